@@ -1,0 +1,123 @@
+"""What is wrong with an input, where it is, and what to do about it."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """A file, and a line of it counted from 1 where one applies."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+class Problem(NamedTuple):
+    message: str
+    place: Place | None = None
+    hint: str = ""
+
+    def __str__(self) -> str:
+        text = f"{self.place}: {self.message}" if self.place else self.message
+        return f"{text}\n  {self.hint}" if self.hint else text
+
+
+class FigreproError(Exception):
+    """Bad input. Its text gives the file, line, cause and remedy of each problem."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class FigreproWarning(UserWarning):
+    """The figure was made, but something about it deserves a look."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+
+def error(message: str, place: Place | None = None, hint: str = "") -> FigreproError:
+    return FigreproError(Problem(message, place, hint))
+
+
+def warn(message: str, place: Place | None = None, hint: str = "") -> None:
+    warnings.warn(FigreproWarning(Problem(message, place, hint)), stacklevel=2)
+
+
+class Problems:
+    """Gathers errors from independent steps, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self._found: list[Problem] = []
+
+    def add(self, message: str, place: Place | None = None, hint: str = "") -> None:
+        self._found.append(Problem(message, place, hint))
+
+    @contextmanager
+    def gather(self, place: Place | None = None) -> Iterator[None]:
+        """Keep an error raised inside; one that has no place of its own gets `place`."""
+        try:
+            yield
+        except FigreproError as caught:
+            self._found += [problem._replace(place=problem.place or place) for problem in caught.problems]
+
+    def raise_any(self) -> None:
+        if self._found:
+            unique = dict.fromkeys(self._found)
+            raise FigreproError(*sorted(unique, key=_reading_order))
+
+
+def _reading_order(problem: Problem) -> tuple[str, int]:
+    return (problem.place.file, problem.place.line or 0) if problem.place else ("", 0)
+
+
+@contextmanager
+def located(place: Place) -> Iterator[None]:
+    """Give `place` to an error raised inside that has none."""
+    problems = Problems()
+    with problems.gather(place):
+        yield
+    problems.raise_any()
+
+
+@contextmanager
+def recorded_warnings() -> Iterator[list[Problem]]:
+    """Collect warnings in a list, once each, instead of printing them. It is filled on exit."""
+    found: list[Problem] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", FigreproWarning)
+        try:
+            yield found
+        finally:
+            found += dict.fromkeys(
+                w.message.problem if isinstance(w.message, FigreproWarning) else Problem(str(w.message))
+                for w in caught
+            )
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """Join with commas, and count what does not fit."""
+    texts = [str(item) for item in items]
+    shown = ", ".join(texts[:most])
+    return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
+
+
+def suggest(word: str, choices: Iterable[str], what: str = "choices") -> str:
+    """A hint that names the nearest of `choices`, and lists them."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if not by_folded:
+        return f"There are no {what}."
+    nearest = get_close_matches(word.casefold()[:200], by_folded, n=1)
+    guess = f"Did you mean `{by_folded[nearest[0]]}`? " if nearest else ""
+    return f"{guess}The {what} are: {listing((f'`{c}`' for c in by_folded.values()), 40)}."
