@@ -1,0 +1,53 @@
+"""Finds the files that a spec names. A build with nothing to do calls this, so it stays light."""
+
+import glob
+import os
+import re
+from pathlib import Path
+
+from figrepro.errors import FigreproError, error, suggest
+
+
+def find_files(pattern: str, folder: Path) -> list[Path]:
+    """The file of that name, or else the files that match it as a glob, with `run2` before `run10`."""
+    if not pattern.strip() or "\0" in pattern:
+        raise error("the data file has no usable name", hint="Name a file, such as `results.csv`.")
+    pattern = os.path.expanduser(pattern)
+    if os.path.isfile(folder / pattern):
+        return [folder / pattern]
+    # `**` reaches a file twice when the pattern holds it twice.
+    names = set(glob.iglob(pattern, root_dir=folder, recursive=True))
+    found = [folder / name for name in sorted(names, key=_natural_order)]
+    # Excel keeps a lock file named `~$book.xlsx` beside an open workbook.
+    files = [path for path in found if os.path.isfile(path) and not path.name.startswith("~$")]
+    if not files:
+        raise _nothing_found(pattern, folder)
+    return files
+
+
+def is_glob(pattern: str, folder: Path) -> bool:
+    return glob.has_magic(pattern) and not os.path.isfile(folder / os.path.expanduser(pattern))
+
+
+def _natural_order(name: str) -> tuple[list[str | int], str]:
+    pieces = re.split(r"([0-9]+)", Path(name).as_posix().casefold())
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name
+
+
+def _nothing_found(pattern: str, folder: Path) -> FigreproError:
+    path = folder / pattern
+    if os.path.isdir(path):
+        example = (Path(pattern) / "*.csv").as_posix()
+        return error(f"`{pattern}` is a folder", hint=f"Name a file in it, or a glob such as `{example}`.")
+    message = f"no file matches `{pattern}`" if glob.has_magic(pattern) else f"there is no file `{pattern}`"
+    hint = "Paths are relative to the spec."
+    if "\\" in pattern:
+        hint += " Write them with `/`."
+    for parent in path.parents:
+        try:
+            entries = sorted(name for name in os.listdir(parent) if not name.startswith("."))
+        except OSError:
+            continue
+        wanted = path.relative_to(parent).parts[0]
+        return error(message, hint=f"{hint} {suggest(wanted, entries, f'files in `{parent}`')}")
+    return error(message, hint=hint)
