@@ -1,0 +1,49 @@
+"""Default colours and markers, and a little arithmetic on `#rrggbb`."""
+
+# Okabe and Ito's colour-blind-safe set without its faint yellow, then three of Paul Tol's muted set.
+PALETTE = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#cc79a7",
+    "#56b4e9",
+    "#000000",
+    "#882255",
+    "#999933",
+    "#332288",
+)
+
+# Our names for matplotlib's codes, in the order that series take them.
+MARKERS = {
+    "circle": "o",
+    "square": "s",
+    "triangle": "^",
+    "diamond": "D",
+    "triangle-down": "v",
+    "plus": "P",
+    "cross": "X",
+    "pentagon": "p",
+    "triangle-left": "<",
+    "star": "*",
+    "triangle-right": ">",
+    "hexagon": "h",
+    "none": "none",
+}
+DASHES = ("solid", "dashed", "dashdot", "dotted", "none")
+HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
+
+
+def _channels(color: str) -> list[int]:
+    return [int(color[start : start + 2], 16) for start in (1, 3, 5)]
+
+
+def tint(color: str, strength: float) -> str:
+    """The colour as it looks at that opacity on white paper."""
+    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in _channels(color))
+
+
+def ink_on(color: str) -> str:
+    """Black or white, whichever reads better on `color`."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in _channels(color))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 else "#ffffff"
