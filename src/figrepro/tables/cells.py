@@ -4,17 +4,20 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from figrepro.columns import Floats, Integers, Labels
-from figrepro.errors import Problem
+from figrepro.columns import Flags, Floats, Integers, Labels
+from figrepro.errors import FigreproError, Problem, error
 from figrepro.tables.notation import Notation
 from figrepro.tables.write import restore_cell
 
 Selection: TypeAlias = slice | Integers
 ALL = slice(None)
+# Far more than a figure can show, and few enough that a column named by mistake cannot fill the memory.
+MOST_NAMES = 250_000
 
 
 class Column(Protocol):
@@ -37,6 +40,11 @@ def tidy(text: str) -> str:
         # Half of a surrogate pair, which JSON and file names can hold, could never be printed.
         text = text.encode(errors="backslashreplace").decode()
     return restore_cell(text.strip().rstrip("\0").rstrip())
+
+
+def too_many_names(column: str) -> FigreproError:
+    message = f"column `{column}` is over the limit of {MOST_NAMES:,} different names"
+    return error(message, hint="Check that it is the right column, or choose rows with `where`.")
 
 
 def number_text(value: float) -> str:
@@ -76,21 +84,6 @@ def compacted(labels: Labels) -> Labels:
     return Labels(recoding[codes], names)
 
 
-def narrowed(outer: Selection, inner: Selection, count: int) -> Selection:
-    """The rows that `inner` picks from those that `outer` picks from `count`."""
-    if not isinstance(outer, slice):
-        return outer[inner]
-    span = range(count)[outer]
-    if isinstance(inner, slice):
-        span = span[inner]
-        return slice(span.start, span.stop if span.stop >= 0 else None, span.step) if span else slice(0)
-    return inner if span == range(count) else inner.astype(np.intp) * span.step + span.start
-
-
-def positions(rows: Selection, count: int) -> Integers:
-    return np.arange(*rows.indices(count)) if isinstance(rows, slice) else rows
-
-
 class TextColumn:
     """Cells as typed. Each distinct text is parsed once, and only if numbers are asked for."""
 
@@ -128,78 +121,31 @@ class TextColumn:
         return np.fromiter(map(self._notation.parse, self._cells.names), np.float64)
 
 
-class Picked:
-    """Some rows of another column."""
+class NumberColumn:
+    """Cells that their source holds as numbers."""
 
-    def __init__(self, column: Column, rows: Selection) -> None:
-        self._column = column
-        self._rows = rows
-
-    def __len__(self) -> int:
-        rows = self._rows
-        return len(range(len(self._column))[rows] if isinstance(rows, slice) else rows)
-
-    def labels(self, rows: Selection) -> Labels:
-        return self._column.labels(self._narrowed(rows))
-
-    def numbers(self, rows: Selection) -> Floats:
-        return self._column.numbers(self._narrowed(rows))
-
-    def fault(self, row: int) -> Problem:
-        return self._column.fault(int(positions(self._narrowed(slice(row, row + 1)), len(self._column))[0]))
-
-    def _narrowed(self, rows: Selection) -> Selection:
-        return narrowed(self._rows, rows, len(self._column))
-
-
-class Stacked:
-    """Columns end to end. Each keeps its own notation, and its own name in errors."""
-
-    def __init__(self, parts: Sequence[Column]) -> None:
-        self._parts = parts
-        self._starts = np.cumsum([0, *map(len, parts)])
+    def __init__(self, name: str, values: NDArray[Any], missing: Flags) -> None:
+        self._name = name
+        self._values = values
+        self._missing = missing
 
     def __len__(self) -> int:
-        return int(self._starts[-1])
+        return len(self._values)
 
     def labels(self, rows: Selection) -> Labels:
-        return self._labels.take(rows)
+        distinct, codes = np.unique(self._values[rows], return_inverse=True)
+        if len(distinct) > MOST_NAMES:
+            raise too_many_names(self._name)
+        names = Labels.of([*map(number_text, distinct), ""])
+        return names.take(np.where(self._missing[rows], len(distinct), codes))
 
     def numbers(self, rows: Selection) -> Floats:
-        return self._numbers[rows]
+        return self._floats[rows]
 
     def fault(self, row: int) -> Problem:
-        part = int(np.searchsorted(self._starts, row, side="right")) - 1
-        return self._parts[part].fault(row - int(self._starts[part]))
+        return Notation().explain(str(self._values[row]), self._name)
 
     @cached_property
-    def _labels(self) -> Labels:
-        return joined([part.labels(ALL) for part in self._parts])
-
-    @cached_property
-    def _numbers(self) -> Floats:
-        return np.concatenate([part.numbers(ALL) for part in self._parts])
-
-
-class Deferred:
-    """A column that is read only if it is used."""
-
-    def __init__(self, count: int, load: Callable[[], Column]) -> None:
-        self._count = count
-        self._load = load
-
-    def __len__(self) -> int:
-        return self._count
-
-    def labels(self, rows: Selection) -> Labels:
-        return self._column.labels(rows)
-
-    def numbers(self, rows: Selection) -> Floats:
-        return self._column.numbers(rows)
-
-    def fault(self, row: int) -> Problem:
-        return self._column.fault(row)
-
-    @cached_property
-    def _column(self) -> Column:
-        return self._load()
+    def _floats(self) -> Floats:
+        values = self._values.astype(np.float64, copy=False)
+        return np.where(self._missing, np.nan, values) if self._missing.any() else values

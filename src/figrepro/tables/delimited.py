@@ -29,7 +29,7 @@ def read_delimited(text: str, source: Source, options: ReadOptions, first_line: 
     lines = split_lines(text)
     delimiter = find_delimiter(lines, source, options)
     skipped = lines_to_skip(lines, options, first_line)
-    found = list(records(lines[skipped:], delimiter, source, first_line + skipped))
+    found = records(lines[skipped:], delimiter, source, first_line + skipped)
     return tabulate(found, source, options, delimiter)
 
 

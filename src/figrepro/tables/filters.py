@@ -53,7 +53,8 @@ def _matching(table: Table, column: str, value: str) -> Flags:
     value = tidy(value)
     cells = table.cells[column]
     number = Notation().parse(value)
-    if math.isfinite(number) and (equal := cells.numbers(ALL) == number).any():
+    equal: Flags = cells.numbers(ALL) == number if math.isfinite(number) else np.zeros(0, np.bool_)
+    if equal.any():
         # Only these rows are needed as text, which matters in a column of millions of steps.
         spellings = cells.labels(np.flatnonzero(equal))
         if value in spellings.names and (as_typed := spellings.codes == spellings.names.index(value)).any():

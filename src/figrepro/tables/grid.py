@@ -1,16 +1,17 @@
 """From rows of text to a table: finds the header, and keeps ragged rows from shifting columns."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from figrepro.errors import error, listing, warn
 from figrepro.tables.cells import TextColumn, tidy
 from figrepro.tables.notation import SAMPLE_ROWS, Evidence, excerpt, is_missing, is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table, distinct
+from figrepro.tables.table import Source, Table, distinct, line_listing
 
 # The header is looked for among this many rows that are not blank.
 HEAD_ROWS = 100
@@ -127,15 +128,16 @@ class Body:
 
 def warn_of_short_rows(lines: Sequence[int], source: Source) -> None:
     if lines:
-        where = f"line {lines[0]} has" if len(lines) == 1 else f"lines {listing(lines)} have"
-        message = f"{where} fewer cells than the header, so the last columns are read as empty"
+        message = f"fewer cells than the header on {line_listing(lines)}: the last columns are read as empty"
         warn(message, source.at(lines[0]), "Check that no cell is left out in the middle.")
 
 
-def tabulate(records: Sequence[Record], source: Source, options: ReadOptions, delimiter: str = ",") -> Table:
+def tabulate(records: Iterator[Record], source: Source, options: ReadOptions, delimiter: str = ",") -> Table:
     """A table from all of a file's rows that are not blank, from `header_line` on."""
-    header = find_header(records, source, options)
-    body = Body(len(header.names), source).extend(record for record in records if record.line > header.line)
+    head = list(islice(records, HEAD_ROWS))
+    header = find_header(head, source, options)
+    below = (record for record in chain(head, records) if record.line > header.line)
+    body = Body(len(header.names), source).extend(below)
     warn_of_short_rows(body.short_lines, source)
     return table_of(header.names, body, options, delimiter)
 

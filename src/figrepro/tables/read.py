@@ -1,32 +1,101 @@
 """The ways into a table: files, rows or text written in a spec, and a DataFrame."""
 
+import os
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from figrepro.columns import Labels
+from figrepro.errors import Problems, error, warn
+from figrepro.tables.cells import TextColumn, tidy
 from figrepro.tables.delimited import read_delimited
+from figrepro.tables.formats import read_file
 from figrepro.tables.grid import Body, table_of
-from figrepro.tables.locate import find_files
+from figrepro.tables.locate import find_files, is_glob
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table, stack
+from figrepro.tables.table import Source, Table, distinct, stack, unshadowed
+from figrepro.tables.trackers import lengthen
 
-__all__ = ["ReadOptions", "from_records", "from_text", "read_files"]
+__all__ = ["PATH_COLUMNS", "ReadOptions", "from_dataframe", "from_records", "from_text", "read_files"]
+
+# For `runs/adam/seed1/log.csv` these are `log`, `seed1`, `adam` and the whole of it.
+PATH_COLUMNS = ("file", "folder", "parent", "path")
 
 
 def read_files(
     patterns: Sequence[str], folder: Path, options: ReadOptions, wanted: Collection[str] | None = None
 ) -> Table:
-    paths = [path for pattern in patterns for path in find_files(pattern, folder)]
-    sources = [Source(path.relative_to(folder).as_posix(), folder) for path in paths]
-    return stack([read_delimited(s.path.read_text("utf-8-sig"), s, options) for s in sources])
+    """The rows of every file that matches, end to end. `wanted` names the columns likely to be used."""
+    paths = dict.fromkeys(path for pattern in patterns for path in find_files(pattern, folder))
+    sources = [Source(_relative(path, folder), folder) for path in paths]
+    if not sources:
+        raise error("no data file is named", hint="Name a file, such as `results.csv`.")
+    tables = []
+    problems = Problems()
+    for source in sources:
+        with problems.gather():
+            tables.append(read_file(source, options, wanted))
+    problems.raise_any()
+    table = _combined(tables, sources)
+    return _with_paths(table) if len(patterns) > 1 or is_glob(patterns[0], folder) else table
 
 
 def from_records(
     rows: Sequence[Mapping[str, str | None]], lines: Sequence[int], file: Path, options: ReadOptions
 ) -> Table:
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    cells = [[row.get(name) or "" for name in names] for row in rows]
-    return table_of(names, Body(len(names), Source(file.name, file.parent), list(lines), cells), options)
+    """Rows written in the spec `file`, each on its line of `lines`."""
+    source = Source(file.name, file.parent)
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    body = Body(len(keys), source, list(lines), [[row.get(key) or "" for key in keys] for row in rows])
+    table = table_of(distinct(map(tidy, keys)), body, options)
+    return _with_rows(lengthen(table, source, options.format or "table"), source)
 
 
 def from_text(text: str, first_line: int, file: Path, options: ReadOptions) -> Table:
-    return read_delimited(text, Source(file.name, file.parent), options, first_line)
+    """CSV written in the spec `file`, from `first_line` on."""
+    source = Source(file.name, file.parent)
+    table = read_delimited(text, source, options, first_line)
+    return _with_rows(lengthen(table, source, options.format), source)
+
+
+def from_dataframe(frame: object) -> Table:
+    from figrepro.tables.frames import read_frame
+
+    return _with_rows(read_frame(frame), Source("DataFrame"))
+
+
+def _relative(path: Path, folder: Path) -> str:
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+
+def _with_rows(table: Table, source: Source) -> Table:
+    if not len(table):
+        raise error("the data has no rows", source.at(), "It needs a row of column names, then the rows.")
+    return table
+
+
+def _combined(tables: Sequence[Table], sources: Sequence[Source]) -> Table:
+    filled = [(table, source) for table, source in zip(tables, sources, strict=True) if len(table)]
+    first, first_source = filled[0] if filled else (_with_rows(tables[0], sources[0]), sources[0])
+    for table, source in zip(tables, sources, strict=True):
+        if not len(table):
+            warn("this file has no rows", source.at())
+        elif table.layout != first.layout:
+            message = (
+                f"this file's format is `{table.layout}`, but that of {first_source.name} is `{first.layout}`"
+            )
+            raise error(message, source.at(), "Name only files of one format.")
+    return stack([table for table, _ in filled])
+
+
+def _with_paths(table: Table) -> Table:
+    files = table.origins.files
+    paths = [Path(os.path.abspath(table.folder / name)) for name in files.names]
+    stems = [path.stem for path in paths]
+    folders = [path.parent.name for path in paths]
+    parents = [path.parent.parent.name for path in paths]
+    cells = dict(table.cells)
+    for column, texts in zip(PATH_COLUMNS, (stems, folders, parents, files.names), strict=True):
+        name = unshadowed(column, table.columns)
+        cells[name] = TextColumn(name, Labels.of(map(tidy, texts)).take(files.codes))
+    return replace(table, cells=cells)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from figrepro.columns import Floats, Labels, Origins, Rows
 from figrepro.errors import FigreproError, Place, Problem, error, listing, suggest
-from figrepro.tables.cells import ALL, Column, Picked, Selection, Stacked, TextColumn, compacted, joined, tidy
+from figrepro.tables.cells import ALL, Column, Selection, TextColumn, compacted, joined, tidy
+from figrepro.tables.views import Picked, Stacked
 
 _MOST_FAULTS = 5
 
@@ -72,9 +73,7 @@ class Table:
         unreadable = np.isinf(values)
         if unreadable.any():
             rows = np.flatnonzero(unreadable)
-            faults = [
-                cells.fault(row)._replace(place=self.place(row)) for row in rows[:_MOST_FAULTS].tolist()
-            ]
+            faults = [self._fault(cells, row) for row in rows[:_MOST_FAULTS].tolist()]
             if more := len(rows) - len(faults):
                 message = f"and {more:,} more from here on that cannot be read as numbers"
                 faults.append(Problem(message, self.place(int(rows[_MOST_FAULTS]))))
@@ -106,6 +105,10 @@ class Table:
         kept = {name: Stacked([column] * len(parts)) for name, column in self.cells.items()}
         return replace(long, cells={**kept, **long.cells})
 
+    def _fault(self, cells: Column, row: int) -> Problem:
+        problem = cells.fault(row)
+        return problem._replace(place=problem.place or self.place(row))
+
     def _matches(self, name: str) -> list[str]:
         if name in self.cells:
             return [name]
@@ -127,6 +130,18 @@ def distinct(names: Iterable[str]) -> list[str]:
             candidate = f"{name} ({seen[name]})"
         seen[candidate] = 1
     return list(seen)
+
+
+def line_listing(lines: Sequence[int]) -> str:
+    return f"line {lines[0]}" if len(lines) == 1 else f"lines {listing(lines)}"
+
+
+def unshadowed(name: str, columns: Iterable[str]) -> str:
+    """A name for an added column that leaves the data's own alone: `_file` if it has a `file`."""
+    taken = set(map(folded, columns))
+    while name in taken:
+        name = f"_{name}"
+    return name
 
 
 def stack(tables: Sequence[Table]) -> Table:
@@ -154,7 +169,6 @@ def stack(tables: Sequence[Table]) -> Table:
 def _selection(rows: Rows, count: int) -> Selection:
     if isinstance(rows, slice):
         return rows
-    rows = np.asarray(rows)
     if rows.dtype != np.bool_:
         indices = rows.astype(np.intp, copy=False)
         return indices % count if (indices < 0).any() else indices

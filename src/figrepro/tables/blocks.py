@@ -1,0 +1,154 @@
+"""Parses one block of a large CSV file: with Arrow if it is regular, otherwise as a small file is parsed.
+
+Arrow is given only what it reads exactly as `delimited` does, so the two can be mixed freely.
+"""
+
+import csv
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from figrepro.columns import Flags, Floats, Integers, Labels
+from figrepro.errors import FigreproError
+from figrepro.tables.delimited import records, split_lines
+from figrepro.tables.grid import Body
+from figrepro.tables.notation import MISSING, Notation
+from figrepro.tables.table import Source
+
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+_NULLS = sorted({"NaN", *(case(mark) for mark in MISSING for case in (str.lower, str.upper, str.title))})
+
+
+class Block(NamedTuple):
+    """Columns by position. Labels are as they stand in the file, not yet tidied."""
+
+    line_count: int
+    offsets: Integers
+    """Each row's line, counted from the block's first."""
+    columns: Mapping[int, Labels | Floats]
+    short_lines: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class BlockParser:
+    source: Source
+    delimiter: str
+    width: int
+    texts: Collection[int]
+    floats: Collection[int]
+    """The columns that Arrow may parse as numbers, all written in `notation`."""
+    notation: Notation
+
+    def carefully(self, data: bytes, first_line: int) -> Block:
+        lines = split_lines(data.decode())
+        body = Body(self.width, self.source).extend(records(lines, self.delimiter, self.source, first_line))
+        columns = {index: Labels.of(body.column(index)) for index in (*self.texts, *self.floats)}
+        return Block(len(lines), np.array(body.lines, np.uint32) - first_line, columns, body.short_lines)
+
+    def quickly(self, data: bytes) -> Block | None:
+        """None if the block needs care. Arrow releases the GIL, so this runs well in threads."""
+        if not self._suits_arrow(data):
+            return None
+        try:
+            # Rows may all end in more delimiters than the header does.
+            spare = range(self.width, self._cells_in_first_row(data))
+            parsed = self._parse(data, spare)
+        except (pa.ArrowInvalid, csv.Error):
+            return None
+        count = parsed.num_rows
+        if b'"' in data and not self._has_one_row_a_line(data, count):
+            return None
+        columns: dict[int, Labels | Floats] = {}
+        for name, chunks in zip(parsed.column_names, parsed.columns, strict=True):
+            column = _labels(chunks.chunk(0)) if chunks.type == _TEXT else _floats(chunks.chunk(0))
+            if column is None or (int(name) in spare and not _blank(column).all()):
+                return None
+            columns[int(name)] = column
+        offsets = np.arange(count, dtype=np.uint32)
+        if blanks := self._blank_rows(data, columns.values()):
+            offsets = np.delete(offsets, blanks)
+            columns = {index: column.take(offsets) for index, column in columns.items()}
+        return Block(count, offsets, columns)
+
+    def _suits_arrow(self, data: bytes) -> bool:
+        if self.width < 2 or self.delimiter == " " or not self.delimiter.isascii():
+            return False
+        if not data.isascii():
+            data.decode()
+        # Arrow drops a leading byte-order mark, and does not see a quote that follows a space.
+        return not data.startswith(b"\xef\xbb\xbf") and not (b'"' in data and b' "' in data)
+
+    def _cells_in_first_row(self, data: bytes) -> int:
+        first = data[: data.find(b"\n") + 1 or None].splitlines()[0].decode()
+        return len(next(csv.reader([first], delimiter=self.delimiter)))
+
+    def _parse(self, data: bytes, spare: range) -> Any:
+        types = {str(index): _TEXT for index in (*self.texts, *spare)}
+        types |= {str(index): pa.float64() for index in self.floats}
+        names = list(map(str, range(self.width + len(spare))))
+        return pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            pyarrow.csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=types,
+                include_columns=list(types),
+                null_values=[*_NULLS, *self.notation.missing],
+                # With no decimal mark known, a character that no number holds leaves only whole numbers.
+                decimal_point=self.notation.decimal or "\x7f",
+                check_utf8=False,
+            ),
+            # Arrow's own allocator reserves a gigabyte of address space, which fails under `ulimit -v`.
+            memory_pool=pa.system_memory_pool(),
+        ).combine_chunks(pa.system_memory_pool())
+
+    def _has_one_row_a_line(self, data: bytes, row_count: int) -> bool:
+        lines = data.splitlines(keepends=True) if b"\r" in data else None
+        line_count = len(lines) if lines else data.count(b"\n") + (not data.endswith(b"\n"))
+        last = lines[-1] if lines else data[data.rfind(b"\n", 0, -1) + 1 :]
+        try:
+            list(records([last.decode()], self.delimiter, self.source))
+        except FigreproError:
+            return False
+        return line_count == row_count
+
+    def _blank_rows(self, data: bytes, columns: Collection[Labels | Floats]) -> list[int]:
+        """Arrow gives a blank line as a row of missing cells. Only the line itself shows which it was."""
+        suspects = np.logical_and.reduce([_blank(column) for column in columns])
+        if not suspects.any():
+            return []
+        lines = data.splitlines()
+        return [
+            row
+            for row in np.flatnonzero(suspects).tolist()
+            if not lines[row] or not any(records([lines[row].decode()], self.delimiter, self.source))
+        ]
+
+
+def _blank(column: Labels | Floats) -> Flags:
+    if not isinstance(column, Labels):
+        return np.isnan(column)
+    blank = np.array([not name.strip() for name in column.names])
+    return blank[column.codes] if blank.any() else np.zeros(len(column), np.bool_)
+
+
+# These read Arrow's buffers directly, because its `to_numpy` imports pandas.
+
+
+def _labels(array: Any) -> Labels:
+    codes = np.frombuffer(array.indices.buffers()[1], np.int32, len(array))
+    return Labels(codes, tuple(array.dictionary.to_pylist()))
+
+
+def _floats(array: Any) -> Floats | None:
+    """None if Arrow took for NaN a cell, such as `nan(1)`, that does not mean a missing value to us."""
+    validity, buffer = array.buffers()
+    values = np.frombuffer(buffer, np.float64, len(array))
+    if array.null_count:
+        present = np.unpackbits(np.frombuffer(validity, np.uint8), count=len(array), bitorder="little")
+        values = np.where(present, values, np.nan)
+    return values if np.count_nonzero(np.isnan(values)) == array.null_count else None

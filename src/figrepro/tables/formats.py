@@ -1,0 +1,99 @@
+"""Tells what kind of file a data file is, by its content first, and hands it to that kind's reader."""
+
+import math
+import re
+from collections.abc import Collection
+from functools import partial
+
+import numpy as np
+
+from figrepro.errors import error, warn
+from figrepro.limits import DATA_BYTES, Limit
+from figrepro.tables.cells import ALL
+from figrepro.tables.delimited import read_delimited
+from figrepro.tables.encoding import read_text, with_encoding
+from figrepro.tables.json_table import read_json
+from figrepro.tables.options import ReadOptions
+from figrepro.tables.table import Source, Table
+from figrepro.tables.trackers import TENSORBOARD_COLUMNS, lengthen, recognise
+
+# From about this size, loading Arrow takes less time than it saves.
+LARGE_BYTES = 2**18
+_JSON_BYTES = Limit(500 * 10**6, "500 MB for a JSON file", "Save the data as CSV or Parquet.")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_UNSUPPORTED = {
+    b"\xd0\xcf\x11\xe0": ("an old or encrypted Excel workbook", "Save it as .xlsx or CSV, with no password."),
+    b"\x1f\x8b": ("compressed with gzip", "Unpack it first."),
+    b"%PDF": ("a PDF", "`figrepro extract` recovers the data of its charts."),
+}
+
+
+def read_file(source: Source, options: ReadOptions, wanted: Collection[str] | None) -> Table:
+    try:
+        table = lengthen(_read(source, options, wanted), source, options.format)
+    except OSError as cause:
+        raise error(f"the file cannot be read: {cause.strerror or cause}", source.at()) from None
+    except MemoryError:
+        hint = "Keep only the rows and columns to be drawn."
+        raise error("there is not enough memory to read this file", source.at(), hint) from None
+    _warn_of_total_row(table)
+    return table
+
+
+def _read(source: Source, options: ReadOptions, wanted: Collection[str] | None) -> Table:
+    DATA_BYTES.enforce(source.path.stat().st_size, source.at())
+    with source.path.open("rb") as file:
+        start = file.read(5)
+    if start.startswith(b"PK\x03\x04"):
+        from figrepro.tables.excel import read_excel
+
+        return read_excel(source, options)
+    if start == b"PAR1\x15" or source.path.suffix.lower() == ".parquet":
+        from figrepro.tables.frames import read_parquet
+
+        return read_parquet(source, options)
+    for signature, (what, hint) in _UNSUPPORTED.items():
+        if start.startswith(signature):
+            raise error(f"this file is {what}", source.at(), hint)
+    if ".tfevents." in source.path.name:
+        hint = "In TensorBoard, download the chart's data as CSV."
+        raise error("this file is a TensorBoard event log", source.at(), hint)
+    return with_encoding(partial(_read_text, source, options, wanted), source, options.encoding)
+
+
+def _read_text(source: Source, options: ReadOptions, wanted: Collection[str] | None, encoding: str) -> Table:
+    size = source.path.stat().st_size
+    with source.path.open(encoding=encoding) as file:
+        start = file.read(200).lstrip("\ufeff")
+    if source.path.suffix.lower() in _JSON_SUFFIXES or _JSON_START.match(start):
+        _JSON_BYTES.enforce(size, source.at())
+        return read_json(read_text(source, encoding), source, options)
+    if size >= LARGE_BYTES:
+        from figrepro.tables.large import read_large
+        from figrepro.tables.scan import Scanner
+
+        scanner = Scanner(source, encoding, options)
+        layout = recognise(scanner.names, options.format)
+        # A W&B export needs every cell as text, to tell a step not logged from a logged NaN.
+        if layout != "wandb":
+            return read_large(scanner, TENSORBOARD_COLUMNS if layout == "tensorboard" else wanted)
+    return read_delimited(read_text(source, encoding), source, options)
+
+
+def _warn_of_total_row(table: Table) -> None:
+    """A spreadsheet's footer would be drawn as data. A category named Total fills every cell."""
+    if not 2 < len(table) <= 10_000 or not table.columns:
+        return
+    columns = list(table.cells.values())
+    last = slice(len(table) - 1, None)
+    if columns[0].labels(last)[0].casefold().rstrip(":") not in ("total", "totals", "sum", "grand total"):
+        return
+    numbers = [values for column in columns if not np.isinf(values := column.numbers(ALL)).any()]
+    has_sum = any(
+        math.isclose(sum(values[:-1][~np.isnan(values[:-1])].tolist()), values[-1], rel_tol=1e-3)
+        for values in numbers
+    )
+    if has_sum and not all(column.labels(last)[0] for column in columns):
+        hint = "If it is not data, delete it from the file."
+        warn("this row looks like a total of the rows above it", table.place(len(table) - 1), hint)

@@ -1,0 +1,82 @@
+"""Tables from pandas DataFrames and Parquet files. A row's line is its position, counted from 1."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from figrepro.columns import Labels
+from figrepro.errors import error
+from figrepro.tables.cells import Column, NumberColumn, TextColumn, renamed, tidy
+from figrepro.tables.notation import Notation
+from figrepro.tables.options import ReadOptions
+from figrepro.tables.table import Source, Table, distinct
+from figrepro.tables.views import Deferred
+
+
+def read_frame(frame: object) -> Table:
+    source = Source("DataFrame")
+    if isinstance(frame, pd.Series):
+        frame = frame.to_frame("value" if frame.name is None else frame.name)
+    if not isinstance(frame, pd.DataFrame):
+        raise error(f"the data is a {type(frame).__name__}", hint="Pass a pandas DataFrame.")
+    named = [(_name(label), series) for label, series in frame.items()]
+    taken = {name for name, _ in named}
+    for level, label in reversed(list(enumerate(frame.index.names))):
+        values = frame.index.get_level_values(level)
+        name = "index" if label is None else _name(label)
+        # An unnamed index of integers only counts the rows.
+        if name not in taken and (label is not None or not pd.api.types.is_integer_dtype(values)):
+            named.insert(0, (name, values.to_series()))
+    names = distinct(name for name, _ in named)
+    cells = {name: _column(name, series, Notation()) for name, (_, series) in zip(names, named, strict=True)}
+    return source.table(cells, np.arange(1, len(frame) + 1))
+
+
+def read_parquet(source: Source, options: ReadOptions) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet
+
+    def read(columns: list[str] | None) -> Any:
+        """Those columns; with None, every column's name and no rows."""
+        try:
+            with pyarrow.parquet.ParquetFile(source.path) as file:
+                table = file.schema_arrow.empty_table() if columns is None else file.read(columns)
+        except (pa.ArrowException, OSError, ValueError) as cause:
+            message = f"this Parquet file cannot be read: {cause}"
+            raise error(message, source.at(), "Write it again.") from None
+        while any(pa.types.is_struct(field.type) for field in table.schema):
+            table = table.flatten()
+        return table
+
+    def load(name: str) -> Column:
+        table = read([name])
+        if table.column_names.count(name) != 1:
+            raise error(f"several columns are called `{name}`", source.at(), "Give each its own name.")
+        values = table[name]
+        series = (values.dictionary_encode() if pa.types.is_string(values.type) else values).to_pandas()
+        return _column(name, series, Notation(options.decimal or ".", tuple(options.missing)))
+
+    count = read([]).num_rows
+    cells = {name: Deferred(count, partial(load, name)) for name in read(None).column_names}
+    return source.table(cells, np.arange(1, count + 1))
+
+
+def _name(label: object) -> str:
+    levels = label if isinstance(label, tuple) else (label,)
+    return tidy(" ".join(map(str, levels)))
+
+
+def _column(name: str, series: "pd.Series[Any]", notation: Notation) -> Column:
+    missing = series.isna().to_numpy()
+    if series.dtype.kind in "iuf" and not isinstance(series.dtype, pd.SparseDtype):
+        values = series.to_numpy(getattr(series.dtype, "numpy_dtype", None), na_value=0).copy()
+        marks = [value for value in map(Notation().parse, notation.missing) if np.isfinite(value)]
+        return NumberColumn(name, values, missing | np.isin(values, marks))
+    if series.dtype.kind == "O" and not isinstance(series.dtype, pd.CategoricalDtype | pd.StringDtype):
+        # Such cells may be unhashable, or equal but written differently, as 1 and True are.
+        series = pd.Series(list(map(str, series)))
+    codes, names = pd.factorize(series)
+    cells = Labels(np.where(missing, len(names), codes), (*map(str, names), ""))
+    return TextColumn(name, renamed(cells, tidy), lambda: notation)

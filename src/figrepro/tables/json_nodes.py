@@ -1,0 +1,105 @@
+"""JSON whose values know their line, and whose numbers keep the text that they were written with."""
+
+import json
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from figrepro.errors import Place, error
+from figrepro.tables.table import Source
+
+_SPACE = re.compile(r"\s*")
+_BETWEEN = re.compile(r"[\s,:]*")
+
+
+class Number(str):
+    """A number as written, so that `1.10` can still be a name."""
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return mapping
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_mapping, parse_float=Number, parse_int=Number, parse_constant=Number, strict=False
+)
+
+
+class Document:
+    def __init__(self, text: str, source: Source) -> None:
+        self.text = text
+        self.source = source
+
+    def __iter__(self) -> Iterator["Node"]:
+        """The values at the top: one in a JSON file, and one a line in JSON Lines."""
+        offset = _skip(_SPACE, self.text, 0)
+        while offset < len(self.text):
+            node, end = self.decode(offset)
+            yield node
+            offset = _skip(_SPACE, self.text, end)
+
+    def decode(self, offset: int) -> tuple["Node", int]:
+        try:
+            value, end = _DECODER.raw_decode(self.text, offset)
+        except json.JSONDecodeError as cause:
+            # In JSON Lines, a line that was cut short is noticed only on the next.
+            line = self.line(offset) if offset and cause.colno <= 3 else cause.lineno
+            hint = "Look for a missing or extra comma, quote or bracket, or a line that was cut short."
+            raise error(
+                f"this is not valid JSON: {cause.msg.removesuffix(' at')}", self.source.at(line), hint
+            ) from None
+        except _RepeatedKeyError as cause:
+            message = f"an object from here on has the key `{cause}` twice"
+            raise error(message, self.source.at(self.line(offset)), "Remove one.") from None
+        return Node(value, self, offset), end
+
+    def line(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset) + 1
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    value: Any
+    document: Document
+    offset: int
+
+    @property
+    def line(self) -> int:
+        return self.document.line(self.offset)
+
+    @property
+    def place(self) -> Place:
+        return self.document.source.at(self.line)
+
+    def elements(self) -> Iterator["Node"]:
+        """What a list holds; for an object, its keys and values in turn."""
+        text = self.document.text
+        offset = _skip(_BETWEEN, text, self.offset + 1)
+        while text[offset] not in "]}":
+            node, end = self.document.decode(offset)
+            yield node
+            offset = _skip(_BETWEEN, text, end)
+
+    def members(self) -> dict[str, "Node"]:
+        nodes = self.elements()
+        return {key.value: value for key, value in zip(nodes, nodes, strict=True)}
+
+
+def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    return match.end() if match else offset

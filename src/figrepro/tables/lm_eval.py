@@ -1,0 +1,70 @@
+"""The results file of lm-evaluation-harness, as a row for each task, metric and filter."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from figrepro.errors import error
+from figrepro.tables.json_nodes import Node
+from figrepro.tables.json_rows import Row
+
+# In the order in which the harness itself names a model: an adapter before the model under it.
+_NAMING_ARGUMENTS = ("peft", "delta", "pretrained", "model", "path", "engine")
+
+
+def is_lm_eval(document: object) -> bool:
+    tasks = _tasks(document)
+    # Before version 0.4 there were no filters, so no commas in the keys.
+    is_old = isinstance(document, dict) and "versions" in document
+    return bool(tasks) and (is_old or any("," in key for scores in tasks.values() for key in scores))
+
+
+def lm_eval_rows(node: Node) -> Iterator[Row]:
+    tasks = _tasks(node.value)
+    if not tasks:
+        hint = "Use its `results_….json`, or remove `format`."
+        raise error("this has no `results` as lm-evaluation-harness writes them", node.place, hint)
+    model = _model(node.value) or node.document.source.path.stem
+    groups = _groups(node.value.get("group_subtasks"))
+    has_filters = any("," in key for scores in tasks.values() for key in scores)
+    for task, scores in node.members()["results"].members().items():
+        for key, score in scores.members().items():
+            metric, comma, filter_name = key.partition(",")
+            if metric.endswith("_stderr") or key == "alias" or (has_filters and not comma):
+                continue
+            yield Row(
+                score.line,
+                {
+                    "model": model,
+                    "task": task,
+                    "metric": metric,
+                    "filter": filter_name or "none",
+                    "value": score.value,
+                    "stderr": scores.value.get(f"{metric}_stderr{comma}{filter_name}"),
+                    "group": groups.get(task),
+                },
+            )
+
+
+def _tasks(document: object) -> dict[str, dict[str, Any]]:
+    results = document.get("results") if isinstance(document, dict) else None
+    is_nested = isinstance(results, dict) and all(isinstance(scores, dict) for scores in results.values())
+    return results if isinstance(results, dict) and is_nested else {}
+
+
+def _model(document: dict[str, Any]) -> str:
+    if isinstance(name := document.get("model_name"), str) and name:
+        return name
+    config = document.get("config")
+    arguments = config.get("model_args") if isinstance(config, dict) else None
+    if isinstance(arguments, str):
+        arguments = dict(re.findall(r"(\w+)=([^,]*)", arguments))
+    if not isinstance(arguments, dict):
+        return ""
+    return next((str(arguments[key]) for key in _NAMING_ARGUMENTS if arguments.get(key)), "")
+
+
+def _groups(subtasks: object) -> dict[str, str]:
+    """The group of each subtask, such as `mmlu_stem` for `mmlu_anatomy`."""
+    groups = subtasks.items() if isinstance(subtasks, dict) else ()
+    return {str(task): group for group, tasks in groups if isinstance(tasks, list) for task in tasks}

@@ -1,0 +1,121 @@
+"""Passes over a large CSV file, block by block. The first finds the rows, and later ones revisit them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from figrepro.errors import error
+from figrepro.tables.blocks import Block, BlockParser
+from figrepro.tables.delimited import OpenQuoteError, find_delimiter, lines_to_skip, records, split_lines
+from figrepro.tables.grid import HEAD_ROWS, Body, Record, find_header
+from figrepro.tables.notation import SAMPLE_ROWS, Notation, is_number
+from figrepro.tables.options import ReadOptions
+from figrepro.tables.stream import line_blocks, parsed_ahead
+from figrepro.tables.table import Source
+
+
+class Span(NamedTuple):
+    """Blocks that were parsed as one, which is more than one only where a quoted cell crosses them."""
+
+    block_count: int
+    size: int
+    first_line: int
+    rows: range
+
+
+class Scanner:
+    def __init__(self, source: Source, encoding: str, options: ReadOptions) -> None:
+        self.source = source
+        self._encoding = encoding
+        self._delimiter, head = self._read_head(options)
+        header = find_header(head, source, options)
+        below = [record for record in head if record.line > header.line]
+        self.names = header.names
+        self._first_line = below[0].line if below else None
+        self.sample = Body(len(self.names), source).extend(below)
+        self.notation = cache(self.sample.evidence(self._delimiter, options).notation)
+        self.spans: list[Span] = []
+
+    def __len__(self) -> int:
+        return self.spans[-1].rows.stop if self.spans else 0
+
+    def first_pass(self, texts: Collection[int], numbers: Collection[int]) -> Iterator[tuple[Span, Block]]:
+        parser = self._parser(texts, numbers)
+        line, row = self._first_line or 0, 0
+        held: list[bytes] = []
+        for data, quick in parsed_ahead(parser.quickly, self._blocks()):
+            held.append(data)
+            with suppress(OpenQuoteError):
+                block = quick if quick and len(held) == 1 else parser.carefully(b"".join(held), line)
+                span = Span(len(held), sum(map(len, held)), line, range(row, row + len(block.offsets)))
+                line, row, held = line + block.line_count, span.rows.stop, []
+                self.spans.append(span)
+                yield span, block
+        if held:
+            # The quote is never closed, which this reports.
+            parser.carefully(b"".join(held), line)
+
+    def later_pass(
+        self, texts: Collection[int], numbers: Collection[int], spans: Sequence[Span]
+    ) -> Iterator[tuple[Span, Block]]:
+        parser = self._parser(texts, numbers)
+        changed = error("the file changed while it was being read", self.source.at(), "Try again.")
+        wanted = set(spans)
+
+        def contents() -> Iterator[bytes]:
+            blocks = self._blocks()
+            for span in self.spans[: self.spans.index(spans[-1]) + 1 if spans else 0]:
+                # A log may have grown since the first pass.
+                data = b"".join(islice(blocks, span.block_count))[: span.size]
+                if len(data) < span.size:
+                    raise changed
+                if span in wanted:
+                    yield data
+
+        try:
+            for (data, quick), span in zip(parsed_ahead(parser.quickly, contents()), spans, strict=True):
+                block = quick or parser.carefully(data, span.first_line)
+                if len(block.offsets) != len(span.rows):
+                    raise changed
+                yield span, block
+        except (OSError, UnicodeError):
+            raise changed from None
+
+    def _read_head(self, options: ReadOptions) -> tuple[str, list[Record]]:
+        """The delimiter, and enough rows to find the header and the notations."""
+        enough = HEAD_ROWS + SAMPLE_ROWS
+        lines: list[str] = []
+        blocks = line_blocks(self.source, self._encoding)
+        while True:
+            more = b"".join(islice(blocks, 1 + len(lines) // enough))
+            lines += split_lines(more.decode())
+            delimiter = find_delimiter(lines, self.source, options)
+            skipped = lines_to_skip(lines, options)
+            try:
+                head = list(islice(records(lines[skipped:], delimiter, self.source, skipped + 1), enough))
+            except OpenQuoteError:
+                if more:
+                    continue
+                raise
+            if len(head) == enough or not more:
+                return delimiter, head
+
+    def _parser(self, texts: Collection[int], numbers: Collection[int]) -> BlockParser:
+        plain = [index for index in numbers if self._is_plain(index)]
+        notation = self.notation(plain[0]) if plain else Notation()
+        floats = [index for index in plain if self.notation(index) == notation]
+        others = [index for index in (*texts, *numbers) if index not in floats]
+        # Blank rows can only be found by reading some column.
+        others = others or ([] if floats else [0])
+        return BlockParser(self.source, self._delimiter, len(self.names), others, floats, notation)
+
+    def _is_plain(self, index: int) -> bool:
+        notation = self.notation(index)
+        # Arrow would read ` -1` as a number where `-1` stands for a missing value.
+        return not notation.percent and not any(map(is_number, notation.missing))
+
+    def _blocks(self) -> Iterator[bytes]:
+        if self._first_line:
+            yield from line_blocks(self.source, self._encoding, self._first_line - 1)

@@ -1,0 +1,96 @@
+"""Columns made from other columns, which cost nothing until they are used."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from figrepro.columns import Floats, Labels
+from figrepro.errors import Problem
+from figrepro.tables.cells import ALL, Column, Selection, joined
+
+
+class Picked:
+    """Some rows of another column."""
+
+    def __init__(self, column: Column, rows: Selection) -> None:
+        self._column = column
+        self._rows = rows
+
+    def __len__(self) -> int:
+        rows = self._rows
+        return len(range(len(self._column))[rows] if isinstance(rows, slice) else rows)
+
+    def labels(self, rows: Selection) -> Labels:
+        return self._column.labels(self._narrowed(rows))
+
+    def numbers(self, rows: Selection) -> Floats:
+        return self._column.numbers(self._narrowed(rows))
+
+    def fault(self, row: int) -> Problem:
+        rows = self._rows
+        return self._column.fault(
+            range(len(self._column))[rows][row] if isinstance(rows, slice) else int(rows[row])
+        )
+
+    def _narrowed(self, rows: Selection) -> Selection:
+        if not isinstance(self._rows, slice):
+            return self._rows[rows]
+        span = range(len(self._column))[self._rows]
+        if not isinstance(rows, slice):
+            return rows.astype(np.intp) * span.step + span.start
+        span = span[rows]
+        return slice(span.start, span.stop if span.stop >= 0 else None, span.step) if span else slice(0)
+
+
+class Stacked:
+    """Columns end to end. Each keeps its own notation, and its own name in errors."""
+
+    def __init__(self, parts: Sequence[Column]) -> None:
+        self._parts = parts
+        self._starts = np.cumsum([0, *map(len, parts)])
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def labels(self, rows: Selection) -> Labels:
+        return self._labels.take(rows)
+
+    def numbers(self, rows: Selection) -> Floats:
+        return self._numbers[rows]
+
+    def fault(self, row: int) -> Problem:
+        part = int(np.searchsorted(self._starts, row, side="right")) - 1
+        return self._parts[part].fault(row - int(self._starts[part]))
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return joined([part.labels(ALL) for part in self._parts])
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        return np.concatenate([part.numbers(ALL) for part in self._parts])
+
+
+class Deferred:
+    """A column that is read only if it is used."""
+
+    def __init__(self, count: int, load: Callable[[], Column]) -> None:
+        self._count = count
+        self._load = load
+
+    def __len__(self) -> int:
+        return self._count
+
+    def labels(self, rows: Selection) -> Labels:
+        return self._column.labels(rows)
+
+    def numbers(self, rows: Selection) -> Floats:
+        return self._column.numbers(rows)
+
+    def fault(self, row: int) -> Problem:
+        return self._column.fault(row)
+
+    @cached_property
+    def _column(self) -> Column:
+        return self._load()
