@@ -1,0 +1,106 @@
+import math
+
+import pytest
+
+from figrepro.errors import FigreproError
+
+
+def column(*cells, delimiter=","):
+    return f"name{delimiter}y\n" + "".join(f"row{delimiter}{cell}\n" for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "cell", ["oops", "1_000", "0x10", "1.2.3", "#DIV/0!", "nan(1)", "12 ms", "+-1", "1e"]
+)
+def test_a_cell_that_is_not_a_number_is_named(read, cell):
+    table = read(column(10, 9, cell, 100))
+    with pytest.raises(FigreproError) as caught:
+        table.numbers("y")
+    assert f"data.csv:4: `{cell}` in column `y` is not a number" in str(caught.value)
+    assert not table.is_numeric("y")
+
+
+@pytest.mark.parametrize("cell", ["inf", "-Infinity", "1e999"])
+def test_infinity_is_an_error(read, cell):
+    with pytest.raises(FigreproError, match=r"data.csv:3: .*infinite"):
+        read(column(1, cell, 2)).numbers("y")
+
+
+def test_a_column_of_bad_cells_gives_a_short_error(read):
+    with pytest.raises(FigreproError, match=r"data.csv:7: and 95 more") as caught:
+        read(column(*["oops"] * 100)).numbers("y")
+    assert len(caught.value.problems) == 6
+
+
+@pytest.mark.parametrize(
+    "cell", ["", "NaN", "nan", "N/A", "n/a", "NA", "-", "—", "#N/A", "null", "None", " NA "]
+)
+def test_a_missing_cell_is_nan(read, cell):
+    values = read(column(1, cell, 2)).numbers("y")
+    assert math.isnan(values[1])
+    assert values[[0, 2]].tolist() == [1, 2]
+
+
+def test_the_spec_can_add_missing_marks(read):
+    values = read(column(1, "OOM", " -1", 2), missing=("OOM", "-1")).numbers("y")
+    assert [math.isnan(value) for value in values] == [False, True, True, False]
+
+
+def test_a_bad_cell_in_a_row_left_out_is_no_error(read):
+    assert read(column(1, "oops", 2)).take(slice(None, None, 2)).numbers("y").tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (column("1.234", "2.345"), [1.234, 2.345]),
+        (column("1.234", "2.345", delimiter="\t"), [1.234, 2.345]),
+        (column('"1,024"', "512"), [1024, 512]),
+        (column("1,024", "0,5", delimiter=";"), [1.024, 0.5]),
+        (column("1,024", "0.5", delimiter=";"), [1024, 0.5]),
+        (column("1,024", "2,000,000", delimiter="\t"), [1024, 2e6]),
+        (column("1.234", "0.812", delimiter=";"), [1.234, 0.812]),
+        (column("1.234,5", "1.000", delimiter=";"), [1234.5, 1000]),
+        ("x;y\n0,5;1.234\n", [1234]),
+        ("version;y\n1.10;84,4\n", [84.4]),
+        (column("１２.５", "1'024"), [12.5, 1024]),
+    ],
+)
+def test_the_file_settles_its_decimal_mark(read, content, expected):
+    assert read(content).numbers("y").tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "with_point", "with_comma"),
+    [
+        (column("1.234", delimiter=";"), 1.234, 1234),
+        (column("1,024", delimiter=";"), 1024, 1.024),
+        (column("1,024", delimiter="\t"), 1024, 1.024),
+        ('layers,y\n"1,2",1.234\n', 1.234, 1234),
+    ],
+)
+def test_a_truly_ambiguous_cell_is_left_to_the_spec(read, content, with_point, with_comma):
+    with pytest.raises(FigreproError, match=r"(?s)data.csv:2: .*ambiguous.*decimal:"):
+        read(content).numbers("y")
+    assert read(content, decimal=".").numbers("y").tolist() == [with_point]
+    assert read(content, decimal=",").numbers("y").tolist() == [with_comma]
+
+
+def test_a_column_with_both_marks_is_an_error(read):
+    with pytest.raises(FigreproError, match=r"data.csv:4: `3,5`.*decimal mark"):
+        read(column("1.5", "2.5", "3,5", delimiter=";")).numbers("y")
+
+
+def test_a_fraction_among_percentages_is_an_error(read):
+    with pytest.raises(FigreproError, match=r"data.csv:4: `0.85`.*fraction or a percentage"):
+        read(column("84.4%", "0", "0.85")).numbers("y")
+
+
+def test_floats_are_correctly_rounded(read):
+    cells = [
+        "0.1",
+        "9007199254740993",
+        "2.2250738585072011e-308",
+        "0.3066101993807095471566981359501369297504",
+    ]
+    assert read(column(*cells)).numbers("y").tolist() == list(map(float, cells))
