@@ -1,0 +1,182 @@
+"""Calibrating a frame's axes from their labelled ticks, or from a neighbour that shares them."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from figrepro.extract.drawing import AXIS_NAMES, Box, UnreadableError, X
+from figrepro.extract.frames import Frame
+from figrepro.extract.interpreter import UNKNOWN
+from figrepro.extract.numerals import Numeral, parse_numeral, parse_offset, readings
+from figrepro.extract.rulings import Ruling, Side
+from figrepro.extract.scales import Scale, fit_scale, with_offset
+from figrepro.extract.sheet import Sheet
+from figrepro.extract.text import Text
+
+# How far from its tick, in ems, the libraries put the middle of a label.
+_CENTRING = 0.05
+_TWIN = "twin {} axes: the drawing does not say which series uses which"
+
+
+class Tick(NamedTuple):
+    position: float
+    words: str
+    value: float | None
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Without a `scale` the ticks are categories, and only a mark at one of them has a value."""
+
+    direction: int
+    ticks: list[Tick]
+    scale: Scale | None
+    texts: list[Text]
+    source: str
+    unit: str = ""
+    # What the text at the axis's end multiplies its labels by, and adds to them.
+    offset: tuple[float, float] | None = None
+
+    def nearest(self, position: float) -> Tick:
+        return min(self.ticks, key=lambda tick: abs(tick.position - position))
+
+    @property
+    def spacing(self) -> float:
+        return min((b.position - a.position for a, b in pairwise(self.ticks)), default=1e9)
+
+
+def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -> Axis:
+    ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
+    axis = _own_axis(frame, direction, sheet)
+    if _has_unlabelled_twin(ruling):
+        raise UnreadableError(_TWIN.format(name))
+    if axis:
+        return axis
+    partners = [other for other in figure if other is not frame and _shares(frame, other, direction)]
+    for other in sorted(partners, key=lambda other: other.box.distance(frame.box)):
+        if axis := _own_axis(other, direction, sheet):
+            shift = frame.box.low(direction) - other.box.low(direction)
+            ticks = [tick._replace(position=tick.position + shift) for tick in axis.ticks]
+            scale = axis.scale and replace(
+                axis.scale, intercept=axis.scale.intercept - shift * axis.scale.slope
+            )
+            return replace(axis, ticks=ticks, scale=scale, texts=[], source="ticks shared with a neighbour")
+    if _has_outlined_labels(frame, direction, sheet):
+        raise UnreadableError(f"the {name} tick labels are outlines, not text")
+    if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
+        raise UnreadableError(f"the {name} axis has only one labelled tick")
+    raise UnreadableError(f"the {name} axis has no tick labels")
+
+
+def _has_unlabelled_twin(ruling: Ruling) -> bool:
+    """Ticks on the far side that mirror nothing on the near side."""
+    near, far = (
+        {round(tick.box.low(ruling.direction), 1) for tick in side.ticks} for side in ruling.sides[:2]
+    )
+    strays = [at for at in far if all(abs(at - other) > 0.15 for other in near)]
+    return bool(near) and len(strays) > 1 and not _is_labelled(ruling.sides[1])
+
+
+def _shares(frame: Frame, other: Frame, direction: int) -> bool:
+    """Level with each other and ruled alike. A frame with no marks gives no such proof."""
+    mine, theirs = frame.rulings[direction].positions, other.rulings[direction].positions
+    ends = ((frame.box[end], other.box[end]) for end in (direction, direction + 2))
+    return (
+        all(abs(a - b) < 0.1 for a, b in ends)
+        and len(mine) > 1
+        and all(any(abs(a - b) < 0.1 for b in theirs) for a in mine)
+    )
+
+
+def _own_axis(frame: Frame, direction: int, sheet: Sheet) -> Axis | None:
+    ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
+    sides = sorted((side for side in ruling.sides if _is_labelled(side)), key=lambda side: not side.marked)
+    if not sides:
+        return None
+    try:
+        axes = [_read_side(side, ruling, frame.box, sheet) for side in sides]
+    except UnreadableError as caught:
+        raise UnreadableError(f"the {name} axis {caught}") from None
+    first, *others = axes
+    for other in others:
+        if first.scale and not _agree(first.scale, other):
+            raise UnreadableError(_TWIN.format(name))
+    return first
+
+
+def _is_labelled(side: Side) -> bool:
+    if side.numeric:
+        return side.marked or len(side.labels) > 2
+    if side.outward > 0:
+        return len(side.labels) > 1 and side.marked and bool(side.ticks)
+    lone_category = len(side.labels) == len(side.ticks) == 1 and not parse_numeral(side.labels[0].words)
+    return len(side.labels) > 1 or lone_category
+
+
+def _agree(scale: Scale, other: Axis) -> bool:
+    """Whether a second row of labels only repeats the first axis, or names places along it."""
+    slack = 0.3 * other.texts[0].size
+    return all(
+        (tick.value > 0 or not scale.log) and abs(scale.position(tick.value) - tick.position) < slack
+        for tick in other.ticks
+        if tick.value is not None
+    )
+
+
+def _read_side(side: Side, ruling: Ruling, box: Box, sheet: Sheet) -> Axis:
+    direction = ruling.direction
+    texts = [line for label in side.labels for line in label.lines]
+    if any(UNKNOWN in text.words for text in texts):
+        raise UnreadableError("has labels in a font that does not say which characters it draws")
+    source = "labels alone" if not side.marked else "ticks" if side.ticks else "grid lines"
+    positions = [label.position for label in side.labels]
+    numerals = [numeral for label in side.labels if (numeral := parse_numeral(label.words))]
+    scale: Scale | None = None
+    values: list[Numeral] = []
+    if side.numeric:
+        unlabelled = [at for at in ruling.positions if all(abs(at - other) > 0.1 for other in positions)]
+        scale, values = fit_scale(positions, numerals, unlabelled) or (None, [*readings(numerals), []][0])
+    if scale and side.marked:
+        grain = min(mark.grain for mark in side.ticks or ruling.grid)
+        scale = replace(scale, uncertainty=max(scale.uncertainty, grain))
+    elif scale:
+        if direction != X and any(numeral.base for numeral in numerals):
+            raise UnreadableError("has neither ticks nor grid lines")
+        scale = replace(scale, uncertainty=max(scale.uncertainty, _CENTRING * texts[0].size))
+    factor, addend, offset = 1.0, 0.0, None
+    if values and (note := _offset_text(side, direction, box, texts, sheet)):
+        factor, addend = offset = parse_offset(note.words) or (factor, addend)
+        scale = scale and with_offset(scale, factor, addend)
+        texts.append(note)
+    worths = {index: float(f"{each.value * factor + addend:.14g}") for index, each in enumerate(values)}
+    ticks = [Tick(label.position, label.words, worths.get(index)) for index, label in enumerate(side.labels)]
+    unit = max((numeral.unit for numeral in values), default="")
+    return Axis(direction, ticks, scale, texts, source, unit, offset)
+
+
+def _offset_text(side: Side, direction: int, box: Box, labels: list[Text], sheet: Sheet) -> Text | None:
+    """The `1e6` or `·10⁶` past the high end of an axis."""
+    em = labels[0].size
+    if direction == X:
+        level = Box.union(label.box for label in labels)
+        zone = Box(box.right - 0.12 * box.width - em, level.bottom - 2 * em, box.right + em, level.top + em)
+        if side.outward > 0:
+            zone = zone._replace(bottom=level.bottom, top=level.top + 2 * em)
+    else:
+        zone = Box(side.level - 1.5 * em, box.top, side.level + 1.5 * em, box.top + 1.6 * em)
+    found = (text for text in sheet.texts.touching(zone) if text not in labels and parse_offset(text.words))
+    if direction == X:
+        # What starts past the frame belongs to the y axis of the next panel.
+        found = (text for text in found if text.box.left < box.right or text.box.top > side.level - em)
+    return next(found, None)
+
+
+def _has_outlined_labels(frame: Frame, direction: int, sheet: Sheet) -> bool:
+    left, bottom, right, top = frame.box
+    margin = (
+        Box(left, bottom - 20, right, bottom - 1) if direction == X else Box(left - 25, bottom, left - 1, top)
+    )
+    letters = [
+        s for s in sheet.shapes.touching(margin) if s.paint.fill and len(s.points) > 6 and s.box.size < 25
+    ]
+    return len(letters) > 1

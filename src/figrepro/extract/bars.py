@@ -1,0 +1,100 @@
+"""Reading rectangles as bars: grouped or stacked, upright or lying."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from figrepro.extract.axes import Axis
+from figrepro.extract.drawing import Box, Paint, Shape, X, Y
+from figrepro.extract.legends import Look
+from figrepro.extract.scales import Scale
+from figrepro.extract.traces import LeftOut, Trace
+
+_MEET = 0.06
+
+
+class _Bar(NamedTuple):
+    shape: Shape
+    end: float
+    # Where it starts, if that is on top of another bar.
+    start: float | None
+
+
+class Bars(NamedTuple):
+    direction: int
+    traces: list[Trace]
+    shapes: set[Shape]
+
+
+def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out: LeftOut) -> Bars:
+    rectangles = [
+        shape for shape in shapes if shape.is_rectangle and not shape.origin and shape.box.size > _MEET
+    ]
+    readings = {way: _standing(rectangles, way, scale, frame) for way in (Y, X) if (scale := axes[way].scale)}
+    direction = max(readings, key=lambda way: len(readings[way]))
+    bars = readings[direction]
+    if len(bars) < (2 if axes[1 - direction].scale else 1):
+        return Bars(Y, [], set())
+    traces: dict[Paint, Trace] = {}
+    for shape, end, start in sorted(bars, key=lambda bar: bar.shape.order):
+        middle = shape.box.centre[1 - direction]
+        point = (middle, end) if direction == Y else (end, middle)
+        if not (frame.holds(point, _MEET) and shape.clip.holds(point, _MEET)):
+            left_out["bar(s) cut off by the axis limits"] += 1
+            continue
+        trace = traces.setdefault(shape.paint, Trace(Look(bar=shape.paint), [], shape.order))
+        if start is not None:
+            trace.starts[len(trace.points)] = start
+        trace.points.append(point)
+        trace.bars.append(shape.box)
+    return Bars(direction, list(traces.values()), {bar.shape for bar in bars})
+
+
+def _standing(rectangles: list[Shape], direction: int, scale: Scale, frame: Box) -> list[_Bar]:
+    across = 1 - direction
+    rectangles = [r for r in rectangles if _MEET / 6 < r.box.extent(across) < 0.98 * frame.extent(across)]
+    columns = defaultdict(list)
+    for rectangle in rectangles:
+        columns[round(rectangle.box.low(across), 1), round(rectangle.box.high(across), 1)].append(rectangle)
+    options = (
+        [bar for column in columns.values() for bar in _stack(column, direction, ground, scale, frame)]
+        for ground in _grounds(rectangles, direction, scale, frame)
+    )
+    bars = next((option for option in options if option), [])
+    # A shaded span reaches right across the frame; so may a bar, but then it is as thick as the others.
+    spans = [
+        bar for bar in bars if bar.shape.box.within(frame).extent(direction) > frame.extent(direction) - _MEET
+    ]
+    thicknesses = {round(bar.shape.box.extent(across), 1) for bar in bars if bar not in spans}
+    return [bar for bar in bars if bar not in spans or round(bar.shape.box.extent(across), 1) in thicknesses]
+
+
+def _grounds(rectangles: list[Shape], direction: int, scale: Scale, frame: Box) -> list[float]:
+    """Where bars may start: at zero, at the foot of the axis, or on a log axis wherever they agree."""
+    foot = frame.low(direction) if scale.slope > 0 else frame.high(direction)
+    if not scale.log:
+        return [scale.position(0), foot]
+    lows = Counter(
+        round(rectangle.box.low(direction), 2) for rectangle in rectangles if rectangle.box.size > 12
+    )
+    return [foot, scale.position(1), *(low for low, count in lows.most_common(1) if count > 2)]
+
+
+def _stack(column: list[Shape], direction: int, ground: float, scale: Scale, frame: Box) -> list[_Bar]:
+    """The rectangles of one column that stand on the ground, or on each other."""
+    # The further zero lies outside the frame, the less exactly the ticks locate it.
+    distance = abs(ground - frame.centre[direction]) / frame.extent(direction)
+    slack = _MEET + 4 * scale.uncertainty * max(distance, 0.5)
+    bars: list[_Bar] = []
+    for shape in sorted(column, key=lambda shape: abs(shape.box.centre[direction] - ground)):
+        start, end = sorted(
+            (shape.box.low(direction), shape.box.high(direction)), key=lambda at: abs(at - ground)
+        )
+        oblong = abs(shape.box.width - shape.box.height) > _MEET
+        # Zero is infinitely far down a log axis, so there a bar starts anywhere below the frame.
+        if scale.log and oblong and shape.box.low(direction) < ground == frame.low(direction):
+            bars.append(_Bar(shape, shape.box.high(direction), None))
+        elif abs(start - ground) < slack and (oblong or abs(start - ground) < _MEET):
+            bars.append(_Bar(shape, end, None))
+        elif any(abs(bar.end - start) < _MEET for bar in bars):
+            bars.append(_Bar(shape, end, start))
+    return bars

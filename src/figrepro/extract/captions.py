@@ -1,0 +1,77 @@
+"""Figure captions, and which part of the page each one speaks of."""
+
+import re
+from typing import NamedTuple
+
+from figrepro.extract.drawing import Box, X
+from figrepro.extract.sheet import Sheet
+from figrepro.extract.text import Text
+
+_OPENING = re.compile(
+    r"(?:Figure|FIGURE|Fig\.?|FIG\.?) ?([A-Z]?\.?\d+(?:[.-]\d+)?)(?: ?[:.|—–](?!\d)| (?=[A-Z(])|$)"
+)
+
+
+class Caption(NamedTuple):
+    number: str
+    words: str
+    box: Box
+    lines: tuple[Text, ...]
+
+
+def find_captions(sheet: Sheet) -> list[Caption]:
+    captions = []
+    for text in sheet.texts.all:
+        opening = _OPENING.match(text.words)
+        if opening and text.upright and not _in_mid_paragraph(text, sheet):
+            lines = _lines(text, sheet)
+            words = " ".join(line.words for line in lines)[opening.end() :].strip()
+            captions.append(Caption(opening[1], words, Box.union(line.box for line in lines), tuple(lines)))
+    return captions
+
+
+def _in_mid_paragraph(text: Text, sheet: Sheet) -> bool:
+    """A sentence that ends in "Figure 3." may begin a line too, but then a full line comes just before it."""
+    left, bottom, _, _ = text.box
+    above = sheet.texts.touching(
+        Box(left - text.size, bottom + 0.2 * text.size, left + 2 * text.size, bottom + 1.4 * text.size)
+    )
+    return any(
+        other.order < text.order
+        and abs(other.size - text.size) < 0.1
+        and len(other.words) > 30
+        and not other.words.startswith("(")
+        for other in above
+    )
+
+
+def _lines(first: Text, sheet: Sheet) -> list[Text]:
+    lines = [first]
+    for text in sheet.texts.all[sheet.texts.all.index(first) + 1 :]:
+        drop = (lines[-1].box.bottom - text.box.bottom) / first.size
+        same_line = abs(drop) < 0.7 and text.box.gap(lines[-1].box, X) < 2 * first.size
+        if not (same_line or 0.7 <= drop < 1.5) or text.order - lines[-1].last_order > 3:
+            break
+        lines.append(text)
+    return lines
+
+
+def caption_of(box: Box, captions: list[Caption], page: Box) -> Caption | None:
+    """The nearest caption below in the same column; failing that, the nearest one close by."""
+    middle = page.centre[X]
+
+    def in_column(caption: Caption) -> bool:
+        centred = caption.box.left < middle < caption.box.right
+        return (
+            centred or caption.box.gap(box, X) < 0 or (caption.box.left < middle) == (box.centre[X] < middle)
+        )
+
+    def remoteness(caption: Caption) -> float:
+        sideways = max(caption.box.left - box.centre[X], box.centre[X] - caption.box.right, 0)
+        return box.bottom - caption.box.top + sideways / 4
+
+    below = [caption for caption in captions if caption.box.top <= box.bottom + 2 and in_column(caption)]
+    near = [caption for caption in captions if caption.box.distance(box) < 60]
+    return min(below, key=remoteness, default=None) or min(
+        near, key=lambda c: c.box.distance(box), default=None
+    )

@@ -1,0 +1,66 @@
+"""The picture that lets a reader check an extraction: the values on the original, beside the rebuilt spec."""
+
+import io
+
+from PIL import Image, ImageDraw, ImageFont
+
+from figrepro.extract.drawing import Box, Point, X, Y
+from figrepro.extract.pdf import Paper
+from figrepro.extract.specs import Chart
+
+_SIDE = 1100
+_HEADER = 36
+_MEASURED, _FITTED, _AXIS = "#ff00c8", "#00a0a0", "#00b000"
+
+
+def evidence_png(paper: Paper, chart: Chart, reproduction: bytes | None) -> bytes:
+    halves = [("Original. Pink: values read. Teal: fitted. Green: calibrated ticks.", _overlay(paper, chart))]
+    if reproduction:
+        rebuilt = Image.open(io.BytesIO(reproduction)).convert("RGB")
+        zoom = halves[0][1].width / rebuilt.width
+        halves.append(
+            ("Rebuilt from the spec", rebuilt.resize((halves[0][1].width, round(rebuilt.height * zoom))))
+        )
+    # A wide figure is easier to compare with its copy underneath.
+    stacked = halves[0][1].width > 2 * halves[0][1].height
+    widths, heights = zip(
+        *((picture.width + 12, picture.height + _HEADER) for _, picture in halves), strict=True
+    )
+    sheet = Image.new("RGB", (max(widths), sum(heights)) if stacked else (sum(widths), max(heights)), "white")
+    for index, (heading, picture) in enumerate(halves):
+        left, top = (0, sum(heights[:index])) if stacked else (sum(widths[:index]), 0)
+        ImageDraw.Draw(sheet).text((left + 8, top + 8), heading, "#444444", ImageFont.load_default(18))
+        sheet.paste(picture, (left, top + _HEADER))
+    buffer = io.BytesIO()
+    sheet.save(buffer, "png", compress_level=3)
+    return buffer.getvalue()
+
+
+def _overlay(paper: Paper, chart: Chart) -> Image.Image:
+    figure = chart.figure
+    region = figure.region or Box.union(panel.frame.box for panel in chart.panels)
+    zoom = min(_SIDE / region.area**0.5, 2 * _SIDE / region.size) * 0.85
+    original = paper.photograph(figure.page, figure.turns, region, zoom)
+    picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.25)
+    pen = ImageDraw.Draw(picture)
+
+    def cross(point: Point, arm: int, color: str, width: int = 2) -> None:
+        x, y = (point[X] - region.left) * zoom - 0.5, (region.top - point[Y]) * zoom - 0.5
+        pen.line([(x - arm, y), (x + arm, y)], color, width)
+        pen.line([(x, y - arm), (x, y + arm)], color, width)
+
+    for panel in chart.panels:
+        frame = panel.frame.box
+        for axis in panel.axes:
+            for tick in axis.ticks:
+                place = (
+                    axis.scale.position(tick.value)
+                    if axis.scale and tick.value is not None
+                    else tick.position
+                )
+                cross((place, frame.bottom) if axis.direction == X else (frame.left, place), 4, _AXIS)
+        for series in panel.series:
+            dense = len(series.rows) > 150
+            for row in series.rows:
+                cross(row.at, 1 if dense else 5, _FITTED if series.fitted else _MEASURED, 1 if dense else 2)
+    return picture

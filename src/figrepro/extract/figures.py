@@ -1,0 +1,163 @@
+"""Reading a page: its figures, with each panel either extracted or skipped for a reason."""
+
+from collections import Counter, defaultdict
+
+from figrepro import limits
+from figrepro.errors import listing
+from figrepro.extract.axes import Axis, calibrate
+from figrepro.extract.captions import Caption, caption_of, find_captions
+from figrepro.extract.charts import Figure
+from figrepro.extract.drawing import Box, UnreadableError, X, Y
+from figrepro.extract.frames import Frame, find_frames
+from figrepro.extract.legends import Look, find_legends
+from figrepro.extract.lookalikes import refuse_lookalikes
+from figrepro.extract.panels import read_panels
+from figrepro.extract.pdf import Paper
+from figrepro.extract.sheet import Sheet
+from figrepro.extract.titles import Titles, find_titles
+
+_RASTER = "a raster image: it holds pixels, not data"
+_NO_AXES = "no axes with ticks or grid lines, so not a chart that can be calibrated"
+
+
+def read_page(paper: Paper, page: int) -> list[Figure]:
+    try:
+        figures, sideways = _read_sheet(Sheet(paper.drawing(page)), page, 0)
+        for turns, numbers in sideways.items():
+            turned, _ = _read_sheet(Sheet(paper.drawing(page, turns)), page, turns)
+            if len(turned) == len(numbers) == 1:
+                turned[0].number = turned[0].number or numbers[0]
+            figures += turned or [Figure(page, numbers[0], skipped=["its axes are turned or mirrored"])]
+    except UnreadableError as reason:
+        return [Figure(page, None, skipped=[str(reason)])]
+    return figures
+
+
+def _read_sheet(sheet: Sheet, page: int, turns: int) -> tuple[list[Figure], dict[int, list[str | None]]]:
+    """The upright figures, and the numbers of the others by the quarter turns that they need."""
+    captions = find_captions(sheet)
+    groups: dict[Caption | None, list[Frame]] = {caption: [] for caption in captions}
+    for frame in find_frames(sheet):
+        groups.setdefault(caption_of(frame.box, captions, sheet.box), []).append(frame)
+    large = [picture.box for picture in sheet.pictures if min(picture.box.width, picture.box.height) > 50]
+    pictured = {caption_of(box, captions, sheet.box) for box in large}
+    if None in pictured and not groups:
+        groups[None] = []
+    figures, sideways = [], defaultdict(list)
+    for caption, frames in groups.items():
+        figure = Figure(page, caption.number if caption else None, caption.words if caption else "", turns)
+        if needed := max(map(_turns_needed, frames), default=0):
+            sideways[needed].append(figure.number)
+            continue
+        if frames:
+            _read_figure(figure, _in_reading_order(frames), sheet, captions)
+        elif not turns:
+            figure.skipped.append(_RASTER if caption in pictured else _NO_AXES)
+        if figure.panels or figure.skipped:
+            figures.append(figure)
+    return figures, sideways
+
+
+def _turns_needed(frame: Frame) -> int:
+    """A chart on its side has its labels turned, and on the wrong two sides of the frame."""
+    (bottom, top), (left, right) = (
+        [
+            side.labels[0].lines[0].heading if side.marked and len(side.labels) > 1 else None
+            for side in ruling.sides[:2]
+        ]
+        for ruling in frame.rulings
+    )
+    if not bottom and any(heading and heading[Y] < -0.9 for heading in (left, top)):
+        return 3
+    if not left and right and right[X] < 0.1 and right[Y] > -0.1 and not (bottom and bottom[X] > 0.9):
+        return 1
+    return 2 if not (left or bottom) and top and top[X] < -0.9 else 0
+
+
+def _in_reading_order(frames: list[Frame]) -> list[Frame]:
+    def place(frame: Frame) -> tuple[float, float, bool]:
+        box = (frame.host or frame).box
+        row = max(other.box.top for other in frames if other.box.bottom < box.centre[Y] < other.box.top)
+        return -row, box.left, frame.host is not None
+
+    return sorted(frames, key=place)
+
+
+def _read_figure(figure: Figure, frames: list[Frame], sheet: Sheet, captions: list[Caption]) -> None:
+    axes: dict[Frame, tuple[Axis, Axis]] = {}
+    failures: dict[Frame, str] = {}
+    for frame in frames:
+        try:
+            refuse_lookalikes(frame)
+            axes[frame] = calibrate(frame, X, frames, sheet), calibrate(frame, Y, frames, sheet)
+        except UnreadableError as reason:
+            failures[frame] = str(reason)
+    whole = Box.union(frame.box for frame in frames)
+    tick_labels = {text for pair in axes.values() for axis in pair for text in axis.texts}
+    spoken_for = tick_labels.union(*(caption.lines for caption in captions))
+    legends = [
+        legend
+        for legend in find_legends(sheet, frames, spoken_for)
+        if legend.frame or legend.box.distance(whole) < 8 * legend.texts[0].size
+    ]
+    spoken_for.update(text for legend in legends for text in legend.texts)
+    free = [text for text in sheet.texts.touching(whole.grown(150)) if text not in spoken_for]
+    titles, title_texts = find_titles(frames if len(frames) <= limits.PANELS.most else frames[:1], free)
+    names = _panel_names(frames, titles)
+    numbering: dict[Look, int] = {}
+    for frame, pair in axes.items():
+        insets = [other.box for other in frames if other.host is frame]
+        notes = [
+            text
+            for text in free
+            if text not in title_texts
+            and (text.box.distance(frame.box) < 0.8 * text.size)
+            and not any(inset.holds(text.box.centre) for inset in insets)
+        ]
+        try:
+            if len(axes) > limits.PANELS.most:
+                raise UnreadableError(f"over the limit of {limits.PANELS.wording}")
+            panels = read_panels(frame, pair, legends, notes, numbering)
+        except UnreadableError as reason:
+            failures[frame] = _RASTER if _is_pictured(frame, sheet) else str(reason)
+            continue
+        for panel in panels:
+            panel.name, panel.labels = names[frame], titles[frame].labels
+            panel.title = titles[frame].title or titles[frame].subcaption
+            if _is_pictured(frame, sheet):
+                panel.notes.append("left out a raster layer, whose points are pixels")
+        figure.panels += panels
+    figure.skipped += _reasons(
+        {names[frame]: failures[frame] for frame in frames if frame in failures}, len(frames)
+    )
+    parts = [whole, *(legend.box for legend in legends), *(text.box for text in (*tick_labels, *title_texts))]
+    figure.region = Box.union(parts).grown(6).within(sheet.box)
+
+
+def _is_pictured(frame: Frame, sheet: Sheet) -> bool:
+    return any(frame.box.encloses(p.box, 2) and p.box.area > 0.1 * frame.box.area for p in sheet.pictures)
+
+
+def _panel_names(frames: list[Frame], titles: dict[Frame, Titles]) -> dict[Frame, str]:
+    names: dict[Frame, str] = {}
+    seen: Counter[str] = Counter()
+    hosts = [frame for frame in frames if not frame.host]
+    for frame in frames:
+        name = titles[frame].title or titles[frame].subcaption if frame in titles else ""
+        if frame.host:
+            name = name or f"{names.get(frame.host, '')} inset".strip()
+        elif len(frames) > 1:
+            name = name or (f"panel {hosts.index(frame) + 1}" if len(hosts) > 1 else "main")
+        seen[name] += 1
+        names[frame] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+    return names
+
+
+def _reasons(failures: dict[str, str], panel_count: int) -> list[str]:
+    by_reason = defaultdict(list)
+    for name, reason in failures.items():
+        by_reason[reason].append(name)
+    return [
+        reason if len(names) == panel_count else f"{listing(names, 4)}: {reason}"
+        for reason, names in by_reason.items()
+    ]

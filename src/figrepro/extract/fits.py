@@ -1,0 +1,78 @@
+"""Telling a fitted or reference line from measured points."""
+
+import numpy as np
+
+from figrepro.extract.drawing import Box
+from figrepro.extract.traces import LeftOut, Trace
+
+_STRAIGHT = 0.08
+_DENSE = 20
+
+
+def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Trace]:
+    """Mark the lines that come from a formula, and drop those that only guide the eye."""
+    bare = [trace for trace in traces if trace.look.line and not trace.look.symbol]
+    straight = [trace for trace in bare if is_straight(trace)]
+    measured = [trace for trace in traces if trace not in straight and trace.points]
+    scatters = [trace for trace in measured if trace.look.symbol and len(trace.points) > 1]
+    kept = [trace for trace in traces if trace not in bare]
+    for line in bare:
+        vertices = len(line.points) + len(line.hidden)
+        if line in straight:
+            ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
+            line.fit_of = next((trace for trace in scatters if is_least_squares(line, trace)), None)
+            line.fitted = line.fit_of is not None or (bool(measured) and (ruled or not line.name))
+            line.fitted = line.fitted and (ruled or line.fit_of is not None or len(line.points) < 3)
+            if line.fitted and not line.fit_of and line.name:
+                line.fit_of = _points_around(line, scatters, frame, by_color=True)
+        elif _is_smooth(line):
+            line.fit_of = _points_around(line, scatters, frame, by_color=True)
+            if not line.fit_of and vertices >= _DENSE / 2:
+                line.fit_of = _points_around(line, scatters, frame, by_color=False)
+            line.fitted = line.fit_of is not None
+        guide = line in straight and line.fitted and not line.fit_of and (not line.name or line.variant)
+        if guide or (len(line.points) < 2 and line in straight):
+            left_out["straight guide line(s)"] += 1
+        else:
+            kept.append(line)
+    return [trace for trace in traces if trace in kept]
+
+
+def is_straight(line: Trace) -> bool:
+    points = np.array(line.points + line.hidden)
+    centred = points - points.mean(axis=0)
+    normal = np.linalg.eigh(centred.T @ centred)[1][:, 0]
+    return bool(np.abs(centred @ normal).max() < _STRAIGHT)
+
+
+def _is_smooth(line: Trace) -> bool:
+    """No corner, and hardly a change in the way it bends."""
+    if len(line.points) < 4:
+        return False
+    dx, dy = np.diff(np.array(line.points), axis=0).T
+    turns = np.diff(np.arctan2(dy, dx))
+    bends = np.sign(turns[np.abs(turns) > 0.02])
+    return bool((dx > 0).all() and np.abs(turns).max() < 0.5 and (np.diff(bends) != 0).sum() <= 5)
+
+
+def is_least_squares(line: Trace, scatter: Trace) -> bool:
+    """Axes only stretch the page, so a fit made on it is the fit in the data's units, or in their logs."""
+    (x, y), (line_x, line_y) = np.array(scatter.points).T, np.array(line.points + line.hidden).T
+    if len(x) < 3 or np.ptp(x) < 1:
+        return False
+    slope = float(np.cov(x, y, bias=True)[0, 1] / x.var())
+    return bool(np.abs(y.mean() + slope * (line_x - x.mean()) - line_y).max() < _STRAIGHT)
+
+
+def _points_around(line: Trace, scatters: list[Trace], frame: Box, by_color: bool) -> Trace | None:
+    line_x, line_y = np.array(sorted(line.points + line.hidden)).T
+    options = []
+    for rank, scatter in enumerate(scatters):
+        x, y = np.array(scatter.points).T
+        beside = (x >= line_x[0] - 1) & (x <= line_x[-1] + 1)
+        alike = scatter.look.color == line.look.color
+        if beside.sum() >= max(3, len(x) / 2) and (alike if by_color else scatter.is_scatter):
+            misses = np.interp(x[beside], line_x, line_y) - y[beside]
+            if abs(np.median(misses)) < (0.15 if by_color else 0.05) * frame.height:
+                options.append((float(np.abs(misses).mean()), rank))
+    return scatters[min(options)[1]] if options else None

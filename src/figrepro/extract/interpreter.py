@@ -1,0 +1,301 @@
+"""Runs a page's content streams through playa, and records what ends up visible."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from copy import copy
+from math import dist, hypot, sqrt
+from statistics import median
+from typing import Any
+
+from fontTools.agl import toUnicode
+from playa.content import GraphicState, ImageObject, PathObject, PathSegment, TextObject, XObjectObject
+from playa.font import Font, Type3Font
+from playa.interp import LazyInterpreter
+from playa.page import Page
+from playa.pdftypes import KWD, ContentStream, Matrix, dict_value, resolve1
+from playa.utils import apply_matrix_pt, mult_matrix, transform_bbox
+
+from figrepro.extract.drawing import Box, Drawing, Glyph, Paint, Picture, Point, Shape, UnreadableError
+from figrepro.extract.paints import dash_name, hatch_name, hex_color
+
+UNKNOWN = "\ufffd"
+
+_MOST_OBJECTS = 500_000
+_MOST_STREAM_BYTES = 40 * 10**6
+_DEEPEST_FORM = 30
+_LARGEST_STAMP_BYTES = 2000
+_IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+_EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
+# Before 3.11, matplotlib drew each character past Latin-1, the minus sign among them, as a form.
+_GLYPH_FORM = re.compile(r".+-(?P<name>[A-Za-z][\w.]*)")
+_SERIF = re.compile(r"(?<!sans)serif|times|roman|stix|cmr|cmmi|nimbusrom|libertine|palat|pallad|termes", re.I)
+
+
+def draw_page(page: Page, turns: int) -> Drawing:
+    quarter_turn = (0.0, -1.0, 1.0, 0.0, 0.0, 0.0)
+    matrix: Matrix = _IDENTITY
+    for _ in range((page.rotate // 90 + turns) % 4):
+        matrix = mult_matrix(matrix, quarter_turn)
+    visible = Box(*transform_bbox(matrix, page.cropbox)).within(Box(*transform_bbox(matrix, page.mediabox)))
+    sheet = Box(0, 0, visible.width, visible.height)
+    recorder = _Recorder(page)
+    placement = (*matrix[:4], -visible.left, -visible.bottom)
+    recorder.run(list(page.streams), page.resources, placement, GraphicState(), sheet)
+    return Drawing(sheet, recorder.shapes, recorder.glyphs, recorder.pictures)
+
+
+class _Clip:
+    """Follows the clip's bounding box, which playa ignores.
+
+    playa is compiled and cannot be subclassed, so this hooks into its table of operators.
+    """
+
+    def __init__(self, interpreter: LazyInterpreter, box: Box) -> None:
+        self.box = box
+        self._interpreter = interpreter
+        self._saved: list[Box] = []
+        hooks = {b"W": self._narrow, b"W*": self._narrow, b"q": self._save, b"Q": self._restore}
+        interpreter._dispatch.update({KWD(operator): (hook, 0) for operator, hook in hooks.items()})
+
+    def _narrow(self) -> None:
+        matrix, path = self._interpreter.ctm, self._interpreter.curpath
+        if corners := [apply_matrix_pt(matrix, point) for step in path for point in step.points]:
+            self.box = self.box.within(Box.around(corners))
+
+    def _save(self) -> None:
+        self._interpreter.do_q()
+        self._saved.append(self.box)
+
+    def _restore(self) -> None:
+        self._interpreter.do_Q()
+        if self._saved:
+            self.box = self._saved.pop()
+
+
+class _Recorder:
+    def __init__(self, page: Page, depth: int = 0) -> None:
+        self.shapes: list[Shape] = []
+        self.glyphs: list[Glyph] = []
+        self.pictures: list[Picture] = []
+        self._page = page
+        self._depth = depth
+        self._order = 0
+        self._stamps: dict[tuple[Any, ...], list[Shape]] = {}
+        self._tiles: dict[int, tuple[str | None, str]] = {}
+        self._ems: dict[Font, float] = {}
+
+    def run(
+        self, streams: list[ContentStream], resources: Any, matrix: Matrix, state: GraphicState, clip: Box
+    ) -> None:
+        if self._depth > _DEEPEST_FORM:
+            raise UnreadableError("the page's drawings are nested without end")
+        _check_size(streams)
+        self._depth += 1
+        interpreter = LazyInterpreter(self._page, streams, resources, matrix, state)
+        clipping = _Clip(interpreter, clip)
+        for item in interpreter:
+            self._order += 1
+            if self._order > _MOST_OBJECTS:
+                raise UnreadableError(f"the page is over the limit of {_MOST_OBJECTS:,} drawn objects")
+            if isinstance(item, PathObject):
+                self._path(item, resources, clipping.box)
+            elif isinstance(item, TextObject):
+                self._text(item, clipping.box)
+            elif isinstance(item, XObjectObject):
+                self._form(item, item.resources or resources, clipping.box)
+            elif isinstance(item, ImageObject) and item.bbox:
+                self.pictures.append(Picture(Box(*item.bbox).within(clipping.box), self._order))
+        self._depth -= 1
+
+    def _add(self, shape: Shape) -> None:
+        if shape.box.gap(shape.clip, 0) > 0.01 or shape.box.gap(shape.clip, 1) > 0.01:
+            return
+        self.shapes.append(shape)
+
+    def _path(self, path: PathObject, resources: Any, clip: Box) -> None:
+        paint = self._paint(path.gstate, path.ctm, path.stroke, path.fill, resources)
+        if not (paint.stroke or paint.fill or paint.hatch):
+            return
+        grain = _grain(path)
+        shapes = [
+            Shape(points, closed, curved, paint, Box.around(points), clip, self._order, grain)
+            for points, closed, curved in _subpaths(path.raw_segments, path.ctm)
+        ]
+        earlier = self.shapes[-len(shapes) :] if shapes else []
+        if earlier and [shape.points for shape in earlier] == [shape.points for shape in shapes]:
+            # cairo strokes what it has just filled, and TikZ lays a pattern over it: still one shape.
+            under = earlier[0].paint
+            if paint.hatch or (not under.stroke and not paint.fill):
+                outline = paint if paint.stroke else under
+                both = outline._replace(fill=paint.fill or under.fill, hatch=paint.hatch or under.hatch)
+                for shape in earlier:
+                    shape.paint = both._replace(opacity=under.opacity)
+                return
+        for shape in shapes:
+            self._add(shape)
+
+    def _paint(self, state: GraphicState, ctm: Matrix, stroked: bool, filled: bool, resources: Any) -> Paint:
+        fill, hatch = None, ""
+        if filled and state.ncolor.pattern:
+            fill, hatch = self._tile(state.ncolor.pattern, resources)
+        elif filled and state.nalpha > 0:
+            fill = hex_color(state.ncolor.values)
+        opacity = round(state.nalpha if fill else state.salpha, 2)
+        if not stroked or state.salpha == 0:
+            return Paint(fill=fill, opacity=opacity, hatch=hatch)
+        scale = sqrt(abs(ctm[0] * ctm[3] - ctm[1] * ctm[2]))
+        width = round(state.linewidth * scale, 3)
+        rhythm = tuple(round(length * scale, 2) for length in state.dash.dash)
+        stroke = hex_color(state.scolor.values)
+        return Paint(stroke, fill, width, dash_name(rhythm, width), rhythm, opacity, hatch)
+
+    def _tile(self, name: str, resources: Any) -> tuple[str | None, str]:
+        """A pattern's background colour and hatch. A gradient has neither, and counts as grey."""
+        pattern = resolve1(dict_value(resources.get("Pattern", {})).get(name))
+        if not isinstance(pattern, ContentStream):
+            return "#808080", ""
+        if id(pattern) not in self._tiles:
+            tile = _Recorder(self._page, self._depth)
+            tile.run(
+                [pattern], resolve1(pattern.get("Resources")) or {}, _IDENTITY, GraphicState(), _EVERYWHERE
+            )
+            ground = next((shape.paint.fill for shape in tile.shapes[:1] if shape.is_rectangle), None)
+            self._tiles[id(pattern)] = ground, hatch_name(tile.shapes) or "//"
+        return self._tiles[id(pattern)]
+
+    def _form(self, form: XObjectObject, resources: Any, clip: Box) -> None:
+        state, (x, y) = form.gstate, form.ctm[4:]
+        named = _GLYPH_FORM.fullmatch(form.xobjid)
+        if named and (text := toUnicode(named["name"])):
+            self._glyph_form(form, text, clip)
+            return
+        key = (id(form.stream), form.ctm[:4], state.scolor, state.ncolor, state.linewidth, state.nalpha)
+        if key not in self._stamps:
+            self._stamps[key] = self._stamp(form, resources)
+        for shape in self._stamps[key]:
+            points = [(px + x, py + y) for px, py in shape.points]
+            box = Box(shape.box[0] + x, shape.box[1] + y, shape.box[2] + x, shape.box[3] + y)
+            self._add(
+                Shape(points, shape.closed, shape.curved, shape.paint, box, clip, self._order, 0, (x, y))
+            )
+        if not self._stamps[key]:
+            self.run([form.stream], resources, form.ctm, state, clip.within(Box(*form.bbox)))
+
+    def _stamp(self, form: XObjectObject, resources: Any) -> list[Shape]:
+        """The shapes of a form that is one path round its origin, as a marker is. Read once, used often."""
+        _check_size([form.stream])
+        if len(form.buffer) > _LARGEST_STAMP_BYTES or b"Do" in form.buffer:
+            return []
+        trial = _Recorder(self._page, self._depth)
+        trial.run([form.stream], resources, (*form.ctm[:4], 0, 0), copy(form.gstate), _EVERYWHERE)
+        if trial._order != 1 or not trial.shapes:
+            return []
+        box = Box.union(shape.box for shape in trial.shapes)
+        return trial.shapes if box.holds((0, 0)) else []
+
+    def _glyph_form(self, form: XObjectObject, text: str, clip: Box) -> None:
+        a, b, _, _, x, y = form.ctm
+        scale = hypot(a, b)
+        # The form's stream starts as a Type 3 glyph does, with its advance in thousandths of an em.
+        width = re.match(rb"\s*([\d.]+) 0 [-\d. ]+d1", form.buffer)
+        advance = scale * (float(width[1]) if width else 838 if text == "−" else 650)
+        if scale and clip.holds((x, y)):
+            color = hex_color(form.gstate.ncolor.values)
+            heading = (a / scale, b / scale)
+            self.glyphs.append(Glyph(text, (x, y), heading, advance, 1000 * scale, color, False, self._order))
+
+    def _text(self, text: TextObject, clip: Box) -> None:
+        state = text.gstate
+        font, mode = state.font, state.render_mode % 4
+        if font is None or mode == 3 or state.nalpha == 0:
+            return
+        color, serif = hex_color(state.ncolor.values), bool(_SERIF.search(font.fontname))
+        for glyph in text:
+            a, b, c, d, x, y = glyph.matrix
+            stretch, size = hypot(a, b), hypot(c, d) * self._em(font)
+            if not (stretch and size):
+                continue
+            if "Dingbats" in font.fontname and glyph.cid == ord("l"):
+                paint = self._paint(state, text.ctm, mode > 0, mode != 1, {})
+                self._add(_dingbat_circle(glyph.matrix, paint, clip, self._order))
+            elif clip.holds((x, y), size / 2):
+                advance = hypot(*glyph.displacement)
+                character = (
+                    glyph.text if glyph.text and glyph.text.replace("\xa0", " ").isprintable() else UNKNOWN
+                )
+                heading = (a / stretch, b / stretch)
+                self.glyphs.append(
+                    Glyph(character, (x, y), heading, advance, size, color, serif, self._order)
+                )
+
+    def _em(self, font: Font) -> float:
+        """The em in text space. It is 1 but in bitmap fonts, where the widths of glyphs give it away."""
+        if font not in self._ems:
+            widths = [font.hdisp(code) for code in font.widths] if isinstance(font, Type3Font) else []
+            usual = median([width for width in widths if width > 0] or [0.5])
+            self._ems[font] = 1 if 0.2 < usual < 1.2 else usual / 0.5
+        return self._ems[font]
+
+
+def _dingbat_circle(matrix: Matrix, paint: Paint, clip: Box, order: int) -> Shape:
+    """R can draw a circle as the ZapfDingbats glyph `l`. The centre and radius are those R assumes."""
+    x, y, radius = 0.396, 0.347, 0.361
+    rim = [(x + radius, y), (x, y + radius), (x - radius, y), (x, y - radius)]
+    points = [apply_matrix_pt(matrix, point) for point in rim]
+    return Shape(points, True, True, paint, Box.around(points), clip, order)
+
+
+def _grain(path: PathObject) -> float:
+    """R writes hundredths of a point, and matplotlib millionths. Whole numbers prove nothing."""
+    numbers = [number for step in path.raw_segments[:2] for point in step.points for number in point]
+    places = next((places for places in (2, 3) if all(round(n, places) == n for n in numbers)), 6)
+    return hypot(*path.ctm[:2]) * 0.1**places
+
+
+def _subpaths(steps: list[PathSegment], ctm: Matrix) -> Iterator[tuple[list[Point], bool, bool]]:
+    """Each subpath's points on the curve, and whether it is closed and whether it is curved."""
+    a, b, c, d, e, f = ctm
+    points: list[Point] = []
+    closed = curved = False
+    for operator, operands in [*steps, PathSegment("m", ((0, 0),))]:
+        if operator == "m":
+            if len(points) > 1:
+                yield _tidied(points, closed, curved)
+            points, closed, curved = [], False, False
+        if operator == "h":
+            closed = True
+        else:
+            x, y = operands[-1]
+            points.append((a * x + c * y + e, b * x + d * y + f))
+            curved |= len(operands) > 1
+
+
+def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point], bool, bool]:
+    """A path that ends where it began is closed, and has that point once."""
+    if dist(points[0], points[-1]) > 1e-3:
+        return points, closed, curved
+    if curved and len(points) == 3:
+        # cairo draws a small circle as two halves.
+        (x, y), (far_x, far_y) = points[:2]
+        middle_x, middle_y, dx, dy = (x + far_x) / 2, (y + far_y) / 2, (far_x - x) / 2, (far_y - y) / 2
+        return (
+            [(x, y), (middle_x - dy, middle_y + dx), (far_x, far_y), (middle_x + dy, middle_y - dx)],
+            True,
+            True,
+        )
+    flat_rectangle = len(points) == 4 and dist(points[1], points[2]) < 1e-3
+    return (points, closed, curved) if len(points) < 4 or flat_rectangle else (points[:-1], True, curved)
+
+
+def _check_size(streams: list[ContentStream]) -> None:
+    """Refuse a stream that would swell past the limit, before it is inflated whole."""
+    for stream in streams:
+        try:
+            size = len(zlib.decompressobj().decompress(stream.rawdata or b"", _MOST_STREAM_BYTES))
+        except zlib.error:
+            size = len(stream.rawdata or b"")
+        if size >= _MOST_STREAM_BYTES:
+            raise UnreadableError(
+                f"the page is over the limit of {_MOST_STREAM_BYTES // 10**6} MB of drawing"
+            )

@@ -1,0 +1,152 @@
+"""Lines and markers, gathered into series."""
+
+from collections import defaultdict
+from itertools import groupby, pairwise
+from math import dist
+from statistics import median
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from figrepro.extract.drawing import Point, Shape, X
+from figrepro.extract.frames import Frame
+from figrepro.extract.legends import Look
+from figrepro.extract.markers import Marker, Symbol
+from figrepro.extract.traces import LeftOut, Trace
+
+_MEET = 0.06
+# matplotlib leaves out the vertices of a long line that stray less than this from their neighbours.
+_SIMPLIFIED = 0.25
+
+
+def is_visible(point: Point, shape: Shape, frame: Frame) -> bool:
+    return frame.box.holds(point, _MEET) and shape.clip.holds(point, _MEET)
+
+
+def chain(strokes: list[Shape]) -> list[list[Shape]]:
+    """The pieces of each line: those painted at once round its gaps, or one by one end to end."""
+    lines: list[list[Shape]] = []
+    for stroke in strokes:
+        last = lines[-1][-1] if lines else None
+        if last and last.paint == stroke.paint and stroke.order - last.order <= 1:
+            onward = stroke.points[0][X] >= last.points[-1][X] - _MEET
+            if (stroke.order == last.order and onward) or dist(last.points[-1], stroke.points[0]) < _MEET:
+                lines[-1].append(stroke)
+                continue
+        lines.append([stroke])
+    return lines
+
+
+def line_trace(pieces: list[Shape], frame: Frame) -> Trace:
+    first = pieces[0]
+    vertices = list(first.points)
+    for piece in pieces[1:]:
+        vertices += piece.points[dist(vertices[-1], piece.points[0]) < _MEET :]
+    trace = Trace(Look(line=first.paint._replace(fill=None)), [], pieces[-1].order)
+    for vertex in vertices:
+        (trace.points if is_visible(vertex, first, frame) else trace.hidden).append(vertex)
+    return trace
+
+
+def add_markers(lines: list[Trace], markers: list[Marker], left_out: LeftOut) -> list[Trace]:
+    """Put markers on the lines that pass through them. The rest make a series for each symbol."""
+    free: dict[Symbol, dict[int, Marker]] = defaultdict(dict)
+    for rank, marker in enumerate(markers):
+        free[marker.symbol][rank] = marker
+    for line in lines:
+        options = [
+            (own, symbol) for symbol, group in free.items() if (own := _markers_on(line, symbol, group))
+        ]
+        if options:
+            own, symbol = max(
+                options, key=lambda option: (option[1].paint.color == line.look.color, len(option[0]))
+            )
+            _dress(line, [free[symbol].pop(rank) for rank in own])
+    scatters = [list(group.values()) for group in free.values() if group]
+    by_shape = defaultdict(list)
+    for group in scatters:
+        by_shape[group[0].symbol.name].append(group)
+    traces = list(lines)
+    for groups in by_shape.values():
+        if (len(groups) > 20 and sum(map(len, groups)) < 5 * len(groups)) or len(groups) > 60:
+            left_out["colour scale(s): those points are one series"] += 1
+            groups = [
+                sorted((marker for group in groups for marker in group), key=lambda marker: marker.order)
+            ]
+        for group in groups:
+            sizes = [marker.size for marker in group]
+            left_out["scale(s) of marker sizes"] += max(sizes) > 1.2 * min(sizes)
+            points = [marker.at for marker in group]
+            traces.append(Trace(Look(symbol=group[0].symbol), points, group[0].order, median(sizes)))
+    return traces
+
+
+def _markers_on(line: Trace, symbol: Symbol, group: dict[int, Marker]) -> list[int]:
+    if not group or not line.points:
+        return []
+    # matplotlib paints a line's markers straight after it.
+    later = [rank for rank, marker in group.items() if marker.order > line.order]
+    steps = groupby(enumerate(later), key=lambda pair: pair[1] - pair[0])
+    run = [rank for _, rank in next(steps, (0, ()))[1]]
+    follows = bool(run) and group[run[0]].order - line.order <= 1 + len(line.hidden)
+    if follows:
+        breaks = (
+            n for n, (a, b) in enumerate(pairwise(run), 1) if group[b].order - group[a].shapes[-1].order > 1
+        )
+        run = run[: next(breaks, len(run))] if not line.hidden else run
+        if len(line.points) > 2 and _lie_on(line, [group[rank].at for rank in run[:: len(run) // 40 + 1]]):
+            return run
+    ranks = list(group)
+    distances, nearest = KDTree([marker.at for marker in group.values()]).query(line.points)
+    own = sorted({ranks[index] for index in nearest[distances < _MEET].tolist()})
+    everywhere = (distances < _MEET).sum() >= 0.9 * len(line.points)
+    alike = follows or line.look.color in (symbol.paint.fill, symbol.paint.stroke)
+    whole = len(own) >= 0.9 * len(group)
+    if len(own) < min(2, len(line.points)):
+        return []
+    return own if (everywhere and (alike or whole)) or (alike and whole and len(own) > 2) else []
+
+
+def _lie_on(line: Trace, points: list[Point]) -> bool:
+    vertices = np.array(line.points)
+    starts, steps = vertices[:-1], np.diff(vertices, axis=0)
+    lengths = np.maximum((steps**2).sum(axis=1), 1e-12)
+    strays = 0
+    for point in points:
+        along = np.clip(((point - starts) * steps).sum(axis=1) / lengths, 0, 1)
+        strays += np.hypot(*(starts + along[:, None] * steps - point).T).min() > _SIMPLIFIED
+    return strays <= 0.1 * len(points) * bool(line.hidden)
+
+
+def _dress(line: Trace, markers: list[Marker]) -> None:
+    line.look = line.look._replace(symbol=markers[0].symbol)
+    line.marker_size = markers[0].size
+    places = [marker.at for marker in markers]
+    if len(places) >= len(line.points):
+        line.points = places
+        return
+    # Only some points have a marker; one that is no vertex was simplified away from the line.
+    distances, _ = KDTree(line.points).query(places)
+    if extra := [place for place, distance in zip(places, distances, strict=True) if distance >= _MEET]:
+        line.points = sorted(line.points + extra)
+
+
+def take_links(traces: list[Trace], strokes: list[Shape]) -> set[Shape]:
+    """R's `type = "b"` joins markers with strokes that stop short of them."""
+    used: set[Shape] = set()
+    segments = [stroke for stroke in strokes if stroke.is_segment]
+    for trace in traces:
+        own = [segment for segment in segments if segment.paint.stroke == trace.look.color]
+        if not trace.is_scatter or not own or len(own) * len(trace.points) > 10**5:
+            continue
+        links = [
+            segment
+            for start, end in pairwise(trace.points)
+            for segment in own
+            if abs(dist(start, segment.points[0]) - dist(segment.points[1], end)) < _MEET
+            and abs(2 * dist(start, segment.points[0]) + dist(*segment.points) - dist(start, end)) < _MEET
+        ]
+        if len(links) >= max((len(trace.points) - 1) / 2, 1):
+            trace.look = trace.look._replace(line=links[0].paint._replace(fill=None))
+            used.update(links)
+    return used

@@ -1,0 +1,222 @@
+"""Turning the marks in one calibrated frame into named series of values."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from figrepro.errors import listing
+from figrepro.extract.axes import Axis
+from figrepro.extract.charts import Panel, Row, Series
+from figrepro.extract.drawing import AXIS_NAMES, Point, UnreadableError, X, Y
+from figrepro.extract.fits import is_least_squares, is_straight, separate_fits
+from figrepro.extract.frames import Frame
+from figrepro.extract.legends import Legend, Look
+from figrepro.extract.marks import read_marks
+from figrepro.extract.naming import name_from_legend, name_from_notes, name_points, notes_of
+from figrepro.extract.printed import compare_labels, compare_slope
+from figrepro.extract.scales import Scale
+from figrepro.extract.text import Text
+from figrepro.extract.traces import LeftOut, Rule, Trace
+
+
+def read_panels(
+    frame: Frame,
+    axes: tuple[Axis, Axis],
+    legends: list[Legend],
+    texts: list[Text],
+    numbering: dict[Look, int],
+) -> list[Panel]:
+    """One panel, or two where bars and lines share the frame, as no kind of spec draws both.
+
+    `numbering` gives a series with no name the same number in every panel of a figure.
+    """
+    if not (axes[X].scale or axes[Y].scale):
+        raise UnreadableError("neither axis is a linear or log scale of numbers")
+    left_out = LeftOut()
+    keys = {shape for legend in legends for shape in legend.shapes}
+    shapes = [shape for shape in frame.content if shape not in keys]
+    traces, rules, direction = read_marks(frame, shapes, texts, axes, left_out)
+    legend, rules = _apply_legends(traces, rules, frame, legends)
+    traces = separate_fits([trace for trace in traces if trace.points], frame.box, left_out)
+    notes = notes_of(texts)
+    traces = name_points(traces, notes)
+    remarks = []
+    nameless = [] if any(trace.name for trace in traces) else [t for t in traces if not t.fitted]
+    if crowded := name_from_notes(nameless, notes):
+        remarks.append(f"painted alike, so read as one series despite the labels {listing(crowded, 4)}")
+    if not any(not trace.fitted for trace in traces):
+        raise UnreadableError("; ".join(["no markers, lines or bars", *left_out.sentences()]))
+    names = _distinct_names(traces, numbering)
+    if cut := [names[trace] for trace in traces if trace.hidden and not trace.fitted]:
+        remarks.append(f"left out what lies beyond the axis limits of {listing(cut, 4)}")
+
+    def panel(own: list[Trace], bar_direction: int | None) -> Panel:
+        rows = {
+            trace: _bar_rows(trace, own, axes, direction) if trace.bars else _rows(trace, axes)
+            for trace in own
+        }
+        series = [_series(trace, rows[trace], names) for trace in own]
+        checks = compare_labels(rows, texts, axes, bar_direction)
+        checks += [
+            check
+            for trace in own
+            if trace.fit_of in rows
+            and (check := compare_slope(trace.name, names[trace.fit_of], rows[trace.fit_of]))
+        ]
+        stacked = any(trace.starts for trace in own)
+        thickness = _thickness(own, axes[1 - direction], direction) if bar_direction is not None else 0
+        return Panel(
+            frame,
+            axes,
+            series,
+            rules,
+            bar_direction,
+            stacked,
+            thickness,
+            legend,
+            remarks + left_out.sentences(),
+            checks,
+        )
+
+    bars, others = [trace for trace in traces if trace.bars], [trace for trace in traces if not trace.bars]
+    if direction == X:
+        for trace in others:
+            left_out["error bar(s) along the other axis"] += len(trace.errors)
+            trace.errors = {}
+    return [panel(own, way) for own, way in ((bars, direction), (others, None)) if own]
+
+
+def _apply_legends(
+    traces: list[Trace], rules: list[Rule], frame: Frame, legends: list[Legend]
+) -> tuple[Legend | None, list[Rule]]:
+    """Name from the frame's own legends, or else from the nearest one that explains anything in it."""
+    stand_ins = [Trace(Look(line=rule.paint), [], 0) for rule in rules]
+    own = [legend for legend in legends if legend.frame is frame]
+    outside = [legend for legend in legends if legend.frame is None]
+    nearest = sorted(
+        (each for each in legends if each not in own), key=lambda each: each.box.distance(frame.box)
+    )
+    for choice in [own] if own else [outside, *([legend] for legend in nearest)]:
+        entries = [entry for legend in choice for entry in legend.entries]
+        name_from_legend(traces + stand_ins, entries)
+        if any(trace.name for trace in traces):
+            order = [entry.name for entry in entries]
+            traces.sort(key=lambda trace: order.index(trace.name) if trace.name in order else len(order))
+            names = ["" if trace.variant else trace.name for trace in stand_ins]
+            return choice[0], [rule._replace(name=name) for rule, name in zip(rules, names, strict=True)]
+        for trace in traces + stand_ins:
+            trace.name = trace.variant = ""
+    return None, rules
+
+
+def _distinct_names(traces: list[Trace], numbering: dict[Look, int]) -> dict[Trace, str]:
+    names: dict[Trace, str] = {}
+    seen: Counter[str] = Counter()
+    for trace in sorted(traces, key=lambda trace: trace.fitted):
+        name = trace.name
+        # A legend may show only the fit, and then its entry names the points too.
+        keyed = [
+            other
+            for other in traces
+            if other.name == name and not other.variant and other.fit_of is not trace
+        ]
+        siblings = {other.variant for other in traces if other.name == name and not other.fitted}
+        if trace.fit_of in names and (not name or trace.variant or seen[name]):
+            name = f"{names[trace.fit_of]} (fit)"
+        elif trace.variant and (keyed or len(siblings) > 1):
+            name += f" ({trace.variant})"
+        name = name or f"series {numbering.setdefault(trace.look, len(numbering) + 1)}"
+        seen[name] += 1
+        names[trace] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+    return names
+
+
+def _series(trace: Trace, rows: list[Row], names: dict[Trace, str]) -> Series:
+    series = Series(
+        names[trace], trace.look, trace.marker_size, rows, bool(trace.name), trace.point_label, trace.fitted
+    )
+    if trace.fit_of in names and is_straight(trace) and is_least_squares(trace, trace.fit_of):
+        return replace(series, regression_of=names[trace.fit_of])
+    return series
+
+
+def _rows(trace: Trace, axes: tuple[Axis, Axis]) -> list[Row]:
+    rows = []
+    for index, point in enumerate(trace.points):
+        (x, at_x), (y, at_y) = _read(axes[X], point[X]), _read(axes[Y], point[Y])
+        error, band = (_span(axes[Y].scale, spans.get(index)) for spans in (trace.errors, trace.band))
+        rows.append(Row(x, y, (at_x, at_y), error, band))
+    return rows
+
+
+def _read(axis: Axis, position: float) -> tuple[float, float]:
+    """The value at a position, and the position of that value once it is rounded."""
+    if axis.scale:
+        value = axis.scale.read(position)
+        return value, axis.scale.position(value)
+    tick = axis.nearest(position)
+    # Points are jittered or dodged round a category. Between numbers off any scale, they have no value.
+    if abs(tick.position - position) > (0.4 if tick.value is None else 0.02) * axis.spacing:
+        reason = "are not numbers" if tick.value is None else "fit neither a linear nor a log scale"
+        raise UnreadableError(
+            f"the {AXIS_NAMES[axis.direction]} labels {reason}, and points lie between them"
+        )
+    return axis.ticks.index(tick) if tick.value is None else tick.value, tick.position
+
+
+def _span(
+    scale: Scale | None, ends: tuple[float, float] | None, base: float = 0
+) -> tuple[float, float] | None:
+    if not (scale and ends):
+        return None
+    low, high = sorted(scale.rounded(scale.value(end) - base, end) for end in ends)
+    return low, high
+
+
+def _bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direction: int) -> list[Row]:
+    scale, across = axes[direction].scale, 1 - direction
+    assert scale is not None
+    at_ticks = _stand_at_ticks(everyone, axes[across])
+    rows = []
+    for index, point in enumerate(trace.points):
+        base = scale.value(trace.starts[index]) if index in trace.starts else 0
+        value = scale.rounded(scale.value(point[direction]) - base, point[direction])
+        category = (
+            axes[across].nearest(point[across]).words if at_ticks else _read(axes[across], point[across])[0]
+        )
+        end = scale.position(value + base)
+        at: Point = (point[X], end) if direction == Y else (end, point[Y])
+        rows.append(Row(category, value, at, _span(scale, trace.errors.get(index), base)))
+    if len({row.x for row in rows}) < len(rows):
+        raise UnreadableError("several bars of one series stand at the same label")
+    return rows
+
+
+def _stand_at_ticks(traces: list[Trace], axis: Axis) -> bool:
+    """Whether bars are grouped round labels, rather than placed along a scale as a histogram's are."""
+    way = axis.direction
+    bars = [bar for trace in traces for bar in trace.bars]
+    reach = min(axis.spacing / 2, len(traces) * max(bar.extent(way) for bar in bars))
+    if any(abs(axis.nearest(bar.centre[way]).position - bar.centre[way]) > reach for bar in bars):
+        if axis.scale:
+            return False
+        raise UnreadableError("some bars have no label on the axis")
+    if not axis.scale:
+        return True
+    shifts = [
+        [bar.centre[way] - axis.nearest(bar.centre[way]).position for bar in trace.bars] for trace in traces
+    ]
+    steady = all(max(own) - min(own) < 0.1 for own in shifts)
+    return steady and (len(traces) > 1 or abs(shifts[0][0]) < 0.1)
+
+
+def _thickness(traces: list[Trace], axis: Axis, direction: int) -> float:
+    way = 1 - direction
+    places = sorted({round(bar.centre[way], 1) for trace in traces for bar in trace.bars})
+    pitch = min((b - a for a, b in pairwise(places)), default=axis.spacing)
+    width = median(bar.extent(way) for trace in traces for bar in trace.bars)
+    if _stand_at_ticks(traces, axis):
+        abreast = max(Counter(axis.nearest(place) for place in places).values())
+        return min(abreast * width / axis.spacing, 1)
+    return min(width / pitch, 1)

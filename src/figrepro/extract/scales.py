@@ -1,0 +1,109 @@
+"""The map between positions on the page and values, fitted to labelled ticks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import floor, log10
+
+import numpy as np
+
+from figrepro.extract.drawing import UnreadableError
+from figrepro.extract.numerals import Numeral, readings
+
+# No position is trusted more finely than this, in points, however many digits the file has.
+_FINEST = 0.001
+# How far a tick may lie from a fitted scale, in points and as a share of the ticks' span.
+_CLOSE, _CLOSE_SHARE = 0.06, 0.001
+# The same share, for labels that were rounded for print, such as 0.33 at a third.
+_ROUNDED_SHARE = 0.006
+
+
+@dataclass(frozen=True)
+class Scale:
+    """value = intercept + slope × position; on a log scale, that is the value's logarithm."""
+
+    log: bool
+    slope: float
+    intercept: float
+    residual: float
+    uncertainty: float
+
+    def value(self, position: float) -> float:
+        level = self.intercept + self.slope * position
+        return 10 ** min(level, 308) if self.log else level
+
+    def position(self, value: float) -> float:
+        return ((log10(value) if self.log else value) - self.intercept) / self.slope
+
+    def error(self, position: float) -> float:
+        """What the uncertainty of a position is worth in the data's units."""
+        return abs(self.value(position + self.uncertainty) - self.value(position))
+
+    def rounded(self, value: float, position: float) -> float:
+        """Keep the last digit that the drawing supports at `position`."""
+        return round(value, -floor(log10(2 * self.error(position) or 1e-300))) + 0.0
+
+    def read(self, position: float) -> float:
+        return self.rounded(self.value(position), position)
+
+
+def fit_scale(
+    positions: Sequence[float], numerals: Sequence[Numeral], unlabelled: Sequence[float]
+) -> tuple[Scale, list[Numeral]] | None:
+    """The linear or log scale through every label, and the labels' values. None if there is none."""
+    span = max(positions) - min(positions)
+    fits = []
+    for rank, reading in enumerate(readings(numerals)):
+        values = [numeral.value for numeral in reading]
+        if len(set(values)) < max(len(values), 2) or not span:
+            continue
+        for log in (False, True) if min(values) > 0 else (False,):
+            scale = _least_squares(positions, values, log)
+            close = scale.residual <= _CLOSE + _CLOSE_SHARE * span
+            rounded = scale.residual <= _ROUNDED_SHARE * span and all(
+                abs(scale.value(position) - numeral.value) <= numeral.step / 2
+                for position, numeral in zip(positions, reading, strict=True)
+            )
+            if close or rounded:
+                fits.append((scale.residual + rank * _CLOSE / 6, scale, reading))
+    if not fits:
+        return None
+    if len(positions) == 2:
+        log = _two_labels_are_log(fits[0][2], [scale for _, scale, _ in fits], unlabelled)
+        fits = [fit for fit in fits if fit[1].log == log]
+    return min(fits, key=lambda fit: fit[0])[1:]
+
+
+def with_offset(scale: Scale, factor: float, addend: float) -> Scale:
+    if scale.log:
+        return replace(scale, intercept=scale.intercept + log10(factor))
+    return replace(scale, slope=scale.slope * factor, intercept=scale.intercept * factor + addend)
+
+
+def _least_squares(positions: Sequence[float], values: Sequence[float], log: bool) -> Scale:
+    places, levels = np.array(positions), np.log10(values) if log else np.array(values)
+    spread = places - places.mean()
+    slope = float(spread @ (levels - levels.mean()) / (spread @ spread)) or 1e-300
+    intercept = float(levels.mean() - slope * places.mean())
+    residual = float(np.abs(levels - intercept - slope * places).max()) / abs(slope)
+    return Scale(log, slope, intercept, residual, max(residual, _FINEST))
+
+
+def _two_labels_are_log(labels: list[Numeral], scales: list[Scale], unlabelled: Sequence[float]) -> bool:
+    """Any scale passes through two labels, so the other ticks or the labels' form must decide."""
+    log = next((scale for scale in scales if scale.log), None)
+    if log is None:
+        return False
+    if len(unlabelled) >= 2 and all(_at_one_digit(log, position) for position in unlabelled):
+        return True
+    if any(label.base for label in labels):
+        return True
+    low, high = sorted(label.value for label in labels)
+    # Linear ticks are whole multiples of their step; 10 and 100 are not.
+    steps = low / (high - low)
+    if abs(steps - round(steps)) < 1e-6 or high < 3.5 * low:
+        return False
+    raise UnreadableError("has only two labels, which fit a linear and a log scale alike")
+
+
+def _at_one_digit(scale: Scale, position: float) -> bool:
+    return abs(scale.position(float(f"{scale.value(position):.0e}")) - position) < _CLOSE

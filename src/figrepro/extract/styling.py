@@ -1,0 +1,145 @@
+"""The settings that make a spec look like the chart that it came from."""
+
+import re
+from statistics import median
+from typing import Any, TypeAlias
+
+from figrepro.extract.axes import Axis
+from figrepro.extract.charts import Figure, Panel
+from figrepro.extract.drawing import AXIS_NAMES, Box, X, Y
+from figrepro.extract.legends import Look
+from figrepro.extract.numerals import parse_numeral
+
+Settings: TypeAlias = dict[str, Any]
+
+# Papers shrink charts until their text is tiny. The spec is enlarged until it has this size, in points.
+_LEGIBLE = 7
+
+
+def plain(text: str) -> str:
+    """In a spec, a bare dollar would start math."""
+    return text.replace("$", r"\$")
+
+
+def axis_settings(panel: Panel, direction: int) -> Settings:
+    axis, frame = panel.axes[direction], panel.frame.box
+    ends = (frame.low(direction), frame.high(direction))
+    settings: Settings = {"label": plain(panel.labels[direction])}
+    if axis.scale:
+        # Rounded points on the frame itself must stay inside the rounded limits.
+        places = [row.at[direction] for series in panel.series for row in series.rows]
+        settings["limits"] = [axis.scale.read(end) for end in (min(ends[0], *places), max(ends[1], *places))]
+        settings |= (
+            {"scale": "log", "minor_ticks": _has_minor_ticks(panel, direction)} if axis.scale.log else {}
+        )
+    elif axis.ticks[0].value is None:
+        margins = (axis.ticks[0].position - ends[0], ends[1] - axis.ticks[-1].position)
+        before, after = (max(round(margin / axis.spacing, 2), 0.01) for margin in margins)
+        settings["limits"] = [-before, round(len(axis.ticks) - 1 + after, 2)]
+    elif min(values := [tick.value or 0 for tick in axis.ticks]) > 0 and max(values) > 8 * min(values):
+        settings |= {"scale": "log", "minor_ticks": False}
+    return settings | _ticks(axis)
+
+
+def _has_minor_ticks(panel: Panel, direction: int) -> bool:
+    return len(panel.frame.rulings[direction].positions) > len(panel.axes[direction].ticks)
+
+
+def _ticks(axis: Axis) -> Settings:
+    if axis.ticks[0].value is None:
+        return {"ticks": {index: plain(tick.words) for index, tick in enumerate(axis.ticks)}}
+    values = [tick.value for tick in axis.ticks]
+    if axis.offset:
+        return {"ticks": values}
+    decimals = {len(tick.words.partition(".")[2]) for tick in axis.ticks}
+    if len(decimals) == 1 and all(re.fullmatch(r"[-−]?\d+(\.\d{1,9})?", tick.words) for tick in axis.ticks):
+        return {"ticks": values, "format": f".{decimals.pop()}f"}
+    if all((numeral := parse_numeral(tick.words)) and numeral.base == "10" for tick in axis.ticks):
+        return {"ticks": values, "format": "power"}
+    return {"ticks": {tick.value: plain(tick.words) for tick in axis.ticks}}
+
+
+def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]:
+    """How much the spec enlarges the original, and the settings for the figure as a whole."""
+    texts = [text for panel in figure.panels for axis in panel.axes for text in axis.texts]
+    size = median(text.size for text in texts)
+    zoom = min(max(_LEGIBLE / size, 1), 4)
+    frames = Box.union(panel.frame.box for panel in figure.panels)
+    region = (figure.region or frames).within(frames.grown(9 * size + 12))
+    first = panels[0].frame
+    settings: Settings = {
+        "width": f"{max(zoom * region.width / 72, 2):.2f}in",
+        "height": f"{max(zoom * region.height / 72, 1.6):.2f}in",
+        "font": "serif" if texts[0].serif else "sans",
+        "font_size": min(round(zoom * size + 1), 30),
+        "frame": "box" if first.boxed else "open",
+        "legend": _legend(panels),
+    }
+    ticks = first.rulings[Y].sides[0].ticks
+    if ticks and ticks[0].box.centre[X] > first.box.left + 0.1:
+        settings["tick_direction"] = "in"
+    if ruled := [ruling for ruling in first.rulings if ruling.grid]:
+        paint = ruled[0].grid[-1].paint
+        blended = bytes(round(255 - paint.opacity * (255 - part)) for part in bytes.fromhex(paint.color[1:]))
+        color = "#ebebeb" if min(blended) > 250 else f"#{blended.hex()}"
+        axis = "both" if len(ruled) == 2 else AXIS_NAMES[ruled[0].direction]
+        settings["grid"] = {"axis": axis, "dash": paint.dash, "color": color}
+    return zoom, settings
+
+
+def _legend(panels: list[Panel]) -> str | Settings:
+    panel = next((panel for panel in panels if panel.legend), None)
+    if panel is None or panel.legend is None:
+        return (
+            "auto" if any(s.named and not s.point_label for panel in panels for s in panel.series) else "none"
+        )
+    legend = panel.legend
+    frame = legend.frame.box if legend.frame else Box.union(panel.frame.box for panel in panels)
+    x, y = ((legend.box.centre[way] - frame.low(way)) / frame.extent(way) for way in (X, Y))
+    if legend.frame:
+        row = "upper" if y > 0.6 else "lower" if y < 0.4 else "center"
+        column = "right" if x > 0.6 else "left" if x < 0.4 else "center"
+        position = "inside" if row == column else f"{row} {column}"
+    else:
+        position = "top" if y > 1 else "bottom" if y < 0 else "right"
+    return {"position": position, "frame": True} if legend.framed else position
+
+
+def style(look: Look, marker_size: float, zoom: float) -> Settings:
+    settings: Settings = {"color": look.color}
+    if look.bar:
+        settings |= {"hatch": look.bar.hatch[:8]} if look.bar.hatch else {}
+    else:
+        settings["marker"] = look.symbol.name if look.symbol else "none"
+        settings["dash"] = look.line.dash if look.line else "none"
+    if look.symbol:
+        settings["marker_size"] = min(max(round(zoom * marker_size, 1), 0.5), 100)
+        if look.symbol.paint.fill in (None, "#ffffff") and look.symbol.name not in ("plus", "cross"):
+            settings["hollow"] = True
+    if look.line:
+        settings["line_width"] = _line_width(look.line.width, zoom)
+    outline = look.bar or (look.symbol and look.symbol.paint)
+    if outline and outline.stroke and outline.width and outline.stroke != look.color:
+        settings["edge"] = outline.stroke
+    if look.paints[0].opacity < 1:
+        settings["opacity"] = max(look.paints[0].opacity, 0.01)
+    return settings
+
+
+def _line_width(width: float, zoom: float) -> float:
+    return min(max(round(zoom * width, 2), 0.2), 50)
+
+
+def rule_settings(panel: Panel, zoom: float, name_panel: bool) -> list[Settings]:
+    lines = []
+    for rule in panel.rules:
+        if scale := panel.axes[rule.direction].scale:
+            line: Settings = {AXIS_NAMES[rule.direction]: scale.read(rule.position)}
+            line |= {"label": plain(rule.name)} if rule.name else {}
+            line |= {"panel": panel.name} if name_panel else {}
+            paint = rule.paint
+            lines.append(
+                line
+                | {"color": paint.color, "dash": paint.dash, "line_width": _line_width(paint.width, zoom)}
+            )
+    return lines

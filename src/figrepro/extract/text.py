@@ -1,0 +1,220 @@
+"""Glyphs gathered into the lines of text that a reader sees."""
+
+import unicodedata
+from bisect import bisect
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from figrepro.extract.drawing import Box, Drawing, Glyph, Point, Shape, X, Y
+
+SUPERSCRIPTS = dict(zip("0123456789+-−.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˙", strict=True))
+_SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+_CAP_HEIGHT = 0.72
+_RECENT = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """One line. Its box runs from the baseline to the height of a capital, whatever the letters."""
+
+    words: str
+    box: Box
+    start: Point
+    end: Point
+    heading: Point
+    size: float
+    color: str
+    serif: bool
+    order: int
+    last_order: int
+
+    def runs_along(self, direction: int) -> bool:
+        return abs(self.heading[direction]) > 0.999
+
+    @property
+    def upright(self) -> bool:
+        return self.heading[X] > 0.999
+
+    def continues(self, above: "Text") -> bool:
+        """Whether this is the next line of the same piece of text."""
+        _, drop = _offset(above.start, above.heading, self.start)
+        along = X if above.runs_along(X) else Y
+        return (
+            0 <= self.order - above.last_order <= 1
+            and abs(self.size - above.size) < 0.02 * self.size
+            and self.heading == above.heading
+            and 0.8 < -drop / self.size < 1.5
+            and self.box.gap(above.box, along) < 0
+        )
+
+
+def paragraph(first: Text, texts: Iterable[Text]) -> list[Text]:
+    """`first` and the lines that go with it, above and below. `texts` are in paint order."""
+    lines = [first]
+    others = [text for text in texts if abs(text.order - first.order) < 40 and text is not first]
+    for text in others:
+        if text.continues(lines[-1]):
+            lines.append(text)
+    for text in reversed(others):
+        if lines[0].continues(text):
+            lines.insert(0, text)
+    return lines
+
+
+def joined(lines: Iterable[Text]) -> str:
+    return " ".join(line.words for line in lines)
+
+
+def read_text(drawing: Drawing) -> list[Text]:
+    orders = [shape.order for shape in drawing.shapes]
+    runs: list[list[Glyph]] = []
+    for glyph in drawing.glyphs:
+        painted = bisect(orders, glyph.order)
+        recent = drawing.shapes[max(painted - _RECENT, 0) : painted]
+        if runs and _follows(runs[-1], glyph) and not _parted(runs[-1][-1], glyph, recent):
+            runs[-1].append(glyph)
+        else:
+            runs.append([glyph])
+    runs = _with_late_glyphs(runs)
+    dashes = [shape for shape in drawing.shapes if _could_be_minus(shape)]
+    signed = (_with_drawn_minus(run, dashes) for run in runs)
+    lines = (_line(run) for run in signed if any(not glyph.text.isspace() for glyph in run))
+    # Text painted twice, for weight or by an axis drawn again, reads once.
+    return list(
+        {(line.words, round(line.start[X], 1), round(line.start[Y], 1)): line for line in lines}.values()
+    )
+
+
+def _offset(origin: Point, heading: Point, point: Point) -> Point:
+    """How far `point` is along a baseline, and how far above it."""
+    dx, dy = point[X] - origin[X], point[Y] - origin[Y]
+    return dx * heading[X] + dy * heading[Y], dy * heading[X] - dx * heading[Y]
+
+
+def _follows(run: list[Glyph], glyph: Glyph) -> bool:
+    last = run[-1]
+    if abs(last.heading[X] - glyph.heading[X]) + abs(last.heading[Y] - glyph.heading[Y]) > 0.01:
+        return False
+    em = max(run[0].size, last.size, glyph.size)
+    along, rise = _offset(last.origin, last.heading, glyph.origin)
+    gap = (along - last.advance) / em
+    same_size = abs(last.size - glyph.size) < 0.05 * em
+    if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.8) * em:
+        return False
+    if glyph.order == last.order:
+        return -0.5 < gap < 0.9
+    # Crowded tick labels nearly touch, but one number is never painted in two goes with a gap.
+    if same_size and last.text.isdigit() and glyph.text.isdigit():
+        return abs(gap) < 0.08
+    return (-0.2 if same_size else -0.7) < gap < 0.6
+
+
+def _parted(last: Glyph, glyph: Glyph, recent: list[Shape]) -> bool:
+    """Whether a shape comes between two glyphs: in time, as a tick does, or in space, as a legend's key."""
+    # TeX draws an underscore as a rule, which parts nothing.
+    if recent and recent[-1].order > last.order and not recent[-1].runs_along(X):
+        return True
+    gap = _offset(last.origin, last.heading, glyph.origin)[0]
+    if gap - last.advance < 0.45 * glyph.size:
+        return False
+    offsets = (_offset(last.origin, last.heading, shape.box.centre) for shape in recent)
+    return any(last.advance < along < gap and 0 < rise < glyph.size for along, rise in offsets)
+
+
+def _with_late_glyphs(runs: list[list[Glyph]]) -> list[list[Glyph]]:
+    """Put back characters painted after the rest of their line, into the gaps left for them."""
+    merged: list[list[Glyph]] = []
+    for run in runs:
+        while merged and _interlock(merged[-1], run):
+            run = merged.pop() + run
+            first = run[0]
+            run.sort(key=lambda glyph: _offset(first.origin, first.heading, glyph.origin)[0])
+        if len(merged) > 1 and _interlock(merged[-2], run):
+            merged[-2] += run
+            first = run[0]
+            merged[-2].sort(key=lambda glyph: _offset(first.origin, first.heading, glyph.origin)[0])
+            if _follows(merged[-2], merged[-1][0]):
+                tail = merged.pop()
+                merged[-1] += tail
+        else:
+            merged.append(run)
+    return merged
+
+
+def _interlock(earlier: list[Glyph], late: list[Glyph]) -> bool:
+    if max(late[-1].text) <= "\xff" or late[0].order - max(glyph.order for glyph in earlier) > 6:
+        return False
+    before = [g for g in earlier if _offset(g.origin, g.heading, late[0].origin)[0] > 0]
+    after = earlier[len(before) :]
+    return bool((before and _follows(before, late[0])) or (after and _follows(late, after[0])))
+
+
+def _could_be_minus(shape: Shape) -> bool:
+    box = shape.box
+    slim = 4 * min(box.width, box.height) < box.size < 20
+    return slim and not shape.paint.stroke and shape.is_outline and len(shape.points) < 12
+
+
+def _with_drawn_minus(run: list[Glyph], dashes: list[Shape]) -> list[Glyph]:
+    """A minus sign may be an outline beside real digits. Missing it would flip the axis."""
+    for dash in dashes:
+        if abs(dash.order - run[0].order) > 6:
+            continue
+        for index, glyph in enumerate(run):
+            along, rise = _offset(glyph.origin, glyph.heading, dash.box.centre)
+            if glyph.text.isdigit() and -0.75 < along / glyph.size < -0.2 and 0.15 < rise / glyph.size < 0.45:
+                (x, y), (dx, dy) = glyph.origin, glyph.heading
+                origin = (x + 2 * along * dx, y + 2 * along * dy)
+                return [
+                    *run[:index],
+                    glyph._replace(text="−", origin=origin, advance=-2 * along),
+                    *run[index:],
+                ]
+    return run
+
+
+def _line(run: list[Glyph]) -> Text:
+    inked = [glyph for glyph in run if not glyph.text.isspace()]
+    main = max(inked, key=lambda glyph: round(glyph.size, 1))
+    (x, y), (dx, dy) = main.origin, main.heading
+    first = _offset(main.origin, main.heading, inked[0].origin)[0]
+    last = _offset(main.origin, main.heading, inked[-1].origin)[0] + inked[-1].advance
+
+    def at(along: float, rise: float) -> Point:
+        return x + along * dx - rise * dy, y + along * dy + rise * dx
+
+    height = _CAP_HEIGHT * main.size
+    box = Box.around(at(along, rise) for along in (first, last) for rise in (0, height))
+    orders = [glyph.order for glyph in run]
+    start, end = at(first, height / 2), at(last, height / 2)
+    words = _spell(run, main)
+    return Text(
+        words, box, start, end, main.heading, main.size, main.color, main.serif, min(orders), max(orders)
+    )
+
+
+def _spell(run: list[Glyph], main: Glyph) -> str:
+    """The words, with raised and lowered digits as such, so that 10³ is never taken for 103."""
+    pieces: list[tuple[int, str]] = []
+    reached = None
+    for glyph in run:
+        along, rise = _offset(main.origin, main.heading, glyph.origin)
+        small = glyph.size < 0.92 * main.size
+        level = 1 if rise > 0.2 * main.size else -1 if small and rise < -0.08 * main.size else 0
+        if reached is not None and along - reached > 0.17 * main.size and not level:
+            pieces.append((0, " "))
+        ligature = "\ufb00" <= glyph.text <= "\ufb06" or glyph.text >= "\U0001d400"
+        pieces.append((level, unicodedata.normalize("NFKC", glyph.text) if ligature else glyph.text))
+        reached = along + glyph.advance
+    words = ""
+    for level, group in groupby(pieces, key=lambda piece: piece[0]):
+        script = "".join(text for _, text in group)
+        table = SUPERSCRIPTS if level > 0 else _SUBSCRIPTS
+        if not level:
+            words += script
+        elif all(character in table for character in script.replace(" ", "")):
+            words += "".join(table.get(character, "") for character in script)
+        else:
+            words += ("^" if level > 0 else "_") + script
+    return " ".join(words.split())

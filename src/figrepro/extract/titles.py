@@ -1,0 +1,125 @@
+"""The words round a frame: its axis labels, its title and its sub-caption."""
+
+import re
+from typing import NamedTuple
+
+from figrepro.extract.drawing import Box, X, Y
+from figrepro.extract.frames import Frame
+from figrepro.extract.text import Text, joined, paragraph
+
+_SUBCAPTION = re.compile(r"\(?[a-z]\)( |$)")
+
+
+class Titles(NamedTuple):
+    title: str
+    subcaption: str
+    labels: tuple[str, str]
+
+
+def find_titles(frames: list[Frame], texts: list[Text]) -> tuple[dict[Frame, Titles], list[Text]]:
+    """Each frame's titles, and the texts used for them. `texts` have no other use, and are in paint order."""
+    free = list(texts)
+    used: list[Text] = []
+
+    def take(lines: list[Text]) -> str:
+        used.extend(lines)
+        free[:] = [text for text in free if text not in lines]
+        return joined(lines)
+
+    def outside(frame: Frame) -> list[Text]:
+        others = [other.box for other in frames if other is not frame.host]
+        return [text for text in free if not any(box.holds(text.box.centre) for box in others)]
+
+    edges = {frame: _with_tick_labels(frame) for frame in frames}
+    labels = {
+        frame: [take(_axis_label(frame.box, edges[frame], way, outside(frame), frames)) for way in (X, Y)]
+        for frame in frames
+    }
+    subcaptions = {frame: take(_subcaption(edges[frame], outside(frame))) for frame in frames}
+    titles = {frame: take(_title(frame.box, outside(frame))) for frame in frames}
+    whole = Box.union(frame.box for frame in frames)
+    for way in (X, Y):
+        # One label may be centred on all the panels, or stand by only one of those in line.
+        common = take(_axis_label(whole, Box.union(edges.values()), way, outside(frames[0]), []))
+        for frame in frames:
+            in_line = (f for f in frames if abs(f.box.low(way) - frame.box.low(way)) < 1 and not f.host)
+            labels[frame][way] = (
+                labels[frame][way] or common or next(filter(None, (labels[f][way] for f in in_line)), "")
+            )
+    found = {
+        frame: Titles(titles[frame], subcaptions[frame], (labels[frame][X], labels[frame][Y]))
+        for frame in frames
+    }
+    return found, used
+
+
+def _with_tick_labels(frame: Frame) -> Box:
+    return Box.union([frame.box, *(text.box for ruling in frame.rulings for text in ruling.labels)])
+
+
+def _is_centred(text: Text, box: Box, direction: int) -> bool:
+    return (
+        abs(text.box.centre[direction] - box.centre[direction])
+        < 0.03 * box.extent(direction) + 0.4 * text.size
+    )
+
+
+def _axis_label(box: Box, edge: Box, direction: int, texts: list[Text], frames: list[Frame]) -> list[Text]:
+    across = 1 - direction
+
+    def gap(text: Text) -> float:
+        return edge.low(across) - text.box.high(across)
+
+    options = [
+        text
+        for text in texts
+        if -0.3 * text.size < gap(text) < 3.2 * text.size
+        and _is_centred(text, box, direction)
+        and (text.runs_along(direction) or len(text.words) < 12)
+        and text.box.extent(direction) < 1.6 * edge.extent(direction)
+        and not _SUBCAPTION.match(text.words)
+        # What is nearer to the frame beyond is that frame's title.
+        and not any(
+            0 < text.box.low(across) - other.box.high(across) < gap(text)
+            and other.box.gap(text.box, direction) < 0
+            for other in frames
+            if direction == X
+        )
+    ]
+    return _short_paragraph(min(options, key=gap, default=None), texts)
+
+
+def _short_paragraph(first: Text | None, texts: list[Text]) -> list[Text]:
+    """More than three lines are the paper's own text."""
+    lines = paragraph(first, texts) if first else []
+    return lines if len(lines) <= 3 else []
+
+
+def _subcaption(edge: Box, texts: list[Text]) -> list[Text]:
+    options = [
+        text
+        for text in texts
+        if _SUBCAPTION.match(text.words)
+        and 0 < edge.bottom - text.box.top < 5 * text.size
+        and edge.left < text.box.centre[X] < edge.right
+    ]
+    return _short_paragraph(max(options, key=lambda text: text.box.top, default=None), texts)
+
+
+def _title(box: Box, texts: list[Text]) -> list[Text]:
+    options = [
+        text
+        for text in texts
+        if text.upright
+        and 0 < text.box.bottom - box.top < 2.6 * text.size
+        and (_is_centred(text, box, X) or abs(text.box.left - box.left) < 0.3 * text.size)
+        and text.box.width < 1.5 * box.width
+    ]
+    lines = _short_paragraph(min(options, key=lambda text: text.box.bottom, default=None), texts)
+    # ggplot2 names the rows of a grid of facets down their right side.
+    strips = [
+        text
+        for text in texts
+        if text.heading[Y] < -0.99 and 0 < text.box.left - box.right < text.size and _is_centred(text, box, Y)
+    ]
+    return lines + strips[:1]
