@@ -41,6 +41,9 @@ SAVED = {
     "export details": "Exported,2024\nBy,me\n" + CLEAN,
     "group names": "Details,Values,\n" + CLEAN,
     "comments": "# from a, b, c\n# seed 1\n" + CLEAN.replace("base", "# rerun\nbase"),
+    "from numpy": "# " + CLEAN,
+    "from numpy with spaces": '# model size score\n"Résumé 7B" 1024 84.4\nbase 512 -3.5\n',
+    "markdown": "|model|size|score|\n|:---|---:|---|\n| Résumé 7B | 1024 | 84.4 |\n|base|512|-3.5|\n",
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "empty rows": "\n" + CLEAN.replace("base", "\n  \n,,\nbase") + ",,\n\n",
@@ -115,8 +118,13 @@ def test_a_header_can_start_with_a_hash(read):
     assert read("#samples,score\n1,2\n").columns == ("#samples", "score")
 
 
+def test_a_file_without_a_header_is_pointed_out(read):
+    with pytest.warns(FigreproWarning, match=r"data.csv:1: .*read as the column names"):
+        read("1,0.5\n2,0.4\n")
+
+
 def test_a_sparse_first_row_is_data(read):
-    table = read("name,x,y,note\na,,,\nb,1,2,\nc,2,3,\n")
+    table = read("name,x,y,note\n\na,,,\nb,1,2,\nc,2,3,\n")
     assert table.labels("name").tolist() == ["a", "b", "c"]
 
 

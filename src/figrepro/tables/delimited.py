@@ -49,7 +49,8 @@ def records(lines: Sequence[str], delimiter: str, source: Source, first_line: in
     if csv.field_size_limit() < _LONGEST_CELL:
         csv.field_size_limit(_LONGEST_CELL)
     if delimiter == " ":
-        lines = [line.strip() + "\n" for line in lines]
+        # The `#` before NumPy's header must not become a column of its own.
+        lines = [re.sub(r"^# +", "#", line.strip()) + "\n" for line in lines]
     # The extra line is swallowed by a quote that is still open, which gives that quote away.
     reader = csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True)
     start = 0

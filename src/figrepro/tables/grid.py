@@ -1,5 +1,6 @@
 """From rows of text to a table: finds the header, and keeps ragged rows from shifting columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from figrepro.tables.table import Source, Table, distinct, line_listing
 
 # The header is looked for among this many rows that are not blank.
 HEAD_ROWS = 100
+# As in a Markdown table, or one printed on a terminal.
+_UNDERLINE = re.compile(r":?-{3,}:?")
 
 
 class Record(NamedTuple):
@@ -29,6 +32,7 @@ def is_blank(cells: Iterable[str]) -> bool:
 @dataclass(frozen=True)
 class Header:
     line: int
+    """Its last line, below which the rows start."""
     names: list[str]
 
 
@@ -46,25 +50,34 @@ def find_header(head: Sequence[Record], source: Source, options: ReadOptions) ->
     names = distinct(typed)
     if repeats := [f"`{name}`" for name, old in zip(names, typed, strict=True) if name != old]:
         warn(f"columns share a name, so the later ones are called {listing(repeats)}", source.at(line))
-    return Header(line, names)
+    if all(map(is_number, typed)):
+        hint = "If it is data, add a row of names above it."
+        warn("this row of numbers is read as the column names", source.at(line), hint)
+    is_underlined = index + 1 < len(head) and all(
+        map(_UNDERLINE.fullmatch, filter(None, head[index + 1].cells))
+    )
+    return Header(head[index + 1].line if is_underlined else line, names)
 
 
 def header_index(head: Sequence[Record]) -> int:
     """The first row that names the columns in use. Above it are titles and notes."""
-    in_use = sorted(_in_use([record for record in head[1:] if not is_note(record.cells)]))
+    # pandas and R leave the first column, of row names, without a name.
+    needed = sorted(_in_use([record for record in head[1:] if not is_note(record.cells)]))[1:]
+    is_full = [_filled(cells).issuperset(needed) for _, cells in head]
+    is_words = [_is_words(cells) for _, cells in head]
     for index, (line, cells) in enumerate(head):
-        filled = _filled(cells)
-        # pandas and R leave the first column, of row names, without a name.
-        if not filled.issuperset(in_use[1:]):
+        if not is_full[index]:
             continue
-        below = head[index + 1] if index + 1 < len(head) else None
-        set_apart = below and (cells[0].startswith("#") or below.line > line + 1)
-        if below and set_apart and _is_words(below.cells) and not all(_is_words(r.cells) for r in head):
+        # A title can fill the columns too, but it is a comment or stands apart, and more words follow.
+        below = index + 1
+        words_follow = below < len(head) and is_words[below] and not all(is_words)
+        is_comment = cells[0].startswith("#")
+        if words_follow and (is_comment or (is_full[below] and head[below].line > line + 1)):
             continue
-        above = head[index - 1].cells if index else []
         # A header with a name missing is followed by data, which must not be taken for the header.
-        looks_like_data = any(map(is_number, cells))
-        return index - 1 if looks_like_data and len(_filled(above)) > 1 and _is_words(above) else index
+        above = index - 1
+        follows_header = above >= 0 and is_words[above] and len(_filled(head[above].cells)) > 1
+        return above if follows_header and any(map(is_number, cells)) else index
     return 0
 
 

@@ -116,8 +116,8 @@ class Table:
 
 
 def folded(name: str) -> str:
-    """A column's name as it is compared."""
-    return tidy(name).casefold()
+    """A column's name as it is compared. NumPy writes `# ` before the first one."""
+    return tidy(name).lstrip("# ").casefold()
 
 
 def distinct(names: Iterable[str]) -> list[str]:
