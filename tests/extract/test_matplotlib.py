@@ -112,6 +112,27 @@ def test_axis_forms(extracted, x, prepare):
     assert_recovered(figure, {"ours": (x, A), "theirs": (x, B)})
 
 
+def test_a_minus_sign_cropped_by_the_page_still_counts(extracted):
+    def draw(ax):
+        ax.figure.set_layout_engine("none")
+        ax.set_position((0.06, 0.2, 0.9, 0.7))
+        ax.plot(X, -A / 10)
+
+    assert_recovered(extracted(draw), {"series 1": (X, -A / 10)})
+
+
+def test_computer_modern(extracted):
+    fonts = {"font.family": "cmr10", "mathtext.fontset": "cm", "axes.formatter.use_mathtext": True}
+    figure = extracted(lambda ax: ax.plot(-X, -1e7 * A), styles=[fonts])
+    assert_recovered(figure, {"series 1": (-X, -1e7 * A)})
+
+
+def test_keys_to_the_right_of_their_text(extracted):
+    assert_recovered(
+        extracted(lambda ax: two_lines(ax, markerfirst=False)), {"ours": (X, A), "theirs": (X, B)}
+    )
+
+
 def test_k_is_1024_where_only_that_fits(extracted):
     x = 1024 * 4**X
 
@@ -367,10 +388,12 @@ SAMPLES = list(np.random.default_rng(3).normal(size=(3, 80)))
         (lambda ax: ax.pcolormesh(np.arange(20).reshape(4, 5)), "a heat map"),
         (lambda ax: ax.imshow(np.arange(20).reshape(4, 5)), "a raster image"),
         (lambda ax: ax.scatter(X, A, rasterized=True), "a raster image"),
+        (lambda ax: ax.barh(NAMES, A, left=B), "floating bars"),
+        (lambda ax: (ax.plot(X, A), ax.set_yticks([2, 4], ["$2×10^0$", "$4×10^0$"])), "only two labels"),
         (lambda ax: ax.stackplot(X, A, B), "filled area"),
         (lambda ax: ax.contour(np.outer(A, B)), "contour"),
         (lambda ax: (ax.plot(X, 10**A - 300), ax.set_yscale("symlog")), "neither a linear nor a log"),
-        (lambda ax: (ax.plot(X, A), ax.set_yticks([])), "no tick labels"),
+        (lambda ax: (ax.plot(X, A), ax.set_yticks([])), "no labelled ticks"),
         (lambda ax: (ax.plot(X, 20 * A), ax.set_yticks([10, 100])), "only two labels"),
     ],
 )

@@ -51,6 +51,8 @@ READ = {
     **{f"random {seed}": random_case(seed) for seed in range(10)},
     **{f"mark {mark}": case("", TWO, plot=f"+[only marks, mark={mark}]") for mark in MARKS},
     "through the origin": case("axis lines=middle", {"ours": (X - 3, A - 3), "theirs": (X - 3, B - 3)}),
+    "numbered points": case("nodes near coords", TWO),
+    "marks on the frame": case("enlargelimits=false", TWO, plot="+[mark=+]"),
     "unclipped": case("clip=false", TWO),
     "legend below": case("legend columns=-1, legend style={at={(.5,-.15)}, anchor=north, draw=none}", TWO),
     "no legend box": case("legend style={draw=none, fill=none}", TWO),

@@ -1,5 +1,6 @@
 """Calibrating a frame's axes from their labelled ticks, or from a neighbour that shares them."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from figrepro.extract.text import Text
 
 # How far from its tick, in ems, the libraries put the middle of a label.
 _CENTRING = 0.05
+_LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
 _TWIN = "twin {} axes: the drawing does not say which series uses which"
 
 
@@ -65,7 +67,7 @@ def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -
         raise UnreadableError(f"the {name} tick labels are outlines, not text")
     if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
         raise UnreadableError(f"the {name} axis has only one labelled tick")
-    raise UnreadableError(f"the {name} axis has no tick labels")
+    raise UnreadableError(f"the {name} axis has no labelled ticks")
 
 
 def _has_unlabelled_twin(ruling: Ruling) -> bool:
@@ -164,11 +166,17 @@ def _offset_text(side: Side, direction: int, box: Box, labels: list[Text], sheet
             zone = zone._replace(bottom=level.bottom, top=level.top + 2 * em)
     else:
         zone = Box(side.level - 1.5 * em, box.top, side.level + 1.5 * em, box.top + 1.6 * em)
-    found = (text for text in sheet.texts.touching(zone) if text not in labels and parse_offset(text.words))
-    if direction == X:
-        # What starts past the frame belongs to the y axis of the next panel.
-        found = (text for text in found if text.box.left < box.right or text.box.top > side.level - em)
-    return next(found, None)
+    for text in sheet.texts.touching(zone):
+        # What starts past the frame and below its axis belongs to the y axis of the next panel.
+        if text in labels or (
+            direction == X and text.box.left > box.right and text.box.top < side.level - em
+        ):
+            continue
+        if parse_offset(text.words):
+            return text
+        if _LIKE_AN_OFFSET.fullmatch(text.words):
+            raise UnreadableError(f"has a multiplier that cannot be read, `{text.words}`")
+    return None
 
 
 def _has_outlined_labels(frame: Frame, direction: int, sheet: Sheet) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
-from figrepro.extract.drawing import Box, Paint, Shape, X, Y
+from figrepro.extract.drawing import Box, Paint, Shape, UnreadableError, X, Y
 from figrepro.extract.legends import Look
 from figrepro.extract.scales import Scale
 from figrepro.extract.traces import LeftOut, Trace
@@ -32,6 +32,7 @@ def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out
     readings = {way: _standing(rectangles, way, scale, frame) for way in (Y, X) if (scale := axes[way].scale)}
     direction = max(readings, key=lambda way: len(readings[way]))
     bars = readings[direction]
+    _refuse_floating(rectangles, bars, frame, axes)
     if len(bars) < (2 if axes[1 - direction].scale else 1):
         return Bars(Y, [], set())
     traces: dict[Paint, Trace] = {}
@@ -47,6 +48,20 @@ def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out
         trace.points.append(point)
         trace.bars.append(shape.box)
     return Bars(direction, list(traces.values()), {bar.shape for bar in bars})
+
+
+def _refuse_floating(rectangles: list[Shape], bars: list[_Bar], frame: Box, axes: tuple[Axis, Axis]) -> None:
+    """In a waterfall or a timeline a bar may touch the ground by chance, and its end is no value."""
+    grounded = {bar.shape for bar in bars}
+    floating = [
+        shape.box
+        for shape in rectangles
+        if shape not in grounded
+        and abs(shape.box.width - shape.box.height) > 0.1 * shape.box.size > 0.8
+        and all(shape.box.extent(way) < 0.98 * frame.extent(way) for way in (X, Y))
+    ]
+    if len(floating) > max(len(bars) / 2, 1) and (bars or not all(axis.scale for axis in axes)):
+        raise UnreadableError("floating bars or boxes: they show ranges, not values")
 
 
 def _standing(rectangles: list[Shape], direction: int, scale: Scale, frame: Box) -> list[_Bar]:

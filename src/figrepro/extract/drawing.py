@@ -162,8 +162,11 @@ class Glyph(NamedTuple):
     advance: float
     size: float
     color: str
-    serif: bool
+    font: str
     order: int
+    visible: bool
+    # Painted on its own, after the rest of its line.
+    late: bool = False
 
 
 class Picture(NamedTuple):

@@ -67,11 +67,13 @@ def _turns_needed(frame: Frame) -> int:
         ]
         for ruling in frame.rulings
     )
+    if not (left or bottom) and top and top[X] < -0.9:
+        return 2
     if not bottom and any(heading and heading[Y] < -0.9 for heading in (left, top)):
         return 3
     if not left and right and right[X] < 0.1 and right[Y] > -0.1 and not (bottom and bottom[X] > 0.9):
         return 1
-    return 2 if not (left or bottom) and top and top[X] < -0.9 else 0
+    return 0
 
 
 def _in_reading_order(frames: list[Frame]) -> list[Frame]:

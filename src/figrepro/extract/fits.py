@@ -19,10 +19,9 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
     for line in bare:
         vertices = len(line.points) + len(line.hidden)
         if line in straight:
-            ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
             line.fit_of = next((trace for trace in scatters if is_least_squares(line, trace)), None)
-            line.fitted = line.fit_of is not None or (bool(measured) and (ruled or not line.name))
-            line.fitted = line.fitted and (ruled or line.fit_of is not None or len(line.points) < 3)
+            ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
+            line.fitted = bool(line.fit_of or (measured and ruled and not _is_short_series(line, measured)))
             if line.fitted and not line.fit_of and line.name:
                 line.fit_of = _points_around(line, scatters, frame, by_color=True)
         elif _is_smooth(line):
@@ -36,6 +35,14 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
         else:
             kept.append(line)
     return [trace for trace in traces if trace in kept]
+
+
+def _is_short_series(line: Trace, measured: list[Trace]) -> bool:
+    """Two measurements make a straight line too: at the x of other lines' points, and over less than all."""
+    others = np.array([x for trace in measured if trace.look.line for x, _ in trace.points])
+    own = np.array([x for x, _ in line.points])
+    shared = len(others) > 0 and len(own) == 2 and np.abs(others[:, None] - own).min(axis=0).max() < _STRAIGHT
+    return bool(line.name and shared and np.ptp(own) < np.ptp(others) - 1)
 
 
 def is_straight(line: Trace) -> bool:

@@ -29,7 +29,8 @@ _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
 # Before 3.11, matplotlib drew each character past Latin-1, the minus sign among them, as a form.
 _GLYPH_FORM = re.compile(r".+-(?P<name>[A-Za-z][\w.]*)")
-_SERIF = re.compile(r"(?<!sans)serif|times|roman|stix|cmr|cmmi|nimbusrom|libertine|palat|pallad|termes", re.I)
+# matplotlib's copies of TeX's math fonts keep their symbols in the slots of other characters.
+_TEX_SLOTS = {"Cmsy10": {"¡": "−", "£": "×", "¢": "·"}, "Cmmi10": {":": ".", ";": ","}}
 
 
 def draw_page(page: Page, turns: int) -> Drawing:
@@ -200,17 +201,19 @@ class _Recorder:
         # The form's stream starts as a Type 3 glyph does, with its advance in thousandths of an em.
         width = re.match(rb"\s*([\d.]+) 0 [-\d. ]+d1", form.buffer)
         advance = scale * (float(width[1]) if width else 838 if text == "−" else 650)
-        if scale and clip.holds((x, y)):
-            color = hex_color(form.gstate.ncolor.values)
-            heading = (a / scale, b / scale)
-            self.glyphs.append(Glyph(text, (x, y), heading, advance, 1000 * scale, color, False, self._order))
+        if scale:
+            color, heading = hex_color(form.gstate.ncolor.values), (a / scale, b / scale)
+            look = (advance, 1000 * scale, color, form.xobjid)
+            self.glyphs.append(
+                Glyph(text, (x, y), heading, *look, self._order, clip.holds((x, y)), late=True)
+            )
 
     def _text(self, text: TextObject, clip: Box) -> None:
         state = text.gstate
         font, mode = state.font, state.render_mode % 4
         if font is None or mode == 3 or state.nalpha == 0:
             return
-        color, serif = hex_color(state.ncolor.values), bool(_SERIF.search(font.fontname))
+        color = hex_color(state.ncolor.values)
         for glyph in text:
             a, b, c, d, x, y = glyph.matrix
             stretch, size = hypot(a, b), hypot(c, d) * self._em(font)
@@ -219,14 +222,11 @@ class _Recorder:
             if "Dingbats" in font.fontname and glyph.cid == ord("l"):
                 paint = self._paint(state, text.ctm, mode > 0, mode != 1, {})
                 self._add(_dingbat_circle(glyph.matrix, paint, clip, self._order))
-            elif clip.holds((x, y), size / 2):
-                advance = hypot(*glyph.displacement)
-                character = (
-                    glyph.text if glyph.text and glyph.text.replace("\xa0", " ").isprintable() else UNKNOWN
-                )
-                heading = (a / stretch, b / stretch)
+            else:
+                character, heading = _character(glyph.text, font), (a / stretch, b / stretch)
+                look = (hypot(*glyph.displacement), size, color, font.fontname)
                 self.glyphs.append(
-                    Glyph(character, (x, y), heading, advance, size, color, serif, self._order)
+                    Glyph(character, (x, y), heading, *look, self._order, clip.holds((x, y), size / 2))
                 )
 
     def _em(self, font: Font) -> float:
@@ -236,6 +236,12 @@ class _Recorder:
             usual = median([width for width in widths if width > 0] or [0.5])
             self._ems[font] = 1 if 0.2 < usual < 1.2 else usual / 0.5
         return self._ems[font]
+
+
+def _character(text: str | None, font: Font) -> str:
+    if not text or not text.replace("\xa0", " ").isprintable():
+        return UNKNOWN
+    return _TEX_SLOTS.get(font.fontname.rpartition("+")[2], {}).get(text, text)
 
 
 def _dingbat_circle(matrix: Matrix, paint: Paint, clip: Box, order: int) -> Shape:

@@ -1,10 +1,10 @@
-"""Finding legends: text with a sample of a line, marker or bar just before it."""
+"""Finding legends: text with a sample of a line, marker or bar beside it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from figrepro.extract.drawing import Box, Paint, Shape, X, Y
+from figrepro.extract.drawing import Box, Paint, Shape, X, Y, is_grey
 from figrepro.extract.frames import Frame
 from figrepro.extract.markers import Symbol, find_markers
 from figrepro.extract.sheet import Sheet
@@ -77,32 +77,36 @@ def find_legends(sheet: Sheet, frames: list[Frame], tick_labels: Collection[Text
 def _entry(lines: list[Text], sheet: Sheet, frames: list[Frame], furniture: set[Shape]) -> Entry | None:
     text, box = lines[0], Box.union(line.box for line in lines)
     em, level = text.size, box.centre[Y]
-    near = [
+    row = [
         shape
-        for shape in sheet.shapes.touching(Box(box.left - 16 * em, level - em / 2, box.left, level + em / 2))
-        if shape.order < text.order
-        and shape.box.right < box.left + 0.2 * em
-        and abs(shape.box.centre[Y] - level) < 0.45 * em
+        for shape in sheet.shapes.touching(
+            Box(box.left - 16 * em, level - em / 2, box.right + 6 * em, level + em / 2)
+        )
+        if abs(shape.box.centre[Y] - level) < 0.45 * em
         and shape.box.width < 6 * em
         and shape.box.height < 3 * em
+        and shape.box.gap(box, X) > -0.2 * em
         and shape not in furniture
     ]
+    near = [shape for shape in row if shape.order < text.order and shape.box.left < box.left]
     # pgfplots centres its entries, so a short one stands far from its sample.
-    seeds = [
-        shape for shape in near if box.left - shape.box.right < 2.6 * em or shape.order == text.order - 1
-    ]
+    seeds = [shape for shape in near if shape.box.gap(box, X) < 2.6 * em or shape.order == text.order - 1]
+    # A key to the right of its text is painted straight after it.
+    after = [shape for shape in row if 0 < shape.order - text.last_order < 4 and shape.box.left > box.left]
+    only_data_before = all(any(frame.clips(seed) for frame in frames) for seed in seeds)
+    if only_data_before and after and not any(frame.clips(after[0]) for frame in frames):
+        near = seeds = [shape for shape in after if shape.box.gap(box, X) < 2.6 * em]
     if not seeds:
         return None
-    seed = max(seeds, key=lambda shape: (round(shape.box.right / em * 0.5), shape.order))
-    seed = max((shape for shape in seeds if shape.order >= seed.order), key=lambda shape: shape.order)
+    seed = seeds[-1]
     surround = _surround(Box.union([seed.box, box]), seed, em, sheet, frames)
     since = surround.order if surround else seed.order - 40
     sample = [seed]
     for _ in range(2):
         key = Box.union(shape.box for shape in sample)
         sample = [s for s in near if s.order > since and s.clip == seed.clip and s.box.gap(key, X) < 0.3 * em]
-    look = _look(sample, em) if sample else None
-    return Entry(lines, look, sample, surround) if look and look.paints else None
+    look = _look(sample, em)
+    return Entry(lines, look, sample, surround) if look.paints else None
 
 
 def _surround(entry: Box, key: Shape, em: float, sheet: Sheet, frames: list[Frame]) -> Shape | None:
@@ -115,7 +119,7 @@ def _surround(entry: Box, key: Shape, em: float, sheet: Sheet, frames: list[Fram
             and len(shape.points) in (4, 8, 9)
             and (shape.clip == key.clip or shape.clip.encloses(box, 1))
             and box.encloses(entry, 0.3 * em)
-            and (not fill or min(bytes.fromhex(fill[1:])) > 0xC8)
+            and (not fill or is_grey(fill) or min(bytes.fromhex(fill[1:])) > 0xC8)
             and not any(
                 box.encloses(frame.box, 1) or frame.clips(shape) > frame.clips(key) for frame in frames
             )
@@ -195,7 +199,7 @@ def _is_legend_over_data(entries: list[Entry], frame: Frame) -> bool:
     """A labelled point also has a marker before its text, but it is clipped, or stands alone."""
     if len(entries) > 1:
         distinct = len({entry.look for entry in entries}) > 0.7 * len(entries)
-        painted_in_turn = all(e.lines[0].order - e.sample[-1].order <= 1 for e in entries)
+        painted_in_turn = all(0 <= e.lines[0].order - e.sample[-1].order <= 1 for e in entries)
         return distinct or (painted_in_turn and not frame.clips(entries[0].sample[0]))
     look, sample, text = entries[0].look, entries[0].sample, entries[0].lines[0]
     if text.order - sample[-1].order > 1:

@@ -1,14 +1,14 @@
 """Lines and markers, gathered into series."""
 
 from collections import defaultdict
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import dist
 from statistics import median
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from figrepro.extract.drawing import Point, Shape, X
+from figrepro.extract.drawing import Point, Shape, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.legends import Look
 from figrepro.extract.markers import Marker, Symbol
@@ -84,27 +84,35 @@ def add_markers(lines: list[Trace], markers: list[Marker], left_out: LeftOut) ->
 def _markers_on(line: Trace, symbol: Symbol, group: dict[int, Marker]) -> list[int]:
     if not group or not line.points:
         return []
-    # matplotlib paints a line's markers straight after it.
-    later = [rank for rank, marker in group.items() if marker.order > line.order]
-    steps = groupby(enumerate(later), key=lambda pair: pair[1] - pair[0])
-    run = [rank for _, rank in next(steps, (0, ()))[1]]
-    follows = bool(run) and group[run[0]].order - line.order <= 1 + len(line.hidden)
-    if follows:
-        breaks = (
-            n for n, (a, b) in enumerate(pairwise(run), 1) if group[b].order - group[a].shapes[-1].order > 1
-        )
-        run = run[: next(breaks, len(run))] if not line.hidden else run
-        if len(line.points) > 2 and _lie_on(line, [group[rank].at for rank in run[:: len(run) // 40 + 1]]):
-            return run
+    run = _painted_after(line, group)
     ranks = list(group)
     distances, nearest = KDTree([marker.at for marker in group.values()]).query(line.points)
     own = sorted({ranks[index] for index in nearest[distances < _MEET].tolist()})
+    sample = [group[rank].at for rank in run[:: len(run) // 40 + 1]]
+    if len(run) >= max(len(own), 2) and len(line.points) > 2 and _lie_on(line, sample):
+        return run
     everywhere = (distances < _MEET).sum() >= 0.9 * len(line.points)
-    alike = follows or line.look.color in (symbol.paint.fill, symbol.paint.stroke)
+    alike = bool(run) or line.look.color in (symbol.paint.fill, symbol.paint.stroke)
     whole = len(own) >= 0.9 * len(group)
     if len(own) < min(2, len(line.points)):
         return []
     return own if (everywhere and (alike or whole)) or (alike and whole and len(own) > 2) else []
+
+
+def _painted_after(line: Trace, group: dict[int, Marker]) -> list[int]:
+    """matplotlib and R paint a line's markers straight after it. Those out of sight leave gaps in the order."""
+    run: list[int] = []
+    reached = line.order
+    for rank, marker in group.items():
+        if marker.order > line.order:
+            hidden_between = bool(line.hidden) and (
+                rank == run[-1] + 1 if run else marker.order - reached <= 1 + len(line.hidden)
+            )
+            if marker.order - reached > 1 and not hidden_between:
+                break
+            run.append(rank)
+            reached = marker.shapes[-1].order
+    return run
 
 
 def _lie_on(line: Trace, points: list[Point]) -> bool:
@@ -122,7 +130,9 @@ def _dress(line: Trace, markers: list[Marker]) -> None:
     line.look = line.look._replace(symbol=markers[0].symbol)
     line.marker_size = markers[0].size
     places = [marker.at for marker in markers]
-    if len(places) >= len(line.points):
+    # The corners of a staircase are not measurements.
+    stairs = all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < _MEET for a, b in pairwise(line.points))
+    if stairs or len(places) >= len(line.points):
         line.points = places
         return
     # Only some points have a marker; one that is no vertex was simplified away from the line.

@@ -1,5 +1,6 @@
 """Drawings whose parts would pass for points, lines or bars, and give wrong numbers if they did."""
 
+from collections import Counter
 from itertools import pairwise
 
 from figrepro.extract.drawing import Box, Shape, UnreadableError, X, Y
@@ -44,19 +45,23 @@ def _has_break_marks(frame: Frame, shapes: list[Shape]) -> bool:
         and shape.box.size < 0.15 * box.size
         and box.holds(shape.box.centre, TOUCH)
         and not box.holds(shape.box.centre, -TOUCH)
+        and not box.encloses(shape.box)
     ]
     return len(slashes) > 1
 
 
 def _are_contours(lines: list[Shape], frame: Box) -> bool:
-    """Loops, or lines that wind from edge to edge, in several colours."""
-
-    def winds(line: Shape) -> bool:
-        steps = {b[X] > a[X] for a, b in pairwise(line.points) if abs(b[X] - a[X]) > _MEET}
-        on_edges = not any(frame.holds(end, -TOUCH) for end in (line.points[0], line.points[-1]))
-        return len(steps) == 2 and (line.closed or on_edges) and line.box.size > 0.1 * frame.size
-
-    return len({line.paint.stroke for line in lines if not line.curved and winds(line)}) > 2
+    """Lines that turn back: many in one colour, or loops and lines from edge to edge in several."""
+    winding = [
+        line
+        for line in lines
+        if not line.curved
+        and line.box.size > 0.1 * frame.size
+        and len({b[X] > a[X] for a, b in pairwise(line.points) if abs(b[X] - a[X]) > _MEET}) == 2
+    ]
+    whole = [w for w in winding if w.closed or not any(frame.holds(w.points[end], -TOUCH) for end in (0, -1))]
+    alike = max(Counter(line.paint for line in winding if len(line.points) > 10).values(), default=0)
+    return len({line.paint.stroke for line in whole}) > 2 or alike > 4
 
 
 def _is_tiled(cells: list[Box], frame: Box) -> bool:

@@ -66,7 +66,7 @@ def read_marks(
         way = X if stroke.runs_along(Y) else Y
         if stroke in used:
             continue
-        if stroke.box.size > 0.6 * box.extent(1 - way):
+        if stroke.box.size > 0.85 * box.extent(1 - way):
             rules.append(Rule(way, stroke.box.low(way), stroke.paint._replace(fill=None)))
         else:
             left_out["short straight stroke(s)"] += 1

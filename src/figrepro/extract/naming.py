@@ -90,6 +90,8 @@ def _same_form(look: Look, key: Look) -> bool:
 
 
 def _form(look: Look) -> str:
+    if look.line and not look.symbol and look.line.opacity < 0.5:
+        return "faint"
     return look.symbol.name if look.symbol else look.line.dash if look.line else "bars"
 
 

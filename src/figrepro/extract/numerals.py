@@ -32,6 +32,8 @@ class Numeral(NamedTuple):
     step: float
     unit: str = ""
     base: str = ""
+    # As 10³ is, and 2×10³ is not.
+    bare_power: bool = False
 
 
 def _tidy(words: str) -> str:
@@ -56,7 +58,8 @@ def parse_numeral(words: str) -> Numeral | None:
     except (ArithmeticError, ValueError):
         return None
     sign = -1 if "-" in found["sign"] + found["late_sign"] else 1
-    numeral = Numeral(sign * value, step, found["unit"] or "", found["base"] or "")
+    bare_power = bool(found["base"]) and not found["factor"]
+    numeral = Numeral(sign * value, step, found["unit"] or "", found["base"] or "", bare_power)
     return numeral if math.isfinite(value) else None
 
 
@@ -72,7 +75,7 @@ def readings(numerals: Sequence[Numeral]) -> list[list[Numeral]]:
         if len({unit for _, unit in split} - {""}) <= 1:
             found.append(
                 [
-                    Numeral(numeral.value * worth, numeral.step * worth, unit, numeral.base)
+                    numeral._replace(value=numeral.value * worth, step=numeral.step * worth, unit=unit)
                     for numeral, (worth, unit) in zip(numerals, split, strict=True)
                 ]
             )

@@ -47,6 +47,11 @@ def read_panels(
         remarks.append(f"painted alike, so read as one series despite the labels {listing(crowded, 4)}")
     if not any(not trace.fitted for trace in traces):
         raise UnreadableError("; ".join(["no markers, lines or bars", *left_out.sentences()]))
+    _name_lone_bars(traces, axes[1 - direction])
+    for trace in traces:
+        if trace.fitted and trace.band:
+            left_out["band(s) round a fitted line"] += 1
+            trace.band = {}
     names = _distinct_names(traces, numbering)
     if cut := [names[trace] for trace in traces if trace.hidden and not trace.fitted]:
         remarks.append(f"left out what lies beyond the axis limits of {listing(cut, 4)}")
@@ -100,7 +105,9 @@ def _apply_legends(
     for choice in [own] if own else [outside, *([legend] for legend in nearest)]:
         entries = [entry for legend in choice for entry in legend.entries]
         name_from_legend(traces + stand_ins, entries)
-        if any(trace.name for trace in traces):
+        named = sum(bool(trace.name) for trace in traces)
+        # Default colours agree by chance, so another panel's legend must explain most of this one.
+        if named > (0 if choice is own or choice is outside else len(traces) / 2):
             order = [entry.name for entry in entries]
             traces.sort(key=lambda trace: order.index(trace.name) if trace.name in order else len(order))
             names = ["" if trace.variant else trace.name for trace in stand_ins]
@@ -108,6 +115,17 @@ def _apply_legends(
         for trace in traces + stand_ins:
             trace.name = trace.variant = ""
     return None, rules
+
+
+def _name_lone_bars(traces: list[Trace], axis: Axis) -> None:
+    """Bars that each have a colour of their own, and no legend, are named by their labels."""
+    bars = [trace for trace in traces if trace.bars]
+    labels = [axis.nearest(trace.points[0][axis.direction]).words for trace in bars]
+    if 1 < len(set(labels)) == sum(len(trace.bars) for trace in bars) and not any(
+        trace.name for trace in bars
+    ):
+        for trace, label in zip(bars, labels, strict=True):
+            trace.name, trace.point_label = label, True
 
 
 def _distinct_names(traces: list[Trace], numbering: dict[Look, int]) -> dict[Trace, str]:

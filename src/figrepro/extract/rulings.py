@@ -158,7 +158,11 @@ def _label(side: Side, box: Box, direction: int, grid: list[Shape], sheet: Sheet
     ranked = [kinds[kind] for kind in sorted(kinds, reverse=True)]
     matches = (_match(blocks, ranked, direction, edge, alignment) for alignment in (0.5, 1, 0))
     labels = max(matches, key=len)
-    if len(labels) < 0.7 * len(blocks) or len(labels) < min(len(blocks), 2):
+    # Labels past the ends may be those of a panel that touches this one.
+    expected = sum(
+        box.low(direction) < _anchor(lines, direction, edge, 0.5) < box.high(direction) for lines in blocks
+    )
+    if len(labels) < 0.7 * expected or len(labels) < min(len(blocks), 2):
         labels = []
         close = side.outward < 0 or min(map(gap, row)) < 1.3 * row[0].size
         if close and len(side.ticks) < 2:

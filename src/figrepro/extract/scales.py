@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import floor, log10
+from itertools import pairwise
+from math import ceil, log10, remainder
 
 import numpy as np
 
@@ -39,8 +40,11 @@ class Scale:
         return abs(self.value(position + self.uncertainty) - self.value(position))
 
     def rounded(self, value: float, position: float) -> float:
-        """Keep the last digit that the drawing supports at `position`."""
-        return round(value, -floor(log10(2 * self.error(position) or 1e-300))) + 0.0
+        """The shortest number that the drawing cannot tell from `value`."""
+        error = self.error(position) or 1e-300
+        decimals = -ceil(log10(2 * error))
+        short = round(value, decimals)
+        return (short if abs(short - value) <= error else round(value, decimals + 1)) + 0.0
 
     def read(self, position: float) -> float:
         return self.rounded(self.value(position), position)
@@ -93,14 +97,18 @@ def _two_labels_are_log(labels: list[Numeral], scales: list[Scale], unlabelled: 
     log = next((scale for scale in scales if scale.log), None)
     if log is None:
         return False
-    if len(unlabelled) >= 2 and all(_at_one_digit(log, position) for position in unlabelled):
+    if unlabelled and all(_at_one_digit(log, position) for position in unlabelled):
         return True
-    if any(label.base for label in labels):
+    if all(label.bare_power for label in labels):
         return True
     low, high = sorted(label.value for label in labels)
-    # Linear ticks are whole multiples of their step; 10 and 100 are not.
-    steps = low / (high - low)
-    if abs(steps - round(steps)) < 1e-6 or high < 3.5 * low:
+    places = sorted([*unlabelled, log.position(low), log.position(high)])
+    gaps = [b - a for a, b in pairwise(places)]
+    evenly_ticked = len(gaps) > 1 and max(gaps) - min(gaps) < _CLOSE
+    # Linear ticks are whole multiples of their step; 10 and 100 are not. 2×10⁰ is how a log axis says 2.
+    if evenly_ticked or (
+        abs(remainder(low / (high - low), 1)) < 1e-6 and not any(label.base for label in labels)
+    ):
         return False
     raise UnreadableError("has only two labels, which fit a linear and a log scale alike")
 

@@ -14,6 +14,7 @@ Settings: TypeAlias = dict[str, Any]
 
 # Papers shrink charts until their text is tiny. The spec is enlarged until it has this size, in points.
 _LEGIBLE = 7
+_SERIF = re.compile(r"serif|times|roman|stix|cmr|cmmi|nimbusrom|libertine|palat|pallad|termes", re.I)
 
 
 def plain(text: str) -> str:
@@ -70,7 +71,7 @@ def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]
     settings: Settings = {
         "width": f"{max(zoom * region.width / 72, 2):.2f}in",
         "height": f"{max(zoom * region.height / 72, 1.6):.2f}in",
-        "font": "serif" if texts[0].serif else "sans",
+        "font": "serif" if _SERIF.search(texts[-1].font) else "sans",
         "font_size": min(round(zoom * size + 1), 30),
         "frame": "box" if first.boxed else "open",
         "legend": _legend(panels),

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from math import dist, inf
 
 from figrepro.extract.drawing import Box, Drawing, Glyph, Point, Shape, X, Y
 
@@ -25,7 +26,7 @@ class Text:
     heading: Point
     size: float
     color: str
-    serif: bool
+    font: str
     order: int
     last_order: int
 
@@ -69,17 +70,17 @@ def joined(lines: Iterable[Text]) -> str:
 def read_text(drawing: Drawing) -> list[Text]:
     orders = [shape.order for shape in drawing.shapes]
     runs: list[list[Glyph]] = []
-    for glyph in drawing.glyphs:
+    for glyph in _in_place(drawing.glyphs):
         painted = bisect(orders, glyph.order)
         recent = drawing.shapes[max(painted - _RECENT, 0) : painted]
         if runs and _follows(runs[-1], glyph) and not _parted(runs[-1][-1], glyph, recent):
             runs[-1].append(glyph)
         else:
             runs.append([glyph])
-    runs = _with_late_glyphs(runs)
     dashes = [shape for shape in drawing.shapes if _could_be_minus(shape)]
     signed = (_with_drawn_minus(run, dashes) for run in runs)
-    lines = (_line(run) for run in signed if any(not glyph.text.isspace() for glyph in run))
+    # A line that is partly cropped is read whole, or it might lose a sign or a digit.
+    lines = (_line(run) for run in signed if any(g.visible and not g.text.isspace() for g in run))
     # Text painted twice, for weight or by an axis drawn again, reads once.
     return list(
         {(line.words, round(line.start[X], 1), round(line.start[Y], 1)): line for line in lines}.values()
@@ -94,7 +95,7 @@ def _offset(origin: Point, heading: Point, point: Point) -> Point:
 
 def _follows(run: list[Glyph], glyph: Glyph) -> bool:
     last = run[-1]
-    if abs(last.heading[X] - glyph.heading[X]) + abs(last.heading[Y] - glyph.heading[Y]) > 0.01:
+    if dist(last.heading, glyph.heading) > 0.01:
         return False
     em = max(run[0].size, last.size, glyph.size)
     along, rise = _offset(last.origin, last.heading, glyph.origin)
@@ -104,9 +105,10 @@ def _follows(run: list[Glyph], glyph: Glyph) -> bool:
         return False
     if glyph.order == last.order:
         return -0.5 < gap < 0.9
-    # Crowded tick labels nearly touch, but one number is never painted in two goes with a gap.
-    if same_size and last.text.isdigit() and glyph.text.isdigit():
-        return abs(gap) < 0.08
+    # Crowded tick labels nearly touch. One text is painted in two goes, with a gap, only to change its look.
+    alike = same_size and (last.font, last.color) == (glyph.font, glyph.color)
+    if alike and last.text.isalnum() and glyph.text.isalnum():
+        return -0.15 < gap < 0.08 or (last.text.isdigit() != glyph.text.isdigit() and 0 < gap < 0.3)
     return (-0.2 if same_size else -0.7) < gap < 0.6
 
 
@@ -122,32 +124,28 @@ def _parted(last: Glyph, glyph: Glyph, recent: list[Shape]) -> bool:
     return any(last.advance < along < gap and 0 < rise < glyph.size for along, rise in offsets)
 
 
-def _with_late_glyphs(runs: list[list[Glyph]]) -> list[list[Glyph]]:
-    """Put back characters painted after the rest of their line, into the gaps left for them."""
-    merged: list[list[Glyph]] = []
-    for run in runs:
-        while merged and _interlock(merged[-1], run):
-            run = merged.pop() + run
-            first = run[0]
-            run.sort(key=lambda glyph: _offset(first.origin, first.heading, glyph.origin)[0])
-        if len(merged) > 1 and _interlock(merged[-2], run):
-            merged[-2] += run
-            first = run[0]
-            merged[-2].sort(key=lambda glyph: _offset(first.origin, first.heading, glyph.origin)[0])
-            if _follows(merged[-2], merged[-1][0]):
-                tail = merged.pop()
-                merged[-1] += tail
-        else:
-            merged.append(run)
-    return merged
+def _in_place(glyphs: list[Glyph]) -> list[Glyph]:
+    """Put each character that was painted after the rest of its line into the gap left for it."""
+    placed: list[Glyph] = []
+    for glyph in glyphs:
+        index = len(placed)
+        if glyph.late:
+            recent = [(at, placed[at]) for at in range(max(index - 200, 0), index)]
+            gaps = [(_gap(other, glyph), at + 1, other.order) for at, other in recent]
+            gaps += [(_gap(glyph, other), at, other.order) for at, other in recent]
+            gap, at, order = min(gaps, default=(inf, 0, 0))
+            if gap < 0.7 and glyph.order - order < 30:
+                index, glyph = at, glyph._replace(order=order)
+        placed.insert(index, glyph)
+    return placed
 
 
-def _interlock(earlier: list[Glyph], late: list[Glyph]) -> bool:
-    if max(late[-1].text) <= "\xff" or late[0].order - max(glyph.order for glyph in earlier) > 6:
-        return False
-    before = [g for g in earlier if _offset(g.origin, g.heading, late[0].origin)[0] > 0]
-    after = earlier[len(before) :]
-    return bool((before and _follows(before, late[0])) or (after and _follows(late, after[0])))
+def _gap(first: Glyph, second: Glyph) -> float:
+    """In ems, from the end of one glyph to the start of another on its line."""
+    along, rise = _offset(first.origin, first.heading, second.origin)
+    em = max(first.size, second.size)
+    on_line = abs(rise) < 0.7 * em and along > 0 and dist(first.heading, second.heading) < 0.01
+    return (abs(along - first.advance) + abs(rise) / 4) / em if on_line else inf
 
 
 def _could_be_minus(shape: Shape) -> bool:
@@ -190,7 +188,7 @@ def _line(run: list[Glyph]) -> Text:
     start, end = at(first, height / 2), at(last, height / 2)
     words = _spell(run, main)
     return Text(
-        words, box, start, end, main.heading, main.size, main.color, main.serif, min(orders), max(orders)
+        words, box, start, end, main.heading, main.size, main.color, main.font, min(orders), max(orders)
     )
 
 

@@ -1,6 +1,7 @@
 """The words round a frame: its axis labels, its title and its sub-caption."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from figrepro.extract.drawing import Box, X, Y
@@ -37,20 +38,31 @@ def find_titles(frames: list[Frame], texts: list[Text]) -> tuple[dict[Frame, Tit
     }
     subcaptions = {frame: take(_subcaption(edges[frame], outside(frame))) for frame in frames}
     titles = {frame: take(_title(frame.box, outside(frame))) for frame in frames}
+    strips = {frame: take(_row_strip(frame.box, outside(frame))) for frame in frames}
+    if any(strips.values()):
+        columns, rows = _spread(titles, X), _spread(strips, Y)
+        titles = {frame: ", ".join(filter(None, (columns[frame], rows[frame]))) for frame in frames}
     whole = Box.union(frame.box for frame in frames)
-    for way in (X, Y):
+    # Subfigures were drawn apart, and share nothing.
+    for way in () if any(subcaptions.values()) else (X, Y):
         # One label may be centred on all the panels, or stand by only one of those in line.
         common = take(_axis_label(whole, Box.union(edges.values()), way, outside(frames[0]), []))
-        for frame in frames:
-            in_line = (f for f in frames if abs(f.box.low(way) - frame.box.low(way)) < 1 and not f.host)
-            labels[frame][way] = (
-                labels[frame][way] or common or next(filter(None, (labels[f][way] for f in in_line)), "")
-            )
-    found = {
-        frame: Titles(titles[frame], subcaptions[frame], (labels[frame][X], labels[frame][Y]))
-        for frame in frames
-    }
-    return found, used
+        own = {frame: labels[frame][way] for frame in frames}
+        if len(distinct := set(own.values()) - {""}) == 1:
+            common = common or distinct.pop()
+        for frame, label in _spread(own, way).items():
+            labels[frame][way] = own[frame] or ("" if frame.host else label or common)
+    return {f: Titles(titles[f], subcaptions[f], (labels[f][X], labels[f][Y])) for f in frames}, used
+
+
+def _spread(words: dict[Frame, str], direction: int) -> dict[Frame, str]:
+    """Lend each frame's words to those without any that start level with it."""
+
+    def in_line(frame: Frame) -> Iterator[str]:
+        start = frame.box.low(direction)
+        return (text for other, text in words.items() if text and abs(other.box.low(direction) - start) < 1)
+
+    return {frame: text or next(in_line(frame), "") for frame, text in words.items()}
 
 
 def _with_tick_labels(frame: Frame) -> Box:
@@ -115,11 +127,10 @@ def _title(box: Box, texts: list[Text]) -> list[Text]:
         and (_is_centred(text, box, X) or abs(text.box.left - box.left) < 0.3 * text.size)
         and text.box.width < 1.5 * box.width
     ]
-    lines = _short_paragraph(min(options, key=lambda text: text.box.bottom, default=None), texts)
-    # ggplot2 names the rows of a grid of facets down their right side.
-    strips = [
-        text
-        for text in texts
-        if text.heading[Y] < -0.99 and 0 < text.box.left - box.right < text.size and _is_centred(text, box, Y)
-    ]
-    return lines + strips[:1]
+    return _short_paragraph(min(options, key=lambda text: text.box.bottom, default=None), texts)
+
+
+def _row_strip(box: Box, texts: list[Text]) -> list[Text]:
+    """ggplot2 and seaborn name the rows of a grid of facets down their right side."""
+    downward = (text for text in texts if text.heading[Y] < -0.99 and _is_centred(text, box, Y))
+    return [text for text in downward if 0 < text.box.left - box.right < text.size][:1]

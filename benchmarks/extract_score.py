@@ -1,0 +1,129 @@
+"""Score `figrepro extract` on a folder of papers.
+
+    python benchmarks/extract_score.py FOLDER [-o DIR]
+
+FOLDER holds the PDFs and two tables. `truth.csv` has the columns paper, page, figure, panel, series, x, y,
+x_tolerance and y_tolerance; an empty x_tolerance means that x is a category. `charts.tsv` has the columns
+paper, page and figure. With `-o`, the specs, data and evidence are kept.
+"""
+
+import argparse
+import csv
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+import pypdfium2
+from ruamel.yaml import YAML
+
+Row = dict[str, str]
+# A paper's file name, a page, and a figure's number.
+Place = tuple[str, str, str]
+
+SKIPPED = re.compile(r"page (\d+), figure (\S+): (skipped.*)")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    report: str
+
+
+def extract(pdf: Path, folder: Path) -> Run:
+    command = [sys.executable, "-m", "figrepro", "extract", str(pdf), "-o", str(folder), "--force"]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        report = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{pdf.name} failed")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Run(time.perf_counter() - started, megabytes, report)
+
+
+def read_table(path: Path, delimiter: str = ",") -> list[Row]:
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def extracted_rows(folder: Path) -> dict[Place, list[Row]]:
+    found = defaultdict(list)
+    for path in sorted(folder.glob("*.yaml")):
+        spec = YAML(typ="safe").load(path)
+        place = (spec["source"]["file"], str(spec["source"]["page"]), spec["source"].get("figure", ""))
+        found[place] += [row for row in read_table(folder / spec["data"]) if row["provenance"] == "extracted"]
+    return found
+
+
+def recovers(row: Row, truth: Row) -> bool:
+    if row["series"] != truth["series"] or truth["panel"] not in ("", row["panel"]):
+        return False
+    if truth["x_tolerance"]:
+        same_x = abs(float(row["x"]) - float(truth["x"])) <= float(truth["x_tolerance"])
+    else:
+        same_x = row["x"] == truth["x"]
+    return same_x and abs(float(row["y"]) - float(truth["y"])) <= float(truth["y_tolerance"])
+
+
+def score_values(truths: list[Row], found: dict[Place, list[Row]]) -> None:
+    """Each extracted row can account for one true value. Those left over are counted too."""
+    places = [(truth["paper"], truth["page"], truth["figure"]) for truth in truths]
+    unused = {place: list(found.get(place, [])) for place in places}
+    recovered: Counter[Place] = Counter()
+    for place, truth in zip(places, truths, strict=True):
+        if row := next((row for row in unused[place] if recovers(row, truth)), None):
+            unused[place].remove(row)
+            recovered[place] += 1
+    print(f"\n{'Values':32}{'true':>6}{'recovered':>11}{'extra':>7}")
+    for place, count in Counter(places).items():
+        print(f"{'{} p{} fig {}'.format(*place):32}{count:6}{recovered[place]:11}{len(unused[place]):7}")
+    total = recovered.total()
+    print(f"Recovered {total:,} of {len(truths):,} values ({total / len(truths):.1%})")
+
+
+def score_charts(charts: list[Row], found: dict[Place, list[Row]], runs: dict[str, Run]) -> None:
+    reasons = {
+        (paper, *skip[:2]): skip[2] for paper, run in runs.items() for skip in SKIPPED.findall(run.report)
+    }
+    outcomes: Counter[str] = Counter()
+    print("\nCharts")
+    for chart in charts:
+        place = (chart["paper"], chart["page"], re.sub(r"(?<=\d)[a-z].*", "", chart["figure"]))
+        rows, reason = found.get(place), reasons.get(place, "")
+        outcomes[
+            "in part" if rows and reason else "whole" if rows else "skipped" if reason else "missed"
+        ] += 1
+        outcome = "; ".join(filter(None, [rows and f"{len(rows):,} rows", reason])) or "missed"
+        print(f"{'{paper} p{page} fig {figure}'.format(**chart):32}{outcome}")
+    counts = ", ".join(
+        f"{outcomes[outcome]} {outcome}" for outcome in ("whole", "in part", "skipped", "missed")
+    )
+    print(f"Of {len(charts)} charts: {counts}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("-o", "--output", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        output = arguments.output or Path(scratch)
+        runs = {}
+        print(f"{'Paper':32}{'pages':>6}{'seconds':>11}{'MB':>7}")
+        for pdf in sorted(arguments.folder.glob("*.pdf")):
+            run = runs[pdf.name] = extract(pdf, output)
+            with pypdfium2.PdfDocument(pdf) as document:
+                print(f"{pdf.name:32}{len(document):6}{run.seconds:11.1f}{run.megabytes:7.0f}")
+        found = extracted_rows(output)
+    score_values(read_table(arguments.folder / "truth.csv"), found)
+    score_charts(read_table(arguments.folder / "charts.tsv", "\t"), found, runs)
+
+
+if __name__ == "__main__":
+    main()
