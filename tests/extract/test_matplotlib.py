@@ -332,7 +332,16 @@ def test_long_lines_keep_every_marker(extracted):
     assert_recovered(extracted(lambda ax: ax.plot(x, np.sin(x), ".-")), {"series 1": (x, np.sin(x))})
 
 
-def test_an_inset_is_a_panel_of_its_own(extracted):
+def test_a_simplified_line_has_each_point_once(extracted):
+    x = np.linspace(0, 10, 600)
+    (series,) = extracted(lambda ax: ax.plot(x, x**2)).panels[0].series
+    found_x, found_y = np.array([(row.x, row.y) for row in series.rows]).T
+    assert (np.diff(found_x) > 0).all()
+    np.testing.assert_allclose(found_y, found_x**2, atol=0.005)
+
+
+@pytest.mark.parametrize("style", [{}, {"axes.grid": True, "xtick.top": True, "ytick.right": True}])
+def test_an_inset_is_a_panel_of_its_own(extracted, style):
     def draw(ax):
         two_lines(ax, loc="lower right")
         ax.set_ylim(0, 12)
@@ -340,7 +349,9 @@ def test_an_inset_is_a_panel_of_its_own(extracted):
         inset.plot(X, A, "o-")
         ax.indicate_inset_zoom(inset)
 
-    assert_recovered(extracted(draw), {"ours": (X, A), "theirs": (X, B)}, {"ours": (X[:3], A[:3])})
+    assert_recovered(
+        extracted(draw, styles=[style]), {"ours": (X, A), "theirs": (X, B)}, {"ours": (X[:3], A[:3])}
+    )
 
 
 def twin(ax):

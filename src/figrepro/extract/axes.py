@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from figrepro.extract.drawing import AXIS_NAMES, Box, UnreadableError, X
+from figrepro.extract.drawing import AXIS_NAMES, UNKNOWN, Box, UnreadableError, X
 from figrepro.extract.frames import Frame
-from figrepro.extract.interpreter import UNKNOWN
 from figrepro.extract.numerals import Numeral, parse_numeral, parse_offset, readings
 from figrepro.extract.rulings import Ruling, Side
 from figrepro.extract.scales import Scale, fit_scale, with_offset
@@ -76,7 +75,7 @@ def _has_unlabelled_twin(ruling: Ruling) -> bool:
         {round(tick.box.low(ruling.direction), 1) for tick in side.ticks} for side in ruling.sides[:2]
     )
     strays = [at for at in far if all(abs(at - other) > 0.15 for other in near)]
-    return bool(near) and len(strays) > 1 and not _is_labelled(ruling.sides[1])
+    return bool(near) and len(strays) > 1 and not ruling.sides[1].labelled
 
 
 def _shares(frame: Frame, other: Frame, direction: int) -> bool:
@@ -92,7 +91,7 @@ def _shares(frame: Frame, other: Frame, direction: int) -> bool:
 
 def _own_axis(frame: Frame, direction: int, sheet: Sheet) -> Axis | None:
     ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
-    sides = sorted((side for side in ruling.sides if _is_labelled(side)), key=lambda side: not side.marked)
+    sides = sorted((side for side in ruling.sides if side.labelled), key=lambda side: not side.marked)
     if not sides:
         return None
     try:
@@ -104,15 +103,6 @@ def _own_axis(frame: Frame, direction: int, sheet: Sheet) -> Axis | None:
         if first.scale and not _agree(first.scale, other):
             raise UnreadableError(_TWIN.format(name))
     return first
-
-
-def _is_labelled(side: Side) -> bool:
-    if side.numeric:
-        return side.marked or len(side.labels) > 2
-    if side.outward > 0:
-        return len(side.labels) > 1 and side.marked and bool(side.ticks)
-    lone_category = len(side.labels) == len(side.ticks) == 1 and not parse_numeral(side.labels[0].words)
-    return len(side.labels) > 1 or lone_category
 
 
 def _agree(scale: Scale, other: Axis) -> bool:

@@ -4,12 +4,10 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
-from figrepro.extract.drawing import Box, Paint, Shape, UnreadableError, X, Y
+from figrepro.extract.drawing import MEET, Box, Paint, Shape, UnreadableError, X, Y
 from figrepro.extract.legends import Look
 from figrepro.extract.scales import Scale
 from figrepro.extract.traces import LeftOut, Trace
-
-_MEET = 0.06
 
 
 class _Bar(NamedTuple):
@@ -27,7 +25,7 @@ class Bars(NamedTuple):
 
 def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out: LeftOut) -> Bars:
     rectangles = [
-        shape for shape in shapes if shape.is_rectangle and not shape.origin and shape.box.size > _MEET
+        shape for shape in shapes if shape.is_rectangle and not shape.origin and shape.box.size > MEET
     ]
     readings = {way: _standing(rectangles, way, scale, frame) for way in (Y, X) if (scale := axes[way].scale)}
     direction = max(readings, key=lambda way: len(readings[way]))
@@ -39,7 +37,7 @@ def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out
     for shape, end, start in sorted(bars, key=lambda bar: bar.shape.order):
         middle = shape.box.centre[1 - direction]
         point = (middle, end) if direction == Y else (end, middle)
-        if not (frame.holds(point, _MEET) and shape.clip.holds(point, _MEET)):
+        if not (frame.holds(point, MEET) and shape.clip.holds(point, MEET)):
             left_out["bar(s) cut off by the axis limits"] += 1
             continue
         trace = traces.setdefault(shape.paint, Trace(Look(bar=shape.paint), [], shape.order))
@@ -66,7 +64,7 @@ def _refuse_floating(rectangles: list[Shape], bars: list[_Bar], frame: Box, axes
 
 def _standing(rectangles: list[Shape], direction: int, scale: Scale, frame: Box) -> list[_Bar]:
     across = 1 - direction
-    rectangles = [r for r in rectangles if _MEET / 6 < r.box.extent(across) < 0.98 * frame.extent(across)]
+    rectangles = [r for r in rectangles if MEET / 6 < r.box.extent(across) < 0.98 * frame.extent(across)]
     columns = defaultdict(list)
     for rectangle in rectangles:
         columns[round(rectangle.box.low(across), 1), round(rectangle.box.high(across), 1)].append(rectangle)
@@ -77,7 +75,7 @@ def _standing(rectangles: list[Shape], direction: int, scale: Scale, frame: Box)
     bars = next((option for option in options if option), [])
     # A shaded span reaches right across the frame; so may a bar, but then it is as thick as the others.
     spans = [
-        bar for bar in bars if bar.shape.box.within(frame).extent(direction) > frame.extent(direction) - _MEET
+        bar for bar in bars if bar.shape.box.within(frame).extent(direction) > frame.extent(direction) - MEET
     ]
     thicknesses = {round(bar.shape.box.extent(across), 1) for bar in bars if bar not in spans}
     return [bar for bar in bars if bar not in spans or round(bar.shape.box.extent(across), 1) in thicknesses]
@@ -98,18 +96,18 @@ def _stack(column: list[Shape], direction: int, ground: float, scale: Scale, fra
     """The rectangles of one column that stand on the ground, or on each other."""
     # The further zero lies outside the frame, the less exactly the ticks locate it.
     distance = abs(ground - frame.centre[direction]) / frame.extent(direction)
-    slack = _MEET + 4 * scale.uncertainty * max(distance, 0.5)
+    slack = MEET + 4 * scale.uncertainty * max(distance, 0.5)
     bars: list[_Bar] = []
     for shape in sorted(column, key=lambda shape: abs(shape.box.centre[direction] - ground)):
         start, end = sorted(
             (shape.box.low(direction), shape.box.high(direction)), key=lambda at: abs(at - ground)
         )
-        oblong = abs(shape.box.width - shape.box.height) > _MEET
+        oblong = abs(shape.box.width - shape.box.height) > MEET
         # Zero is infinitely far down a log axis, so there a bar starts anywhere below the frame.
         if scale.log and oblong and shape.box.low(direction) < ground == frame.low(direction):
             bars.append(_Bar(shape, shape.box.high(direction), None))
-        elif abs(start - ground) < slack and (oblong or abs(start - ground) < _MEET):
+        elif abs(start - ground) < slack and (oblong or abs(start - ground) < MEET):
             bars.append(_Bar(shape, end, None))
-        elif any(abs(bar.end - start) < _MEET for bar in bars):
+        elif any(abs(bar.end - start) < MEET for bar in bars):
             bars.append(_Bar(shape, end, start))
     return bars

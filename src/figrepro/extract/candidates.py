@@ -3,8 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from figrepro.extract.drawing import EXACT, Box, Shape, X, Y
-from figrepro.extract.rulings import TOUCH
+from figrepro.extract.drawing import EXACT, TOUCH, Box, Shape, X, Y
 from figrepro.extract.sheet import Sheet
 
 SMALLEST = 12
@@ -12,7 +11,7 @@ SMALLEST = 12
 
 class Candidate(NamedTuple):
     box: Box
-    # The ways in which the drawing shows it: as a clip, a ground, an outline, spines or a grid.
+    # The ways in which the drawing shows it: as a clip, a ground, an outline or spines.
     sources: set[str]
 
 
@@ -29,7 +28,6 @@ def candidates(sheet: Sheet) -> list[Candidate]:
         for upright in (box for step in (-1, 0, 1) for box in uprights[round(left) + step]):
             if abs(upright.left - left) < TOUCH > abs(upright.bottom - level):
                 boxes.append((Box(upright.left, level, stroke.box.right, upright.top), "spines"))
-    boxes += [(box, "grid") for box in _lattices(sheet)]
     found: dict[int, list[Candidate]] = defaultdict(list)
     for box, source in sorted(boxes):
         if min(box.width, box.height) < SMALLEST:
@@ -42,7 +40,7 @@ def candidates(sheet: Sheet) -> list[Candidate]:
     return [candidate for column in found.values() for candidate in column]
 
 
-def _lattices(sheet: Sheet) -> list[Box]:
+def bare_grids(sheet: Sheet, frames: list[Box]) -> list[Candidate]:
     """The extents of grids, for charts that have nothing else round them."""
     families: list[list[Box]] = []
     for direction in (X, Y):
@@ -53,12 +51,13 @@ def _lattices(sheet: Sheet) -> list[Box]:
         families.append(
             [Box.union(lines) for lines in alike.values() if len(lines) > 2 and lines[0].size > 30]
         )
-    return [
+    grids = [
         Box(across.left, upright.bottom, across.right, upright.top)
         for across in families[X][:200]
         for upright in families[Y][:200]
         if across.gap(upright, X) < 0 > across.gap(upright, Y)
     ]
+    return [Candidate(grid, set()) for grid in grids if all(grid.distance(frame) > 0 for frame in frames)]
 
 
 def is_corner(shape: Shape) -> bool:

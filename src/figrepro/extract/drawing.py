@@ -14,6 +14,13 @@ AXIS_NAMES = "xy"
 
 # Two coordinates this close were the same number before the file rounded them.
 EXACT = 0.03
+# Marks this close stand for the same value, though they were placed by different sums.
+MEET = 0.06
+# Parts of a frame this close touch, give or take the width of a line.
+TOUCH = 0.7
+
+# Stands for a glyph whose font does not say which character it is.
+UNKNOWN = "\ufffd"
 
 
 class UnreadableError(Exception):

@@ -9,7 +9,7 @@ from figrepro.extract.captions import Caption, caption_of, find_captions
 from figrepro.extract.charts import Figure
 from figrepro.extract.drawing import Box, UnreadableError, X, Y
 from figrepro.extract.frames import Frame, find_frames
-from figrepro.extract.legends import Look, find_legends
+from figrepro.extract.legends import Legend, Look, find_legends
 from figrepro.extract.lookalikes import refuse_lookalikes
 from figrepro.extract.panels import read_panels
 from figrepro.extract.pdf import Paper
@@ -37,8 +37,10 @@ def _read_sheet(sheet: Sheet, page: int, turns: int) -> tuple[list[Figure], dict
     """The upright figures, and the numbers of the others by the quarter turns that they need."""
     captions = find_captions(sheet)
     groups: dict[Caption | None, list[Frame]] = {caption: [] for caption in captions}
-    for frame in find_frames(sheet):
+    everywhere = find_frames(sheet)
+    for frame in everywhere:
         groups.setdefault(caption_of(frame.box, captions, sheet.box), []).append(frame)
+    legends = find_legends(sheet, everywhere) if everywhere else []
     large = [picture.box for picture in sheet.pictures if min(picture.box.width, picture.box.height) > 50]
     pictured = {caption_of(box, captions, sheet.box) for box in large}
     if None in pictured and not groups:
@@ -50,12 +52,18 @@ def _read_sheet(sheet: Sheet, page: int, turns: int) -> tuple[list[Figure], dict
             sideways[needed].append(figure.number)
             continue
         if frames:
-            _read_figure(figure, _in_reading_order(frames), sheet, captions)
+            own = [legend for legend in legends if _nearest_frame(legend, everywhere) in frames]
+            _read_figure(figure, _in_reading_order(frames), own, sheet, captions)
         elif not turns:
             figure.skipped.append(_RASTER if caption in pictured else _NO_AXES)
         if figure.panels or figure.skipped:
             figures.append(figure)
     return figures, sideways
+
+
+def _nearest_frame(legend: Legend, frames: list[Frame]) -> Frame | None:
+    nearest = min(frames, key=lambda frame: frame.box.distance(legend.box))
+    return nearest if nearest.box.distance(legend.box) < 10 * legend.texts[0].size else None
 
 
 def _turns_needed(frame: Frame) -> int:
@@ -85,7 +93,9 @@ def _in_reading_order(frames: list[Frame]) -> list[Frame]:
     return sorted(frames, key=place)
 
 
-def _read_figure(figure: Figure, frames: list[Frame], sheet: Sheet, captions: list[Caption]) -> None:
+def _read_figure(
+    figure: Figure, frames: list[Frame], legends: list[Legend], sheet: Sheet, captions: list[Caption]
+) -> None:
     axes: dict[Frame, tuple[Axis, Axis]] = {}
     failures: dict[Frame, str] = {}
     for frame in frames:
@@ -97,11 +107,6 @@ def _read_figure(figure: Figure, frames: list[Frame], sheet: Sheet, captions: li
     whole = Box.union(frame.box for frame in frames)
     tick_labels = {text for pair in axes.values() for axis in pair for text in axis.texts}
     spoken_for = tick_labels.union(*(caption.lines for caption in captions))
-    legends = [
-        legend
-        for legend in find_legends(sheet, frames, spoken_for)
-        if legend.frame or legend.box.distance(whole) < 8 * legend.texts[0].size
-    ]
     spoken_for.update(text for legend in legends for text in legend.texts)
     free = [text for text in sheet.texts.touching(whole.grown(150)) if text not in spoken_for]
     titles, title_texts = find_titles(frames if len(frames) <= limits.PANELS.most else frames[:1], free)

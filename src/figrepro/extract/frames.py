@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from figrepro.extract.candidates import SMALLEST, Candidate, beside_lone_axes, candidates, is_corner
-from figrepro.extract.drawing import EXACT, Box, Shape, X, Y
-from figrepro.extract.rulings import TOUCH, Ruling, find_ruling
+from figrepro.extract.candidates import (
+    SMALLEST,
+    Candidate,
+    bare_grids,
+    beside_lone_axes,
+    candidates,
+    is_corner,
+)
+from figrepro.extract.drawing import EXACT, TOUCH, Box, Shape, X, Y
+from figrepro.extract.rulings import Ruling, find_ruling
 from figrepro.extract.sheet import Sheet
 
 
@@ -27,10 +34,9 @@ class Frame:
 def find_frames(sheet: Sheet) -> list[Frame]:
     """Every plotting library clips data to the frame, paints it or outlines it, and rules its sides."""
     frames = _best([_frame(candidate, sheet) for candidate in candidates(sheet)], sheet)
-    frames = _best(
-        frames + [_frame(candidate, sheet) for candidate in beside_lone_axes(sheet, [f.box for f in frames])],
-        sheet,
-    )
+    found = [frame.box for frame in frames]
+    frameless = beside_lone_axes(sheet, found) + bare_grids(sheet, found)
+    frames = _best(frames + [_frame(candidate, sheet) for candidate in frameless], sheet)
     for frame in frames:
         hosts = [other for other in frames if other is not frame and other.box.holds(frame.box.centre)]
         larger = [host for host in hosts if host.box.area > frame.box.area]

@@ -2,24 +2,21 @@
 
 import re
 import zlib
-from collections.abc import Iterator
 from copy import copy
-from math import dist, hypot, sqrt
-from statistics import median
+from math import hypot, sqrt
 from typing import Any
 
 from fontTools.agl import toUnicode
-from playa.content import GraphicState, ImageObject, PathObject, PathSegment, TextObject, XObjectObject
-from playa.font import Font, Type3Font
+from playa.content import GraphicState, ImageObject, PathObject, TextObject, XObjectObject
 from playa.interp import LazyInterpreter
 from playa.page import Page
 from playa.pdftypes import KWD, ContentStream, Matrix, dict_value, resolve1
 from playa.utils import apply_matrix_pt, mult_matrix, transform_bbox
 
-from figrepro.extract.drawing import Box, Drawing, Glyph, Paint, Picture, Point, Shape, UnreadableError
+from figrepro.extract.drawing import Box, Drawing, Glyph, Paint, Picture, Shape, UnreadableError
+from figrepro.extract.fonts import character_of, dingbat_circle, em_of
 from figrepro.extract.paints import dash_name, hatch_name, hex_color
-
-UNKNOWN = "\ufffd"
+from figrepro.extract.paths import grain, subpaths
 
 _MOST_OBJECTS = 500_000
 _MOST_STREAM_BYTES = 40 * 10**6
@@ -29,8 +26,6 @@ _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
 # Before 3.11, matplotlib drew each character past Latin-1, the minus sign among them, as a form.
 _GLYPH_FORM = re.compile(r".+-(?P<name>[A-Za-z][\w.]*)")
-# matplotlib's copies of TeX's math fonts keep their symbols in the slots of other characters.
-_TEX_SLOTS = {"Cmsy10": {"¡": "−", "£": "×", "¢": "·"}, "Cmmi10": {":": ".", ";": ","}}
 
 
 def draw_page(page: Page, turns: int) -> Drawing:
@@ -84,7 +79,6 @@ class _Recorder:
         self._order = 0
         self._stamps: dict[tuple[Any, ...], list[Shape]] = {}
         self._tiles: dict[int, tuple[str | None, str]] = {}
-        self._ems: dict[Font, float] = {}
 
     def run(
         self, streams: list[ContentStream], resources: Any, matrix: Matrix, state: GraphicState, clip: Box
@@ -118,10 +112,10 @@ class _Recorder:
         paint = self._paint(path.gstate, path.ctm, path.stroke, path.fill, resources)
         if not (paint.stroke or paint.fill or paint.hatch):
             return
-        grain = _grain(path)
+        step = grain(path)
         shapes = [
-            Shape(points, closed, curved, paint, Box.around(points), clip, self._order, grain)
-            for points, closed, curved in _subpaths(path.raw_segments, path.ctm)
+            Shape(points, closed, curved, paint, Box.around(points), clip, self._order, step)
+            for points, closed, curved in subpaths(path.raw_segments, path.ctm)
         ]
         earlier = self.shapes[-len(shapes) :] if shapes else []
         if earlier and [shape.points for shape in earlier] == [shape.points for shape in shapes]:
@@ -214,84 +208,21 @@ class _Recorder:
         if font is None or mode == 3 or state.nalpha == 0:
             return
         color = hex_color(state.ncolor.values)
+        em = em_of(font)
         for glyph in text:
             a, b, c, d, x, y = glyph.matrix
-            stretch, size = hypot(a, b), hypot(c, d) * self._em(font)
+            stretch, size = hypot(a, b), hypot(c, d) * em
             if not (stretch and size):
                 continue
             if "Dingbats" in font.fontname and glyph.cid == ord("l"):
                 paint = self._paint(state, text.ctm, mode > 0, mode != 1, {})
-                self._add(_dingbat_circle(glyph.matrix, paint, clip, self._order))
+                self._add(dingbat_circle(glyph.matrix, paint, clip, self._order))
             else:
-                character, heading = _character(glyph.text, font), (a / stretch, b / stretch)
+                character, heading = character_of(glyph.text, font), (a / stretch, b / stretch)
                 look = (hypot(*glyph.displacement), size, color, font.fontname)
                 self.glyphs.append(
                     Glyph(character, (x, y), heading, *look, self._order, clip.holds((x, y), size / 2))
                 )
-
-    def _em(self, font: Font) -> float:
-        """The em in text space. It is 1 but in bitmap fonts, where the widths of glyphs give it away."""
-        if font not in self._ems:
-            widths = [font.hdisp(code) for code in font.widths] if isinstance(font, Type3Font) else []
-            usual = median([width for width in widths if width > 0] or [0.5])
-            self._ems[font] = 1 if 0.2 < usual < 1.2 else usual / 0.5
-        return self._ems[font]
-
-
-def _character(text: str | None, font: Font) -> str:
-    if not text or not text.replace("\xa0", " ").isprintable():
-        return UNKNOWN
-    return _TEX_SLOTS.get(font.fontname.rpartition("+")[2], {}).get(text, text)
-
-
-def _dingbat_circle(matrix: Matrix, paint: Paint, clip: Box, order: int) -> Shape:
-    """R can draw a circle as the ZapfDingbats glyph `l`. The centre and radius are those R assumes."""
-    x, y, radius = 0.396, 0.347, 0.361
-    rim = [(x + radius, y), (x, y + radius), (x - radius, y), (x, y - radius)]
-    points = [apply_matrix_pt(matrix, point) for point in rim]
-    return Shape(points, True, True, paint, Box.around(points), clip, order)
-
-
-def _grain(path: PathObject) -> float:
-    """R writes hundredths of a point, and matplotlib millionths. Whole numbers prove nothing."""
-    numbers = [number for step in path.raw_segments[:2] for point in step.points for number in point]
-    places = next((places for places in (2, 3) if all(round(n, places) == n for n in numbers)), 6)
-    return hypot(*path.ctm[:2]) * 0.1**places
-
-
-def _subpaths(steps: list[PathSegment], ctm: Matrix) -> Iterator[tuple[list[Point], bool, bool]]:
-    """Each subpath's points on the curve, and whether it is closed and whether it is curved."""
-    a, b, c, d, e, f = ctm
-    points: list[Point] = []
-    closed = curved = False
-    for operator, operands in [*steps, PathSegment("m", ((0, 0),))]:
-        if operator == "m":
-            if len(points) > 1:
-                yield _tidied(points, closed, curved)
-            points, closed, curved = [], False, False
-        if operator == "h":
-            closed = True
-        else:
-            x, y = operands[-1]
-            points.append((a * x + c * y + e, b * x + d * y + f))
-            curved |= len(operands) > 1
-
-
-def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point], bool, bool]:
-    """A path that ends where it began is closed, and has that point once."""
-    if dist(points[0], points[-1]) > 1e-3:
-        return points, closed, curved
-    if curved and len(points) == 3:
-        # cairo draws a small circle as two halves.
-        (x, y), (far_x, far_y) = points[:2]
-        middle_x, middle_y, dx, dy = (x + far_x) / 2, (y + far_y) / 2, (far_x - x) / 2, (far_y - y) / 2
-        return (
-            [(x, y), (middle_x - dy, middle_y + dx), (far_x, far_y), (middle_x + dy, middle_y - dx)],
-            True,
-            True,
-        )
-    flat_rectangle = len(points) == 4 and dist(points[1], points[2]) < 1e-3
-    return (points, closed, curved) if len(points) < 4 or flat_rectangle else (points[:-1], True, curved)
 
 
 def _check_size(streams: list[ContentStream]) -> None:

@@ -1,6 +1,5 @@
 """Finding legends: text with a sample of a line, marker or bar beside it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -41,6 +40,10 @@ class Entry(NamedTuple):
     def key(self) -> Box:
         return Box.union(shape.box for shape in self.sample)
 
+    @property
+    def key_first(self) -> bool:
+        return self.key.left < self.lines[0].box.left
+
 
 @dataclass(eq=False)
 class Legend:
@@ -56,21 +59,29 @@ class Legend:
         return surround is not None and surround.paint.stroke not in (None, "#ffffff")
 
 
-def find_legends(sheet: Sheet, frames: list[Frame], tick_labels: Collection[Text]) -> list[Legend]:
+def find_legends(sheet: Sheet, frames: list[Frame]) -> list[Legend]:
     rulings = [ruling for frame in frames for ruling in frame.rulings]
     furniture = {shape for ruling in rulings for shape in (*ruling.ticks, *ruling.grid, *ruling.spines)}
+    tick_labels = {label for ruling in rulings for label in ruling.labels}
     reach = Box.union(frame.box for frame in frames).grown(200)
     texts = [text for text in sheet.texts.touching(reach) if text.upright and text not in tick_labels]
-    groups: list[list[Entry]] = []
+    entries: list[Entry] = []
     used: set[Text] = set()
-    for text in texts:
-        entry = None if text in used else _entry([text], sheet, frames, furniture)
-        if entry is None and text not in used and 1 < len(lines := paragraph(text, texts)) < 4:
-            entry = None if used.intersection(lines) else _entry(lines, sheet, frames, furniture)
+    for text in (text for text in texts if text not in used):
+        entry = _entry([text], sheet, frames, furniture)
+        if entry is None and 1 < len(lines := paragraph(text, texts)) < 4 and used.isdisjoint(lines):
+            entry = _entry(lines, sheet, frames, furniture)
         if entry is not None:
             used.update(entry.lines)
-            group = next((group for group in groups if _belongs(entry, group)), None)
-            groups.append([entry]) if group is None else group.append(entry)
+            entries.append(entry)
+    # In a row, a key belongs to the text after it rather than to a heading before it.
+    leading = {shape for entry in entries if entry.key_first for shape in entry.sample}
+    groups: list[list[Entry]] = []
+    for entry in (entry for entry in entries if entry.key_first or leading.isdisjoint(entry.sample)):
+        if group := next((group for group in groups if _belongs(entry, group)), None):
+            group.append(entry)
+        else:
+            groups.append([entry])
     return [legend for group in groups if (legend := _legend(group, sheet, frames, texts))]
 
 
@@ -176,6 +187,13 @@ def _legend(entries: list[Entry], sheet: Sheet, frames: list[Frame], texts: list
     under = [frame for frame in frames if any(frame.box.holds(entry.key.centre) for entry in entries)]
     frame = min(under, key=lambda frame: frame.box.area, default=None)
     if frame and not first.surround and not _is_legend_over_data(entries, frame):
+        return None
+    # The rules in a formula look like the keys of black lines.
+    if (
+        not (frame or first.surround)
+        and len({entry.look for entry in entries}) == 1
+        and is_grey(first.look.color)
+    ):
         return None
     region = first.surround.box.grown(lines[0].size / 2) if first.surround else box.grown(0.7 * lines[0].size)
     start = (

@@ -8,29 +8,29 @@ from statistics import median
 import numpy as np
 from scipy.spatial import KDTree
 
-from figrepro.extract.drawing import Point, Shape, X, Y
+from figrepro.extract.drawing import MEET, Point, Shape, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.legends import Look
 from figrepro.extract.markers import Marker, Symbol
 from figrepro.extract.traces import LeftOut, Trace
 
-_MEET = 0.06
 # matplotlib leaves out the vertices of a long line that stray less than this from their neighbours.
 _SIMPLIFIED = 0.25
 
 
 def is_visible(point: Point, shape: Shape, frame: Frame) -> bool:
-    return frame.box.holds(point, _MEET) and shape.clip.holds(point, _MEET)
+    return frame.box.holds(point, MEET) and shape.clip.holds(point, MEET)
 
 
 def chain(strokes: list[Shape]) -> list[list[Shape]]:
-    """The pieces of each line: those painted at once round its gaps, or one by one end to end."""
+    """The pieces of each line: those either side of its gaps, or strokes painted end to end."""
     lines: list[list[Shape]] = []
     for stroke in strokes:
         last = lines[-1][-1] if lines else None
         if last and last.paint == stroke.paint and stroke.order - last.order <= 1:
-            onward = stroke.points[0][X] >= last.points[-1][X] - _MEET
-            if (stroke.order == last.order and onward) or dist(last.points[-1], stroke.points[0]) < _MEET:
+            onward = stroke.points[0][X] >= last.points[-1][X] - MEET
+            one_line = stroke.order == last.order or min(len(stroke.points), len(last.points)) > 3
+            if (one_line and onward) or dist(last.points[-1], stroke.points[0]) < MEET:
                 lines[-1].append(stroke)
                 continue
         lines.append([stroke])
@@ -41,7 +41,10 @@ def line_trace(pieces: list[Shape], frame: Frame) -> Trace:
     first = pieces[0]
     vertices = list(first.points)
     for piece in pieces[1:]:
-        vertices += piece.points[dist(vertices[-1], piece.points[0]) < _MEET :]
+        vertices += piece.points[dist(vertices[-1], piece.points[0]) < MEET :]
+    # matplotlib repeats the last vertex of a line that it has simplified.
+    if len(vertices) > 2 and vertices[-1] == vertices[-2]:
+        vertices.pop()
     trace = Trace(Look(line=first.paint._replace(fill=None)), [], pieces[-1].order)
     for vertex in vertices:
         (trace.points if is_visible(vertex, first, frame) else trace.hidden).append(vertex)
@@ -87,11 +90,11 @@ def _markers_on(line: Trace, symbol: Symbol, group: dict[int, Marker]) -> list[i
     run = _painted_after(line, group)
     ranks = list(group)
     distances, nearest = KDTree([marker.at for marker in group.values()]).query(line.points)
-    own = sorted({ranks[index] for index in nearest[distances < _MEET].tolist()})
+    own = sorted({ranks[index] for index in nearest[distances < MEET].tolist()})
     sample = [group[rank].at for rank in run[:: len(run) // 40 + 1]]
     if len(run) >= max(len(own), 2) and len(line.points) > 2 and _lie_on(line, sample):
         return run
-    everywhere = (distances < _MEET).sum() >= 0.9 * len(line.points)
+    everywhere = (distances < MEET).sum() >= 0.9 * len(line.points)
     alike = bool(run) or line.look.color in (symbol.paint.fill, symbol.paint.stroke)
     whole = len(own) >= 0.9 * len(group)
     if len(own) < min(2, len(line.points)):
@@ -100,7 +103,7 @@ def _markers_on(line: Trace, symbol: Symbol, group: dict[int, Marker]) -> list[i
 
 
 def _painted_after(line: Trace, group: dict[int, Marker]) -> list[int]:
-    """matplotlib and R paint a line's markers straight after it. Those out of sight leave gaps in the order."""
+    """matplotlib and R paint a line's markers straight after it. Hidden ones leave gaps in the order."""
     run: list[int] = []
     reached = line.order
     for rank, marker in group.items():
@@ -131,13 +134,13 @@ def _dress(line: Trace, markers: list[Marker]) -> None:
     line.marker_size = markers[0].size
     places = [marker.at for marker in markers]
     # The corners of a staircase are not measurements.
-    stairs = all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < _MEET for a, b in pairwise(line.points))
+    stairs = all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < MEET for a, b in pairwise(line.points))
     if stairs or len(places) >= len(line.points):
         line.points = places
         return
     # Only some points have a marker; one that is no vertex was simplified away from the line.
     distances, _ = KDTree(line.points).query(places)
-    if extra := [place for place, distance in zip(places, distances, strict=True) if distance >= _MEET]:
+    if extra := [place for place, distance in zip(places, distances, strict=True) if distance >= MEET]:
         line.points = sorted(line.points + extra)
 
 
@@ -153,8 +156,8 @@ def take_links(traces: list[Trace], strokes: list[Shape]) -> set[Shape]:
             segment
             for start, end in pairwise(trace.points)
             for segment in own
-            if abs(dist(start, segment.points[0]) - dist(segment.points[1], end)) < _MEET
-            and abs(2 * dist(start, segment.points[0]) + dist(*segment.points) - dist(start, end)) < _MEET
+            if abs(dist(start, segment.points[0]) - dist(segment.points[1], end)) < MEET
+            and abs(2 * dist(start, segment.points[0]) + dist(*segment.points) - dist(start, end)) < MEET
         ]
         if len(links) >= max((len(trace.points) - 1) / 2, 1):
             trace.look = trace.look._replace(line=links[0].paint._replace(fill=None))

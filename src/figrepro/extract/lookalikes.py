@@ -3,13 +3,10 @@
 from collections import Counter
 from itertools import pairwise
 
-from figrepro.extract.drawing import Box, Shape, UnreadableError, X, Y
+from figrepro.extract.drawing import MEET, TOUCH, Box, Shape, UnreadableError, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.markers import find_markers
-from figrepro.extract.rulings import TOUCH
 from figrepro.extract.sheet import Index
-
-_MEET = 0.06
 
 
 def refuse_lookalikes(frame: Frame) -> None:
@@ -53,15 +50,16 @@ def _has_break_marks(frame: Frame, shapes: list[Shape]) -> bool:
 def _are_contours(lines: list[Shape], frame: Box) -> bool:
     """Lines that turn back: many in one colour, or loops and lines from edge to edge in several."""
     winding = [
-        line
-        for line in lines
-        if not line.curved
-        and line.box.size > 0.1 * frame.size
-        and len({b[X] > a[X] for a, b in pairwise(line.points) if abs(b[X] - a[X]) > _MEET}) == 2
+        line for line in lines if not line.curved and line.box.size > 0.1 * frame.size and _turns_back(line)
     ]
     whole = [w for w in winding if w.closed or not any(frame.holds(w.points[end], -TOUCH) for end in (0, -1))]
     alike = max(Counter(line.paint for line in winding if len(line.points) > 10).values(), default=0)
     return len({line.paint.stroke for line in whole}) > 2 or alike > 4
+
+
+def _turns_back(line: Shape) -> bool:
+    steps = [b[X] - a[X] for a, b in pairwise(line.points)]
+    return abs(sum(steps)) < 0.7 * sum(map(abs, steps))
 
 
 def _is_tiled(cells: list[Box], frame: Box) -> bool:
@@ -83,15 +81,15 @@ def _is_box(box: Box, direction: int, along: Index[Shape], across: Index[Shape])
     """A whisker stops at the box, where an error bar would go on into its bar; and a median crosses it."""
     side = 1 - direction
     middle, low, high = box.centre[side], box.low(direction), box.high(direction)
-    centred = [s.box for s in along.touching(box.grown(_MEET)) if abs(s.box.low(side) - middle) < _MEET]
+    centred = [s.box for s in along.touching(box.grown(MEET)) if abs(s.box.low(side) - middle) < MEET]
     ends = [(stroke.low(direction), stroke.high(direction)) for stroke in centred]
-    whiskers = [end for end in ends if abs(end[1] - low) < _MEET or abs(end[0] - high) < _MEET]
-    if not whiskers or any(start < high - _MEET and end > low + _MEET for start, end in ends):
+    whiskers = [end for end in ends if abs(end[1] - low) < MEET or abs(end[0] - high) < MEET]
+    if not whiskers or any(start < high - MEET and end > low + MEET for start, end in ends):
         return False
     return any(
-        abs(stroke.box.centre[side] - middle) < _MEET
+        abs(stroke.box.centre[side] - middle) < MEET
         and 0.45 * box.extent(side) < stroke.box.extent(side) < 1.05 * box.extent(side)
-        and low + _MEET < stroke.box.low(direction) < high - _MEET
+        and low + MEET < stroke.box.low(direction) < high - MEET
         for stroke in across.touching(box)
     )
 

@@ -7,16 +7,13 @@ from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.bars import find_bars
-from figrepro.extract.drawing import Shape, X, Y
+from figrepro.extract.drawing import MEET, TOUCH, Shape, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.lines import add_markers, chain, is_visible, line_trace, take_links
 from figrepro.extract.markers import Marker, find_markers
-from figrepro.extract.rulings import TOUCH
 from figrepro.extract.spread import take_bands, take_error_bars
 from figrepro.extract.text import Text
 from figrepro.extract.traces import LeftOut, Rule, Trace
-
-_MEET = 0.06
 
 
 class Marks(NamedTuple):
@@ -84,7 +81,7 @@ def _is_ruler_work(line: list[Shape], markers: list[Marker]) -> bool:
         return False
     vertices = line[0].points
     flat = len(line) == 1 and len(vertices) > 2 and line[0].runs_along(X)
-    return not (flat and (len(vertices) > 3 or any(dist(m.at, vertices[-1]) < _MEET for m in markers)))
+    return not (flat and (len(vertices) > 3 or any(dist(m.at, vertices[-1]) < MEET for m in markers)))
 
 
 def _paired(traces: list[Trace]) -> list[Trace]:
@@ -100,7 +97,7 @@ def _paired(traces: list[Trace]) -> list[Trace]:
             pair
             for (color, *_), pair in pairs.items()
             if not trace.look.symbol and color == trace.look.color and len(trace.points) == 2
-            if max(map(dist, pair.points, trace.points)) < _MEET
+            if max(map(dist, pair.points, trace.points)) < MEET
         ]
         if ends:
             ends[0].look = ends[0].look._replace(line=trace.look.line)
@@ -149,7 +146,7 @@ def _is_arrowhead(head: Shape, shaft: Shape) -> bool:
     markers, _ = find_markers([head], head.box.size)
     if not markers:
         return head.paint.color == shaft.paint.stroke or head.paint.stroke == shaft.paint.stroke
-    return markers[0].symbol.name.startswith("tri") and min(dist(markers[0].at, end) for end in ends) > _MEET
+    return markers[0].symbol.name.startswith("tri") and min(dist(markers[0].at, end) for end in ends) > MEET
 
 
 def _data_markers(markers: list[Marker], frame: Frame, left_out: LeftOut) -> list[Marker]:

@@ -179,7 +179,7 @@ def name_from_notes(traces: list[Trace], notes: list[list[Text]]) -> list[str]:
         for trace, own in claims.items():
             if len(own) == 1:
                 trace.name = joined(own[0])
-            else:
+            elif trace.is_scatter:
                 crowded += map(joined, own)
         open_traces = [trace for trace in open_traces if trace not in claims]
         notes = [note for note in notes if not any(note in own for own in claims.values())]

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 from statistics import median_low
 from typing import NamedTuple
 
-from figrepro.extract.drawing import Box, Shape, X, Y, is_grey
+from figrepro.extract.drawing import TOUCH, Box, Shape, X, Y, is_grey
 from figrepro.extract.numerals import parse_numeral
 from figrepro.extract.sheet import Sheet
 from figrepro.extract.text import Text, joined, paragraph
 
-# Slack for things that meet: a tick and its spine, a grid line and the frame.
-TOUCH = 0.7
 _LONGEST_TICK = 14
 _FARTHEST_SPINE = 16
 
@@ -41,6 +39,16 @@ class Side:
     def numeric(self) -> bool:
         return len(self.labels) > 1 and all(parse_numeral(label.words) for label in self.labels)
 
+    @property
+    def labelled(self) -> bool:
+        """Whether the labels make an axis, rather than being other text that stands near."""
+        if self.numeric:
+            return self.marked or len(self.labels) > 2
+        if self.outward > 0:
+            return len(self.labels) > 1 and self.marked and bool(self.ticks)
+        lone_category = len(self.labels) == len(self.ticks) == 1 and not parse_numeral(self.labels[0].words)
+        return len(self.labels) > 1 or lone_category
+
 
 @dataclass
 class Ruling:
@@ -55,7 +63,7 @@ class Ruling:
 
     @property
     def labels(self) -> list[Text]:
-        return [line for side in self.sides for label in side.labels for line in label.lines]
+        return [line for side in self.sides if side.labelled for label in side.labels for line in label.lines]
 
     @property
     def positions(self) -> list[float]:

@@ -4,10 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from math import dist
 
-from figrepro.extract.drawing import Box, Shape, X, Y
+from figrepro.extract.drawing import MEET, Box, Shape, X, Y
 from figrepro.extract.traces import LeftOut, Trace
-
-_MEET = 0.06
 
 
 def take_error_bars(
@@ -25,7 +23,7 @@ def take_error_bars(
             used.update(own, caps)
             if way != direction:
                 left_out["error bar(s) along the other axis"] += 1
-            elif frame.encloses(reach, _MEET):
+            elif frame.encloses(reach, MEET):
                 trace.errors[index] = reach.low(way), reach.high(way)
             else:
                 left_out["error bar(s) cut off by the axis limits"] += 1
@@ -51,14 +49,12 @@ def _spans_by_point(
     for stem in stems:
         low, high, at = stem.box.low(way), stem.box.high(way), stem.box.low(side)
         options = []
-        for _, rank, index in places[
-            bisect_left(places, (at - _MEET,)) : bisect_right(places, (at + _MEET,))
-        ]:
+        for _, rank, index in places[bisect_left(places, (at - MEET,)) : bisect_right(places, (at + MEET,))]:
             trace = traces[rank]
             level = trace.points[index][way]
-            if low - _MEET <= level <= high + _MEET:
+            if low - MEET <= level <= high + MEET:
                 # pgfplots draws each half from the point outward.
-                half = dist(stem.points[0], trace.points[index]) < _MEET
+                half = dist(stem.points[0], trace.points[index]) < MEET
                 foreign = stem.paint.stroke not in [paint.color for paint in trace.look.paints]
                 off_centre = 0 if half else abs(level - (low + high) / 2)
                 full = len(found.get((trace, index), ())) > half
@@ -69,7 +65,7 @@ def _spans_by_point(
     counts = Counter(
         trace
         for (trace, index), own in found.items()
-        if trace.bars or len(own) > 1 or min(dist(end, trace.points[index]) for end in own[0].points) > _MEET
+        if trace.bars or len(own) > 1 or min(dist(end, trace.points[index]) for end in own[0].points) > MEET
     )
     return {key: own for key, own in found.items() if counts[key[0]] >= min(len(key[0].points) / 2, 4)}
 
@@ -79,9 +75,9 @@ def _caps(stem: Box, way: int, strokes: list[Shape]) -> list[Shape]:
     return [
         stroke
         for stroke in strokes
-        if abs(stroke.box.centre[side] - stem.low(side)) < _MEET
-        and stroke.box.extent(way) < _MEET
-        and min(abs(stroke.box.low(way) - end) for end in (stem.low(way), stem.high(way))) < _MEET
+        if abs(stroke.box.centre[side] - stem.low(side)) < MEET
+        and stroke.box.extent(way) < MEET
+        and min(abs(stroke.box.low(way) - end) for end in (stem.low(way), stem.high(way))) < MEET
     ]
 
 
@@ -98,9 +94,9 @@ def take_bands(traces: list[Trace], areas: list[Shape], frame: Box) -> set[Shape
             band = {
                 i: (min(ys), max(ys))
                 for i, y, ys in edges
-                if len(ys) > 1 and min(ys) - _MEET < y < max(ys) + _MEET
+                if len(ys) > 1 and min(ys) - MEET < y < max(ys) + MEET
             }
-            inside = sum(low + _MEET < trace.points[i][Y] < high - _MEET for i, (low, high) in band.items())
+            inside = sum(low + MEET < trace.points[i][Y] < high - MEET for i, (low, high) in band.items())
             if not trace.band and not trace.bars and inside > len(trace.points) / 2 < len(band):
                 off_centre = sum(abs(trace.points[i][Y] - sum(ends) / 2) for i, ends in band.items()) / len(
                     band

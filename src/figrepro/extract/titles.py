@@ -69,10 +69,10 @@ def _with_tick_labels(frame: Frame) -> Box:
     return Box.union([frame.box, *(text.box for ruling in frame.rulings for text in ruling.labels)])
 
 
-def _is_centred(text: Text, box: Box, direction: int) -> bool:
+def _is_centred(text: Text, box: Box, direction: int, slack: float = 0.03) -> bool:
     return (
         abs(text.box.centre[direction] - box.centre[direction])
-        < 0.03 * box.extent(direction) + 0.4 * text.size
+        < slack * box.extent(direction) + 0.4 * text.size
     )
 
 
@@ -86,7 +86,8 @@ def _axis_label(box: Box, edge: Box, direction: int, texts: list[Text], frames: 
         text
         for text in texts
         if -0.3 * text.size < gap(text) < 3.2 * text.size
-        and _is_centred(text, box, direction)
+        # Nothing but a label runs up the side of a chart, so it need not be well centred.
+        and _is_centred(text, box, direction, 0.2 if direction == Y and text.runs_along(Y) else 0.03)
         and (text.runs_along(direction) or len(text.words) < 12)
         and text.box.extent(direction) < 1.6 * edge.extent(direction)
         and not _SUBCAPTION.match(text.words)
