@@ -48,7 +48,7 @@ def assert_recovered(figure, *plotted, within=0.03):
 
 def _assert_near(found, expected, axis, within):
     scale = axis.scale
-    if axis.source == "labels alone":
+    if axis.source == "without ticks":
         within = 1.5
     if scale is None or isinstance(expected[0], str):
         assert found == expected, found

@@ -97,7 +97,11 @@ def test_random_charts(tmp_path, seed):
         pytest.param(X * 10, lambda ax: ax.xaxis.set_major_formatter(PercentFormatter()), id="percent"),
         pytest.param(2**X, lambda ax: ax.set_xscale("log", base=2), id="powers of two"),
         pytest.param(X + 1, lambda ax: ax.set_xscale("log"), id="labelled minor ticks"),
-        pytest.param(X * 9, lambda ax: ax.set(xscale="log", xlim=(3, 90)), id="one label on a log axis"),
+        pytest.param(
+            X * 9,
+            lambda ax: (ax.set(xscale="log", xlim=(3, 90)), ax.tick_params(which="minor", labelbottom=False)),
+            id="one label on a log axis",
+        ),
         pytest.param(X, lambda ax: ax.tick_params(rotation=90, direction="in", top=True), id="turned"),
         pytest.param(X, lambda ax: ax.spines[:].set_position(("outward", 8)), id="set off"),
         pytest.param(
@@ -354,6 +358,20 @@ def test_an_inset_is_a_panel_of_its_own(extracted, style):
     )
 
 
+@pytest.mark.parametrize(
+    "hide", [lambda inset: inset.set(xticks=[], yticks=[]), lambda inset: inset.axis("off")]
+)
+def test_an_inset_without_ticks_adds_no_points(extracted, hide):
+    def draw(ax):
+        two_lines(ax, loc="lower right")
+        hide(inset := ax.inset_axes((0.1, 0.6, 0.35, 0.35)))
+        inset.plot(X, A, "o-")
+
+    figure = extracted(draw)
+    assert_recovered(figure, {"ours": (X, A), "theirs": (X, B)})
+    assert figure.panels[0].notes[0] == "left out 6 shapes in an inset that has no ticks"
+
+
 def twin(ax):
     ax.plot(X, A)
     ax.twinx().plot(X, 100 * B, "r")
@@ -377,7 +395,7 @@ def outlined(ax):
 
 
 def dates(ax):
-    ax.plot(np.datetime64("2024-01-01") + np.array([0, 45, 100, 170, 290]), A)
+    ax.plot(np.datetime64("2024-01-01") + np.array([0, 45, 125, 170, 290]), A, "o")
 
 
 SAMPLES = list(np.random.default_rng(3).normal(size=(3, 80)))

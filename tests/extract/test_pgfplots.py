@@ -60,6 +60,12 @@ READ = {
     "stretched": case("", TWO, r"\resizebox{9cm}{5.5cm}{{}}"),
     "turned left": case("", TWO, r"\rotatebox{90}{{}}"),
     "turned right": case("", TWO, r"\rotatebox{-90}{{}}"),
+    "magnified": (
+        chart("", TWO, extra=r"\coordinate (a) at (2,3.72); \coordinate (b) at (1.7,5.2);")
+        .replace("{tikzpicture}", "{tikzpicture}[spy using outlines={circle, magnification=3, size=15mm}]", 1)
+        .replace(r"\end{axis}", r"\end{axis}\spy on (a) in node at (b);"),
+        TWO,
+    ),
     "arrow": case("", TWO, extra=r"\draw[->] (2,5) -- (3,5.5); \draw[-stealth] (2,4) -- (3,5);"),
     "grouped": case("ybar, nodes near coords, " + SYMBOLIC.format("x"), BARS),
     "stacked": case("ybar stacked, ymin=0, " + SYMBOLIC.format("x"), BARS),
@@ -100,7 +106,7 @@ def paper(tmp_path_factory):
     )
     source = "\n".join(pages).replace(r"\end{minipage}\caption{A chart.}", r"\caption{Right.}\end{minipage}")
     (folder / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{pgfplots}\pgfplotsset{compat=1.16}\usetikzlibrary{patterns}"
+        r"\documentclass{article}\usepackage{pgfplots}\pgfplotsset{compat=1.16}\usetikzlibrary{patterns,spy}"
         rf"\usepgfplotslibrary{{statistics}}\begin{{document}}{source}\end{{document}}"
     )
     subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], cwd=folder, check=True, capture_output=True)

@@ -61,7 +61,7 @@ def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -
             scale = axis.scale and replace(
                 axis.scale, intercept=axis.scale.intercept - shift * axis.scale.slope
             )
-            return replace(axis, ticks=ticks, scale=scale, texts=[], source="ticks shared with a neighbour")
+            return replace(axis, ticks=ticks, scale=scale, texts=[], source="of a neighbouring panel")
     if _has_outlined_labels(frame, direction, sheet):
         raise UnreadableError(f"the {name} tick labels are outlines, not text")
     if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
@@ -108,6 +108,8 @@ def _own_axis(frame: Frame, direction: int, sheet: Sheet) -> Axis | None:
 def _agree(scale: Scale, other: Axis) -> bool:
     """Whether a second row of labels only repeats the first axis, or names places along it."""
     slack = 0.3 * other.texts[0].size
+    if other.ticks[0].value is None and all(re.match(r"\W*\d", tick.words) for tick in other.ticks):
+        return False
     return all(
         (tick.value > 0 or not scale.log) and abs(scale.position(tick.value) - tick.position) < slack
         for tick in other.ticks
@@ -120,7 +122,7 @@ def _read_side(side: Side, ruling: Ruling, box: Box, sheet: Sheet) -> Axis:
     texts = [line for label in side.labels for line in label.lines]
     if any(UNKNOWN in text.words for text in texts):
         raise UnreadableError("has labels in a font that does not say which characters it draws")
-    source = "labels alone" if not side.marked else "ticks" if side.ticks else "grid lines"
+    source = "without ticks" if not side.marked else "at ticks" if side.ticks else "at grid lines"
     positions = [label.position for label in side.labels]
     numerals = [numeral for label in side.labels if (numeral := parse_numeral(label.words))]
     scale: Scale | None = None

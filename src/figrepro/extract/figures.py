@@ -30,6 +30,9 @@ def read_page(paper: Paper, page: int) -> list[Figure]:
             figures += turned or [Figure(page, numbers[0], skipped=["its axes are turned or mirrored"])]
     except UnreadableError as reason:
         return [Figure(page, None, skipped=[str(reason)])]
+    except (ArithmeticError, LookupError, ValueError) as caught:
+        # One drawing that breaks an assumption must not cost the rest of the paper.
+        return [Figure(page, None, skipped=[f"figrepro failed on this page; please report it ({caught!r})"])]
     return figures
 
 

@@ -62,7 +62,7 @@ def _frame(candidate: Candidate, sheet: Sheet) -> Frame:
 
 def _is_ruled(frame: Frame, sheet: Sheet) -> bool:
     sides = [side for ruling in frame.rulings for side in ruling.sides]
-    if any(side.numeric and (side.marked or frame.is_clip) for side in sides):
+    if any(side.numeric and side.labelled and (side.marked or frame.is_clip) for side in sides):
         return True
     ticked = [any(len(side.ticks) > 1 for side in ruling.sides) for ruling in frame.rulings]
     if not frame.is_clip:
@@ -83,7 +83,7 @@ def _best(frames: list[Frame], sheet: Sheet) -> list[Frame]:
 
     def merit(frame: Frame) -> tuple[float, ...]:
         sides = [side for ruling in frame.rulings for side in ruling.sides]
-        labelled = sum(len(side.labels) for side in sides if side.marked and side.numeric)
+        labelled = sum(len(side.labels) for side in sides if side.marked and side.numeric and side.labelled)
         return labelled, frame.witnesses + frame.is_clip, len(marks(frame)), frame.box.area
 
     kept: list[Frame] = []

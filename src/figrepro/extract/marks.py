@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.bars import find_bars
-from figrepro.extract.drawing import MEET, TOUCH, Shape, X, Y
+from figrepro.extract.drawing import MEET, TOUCH, Box, Shape, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.lines import add_markers, chain, is_visible, line_trace, take_links
 from figrepro.extract.markers import Marker, find_markers
@@ -27,6 +27,9 @@ def read_marks(
     frame: Frame, shapes: list[Shape], texts: list[Text], axes: tuple[Axis, Axis], left_out: LeftOut
 ) -> Marks:
     box = frame.box
+    magnified = {shape for shape in shapes if _is_in_a_window(shape, box)}
+    left_out["shape(s) in an inset that has no ticks"] += len(magnified)
+    shapes = [shape for shape in shapes if shape not in magnified]
     bars = find_bars(shapes, box, axes, left_out)
     backdrops = _backdrops(shapes, texts)
     shapes = [shape for shape in shapes if shape not in bars.shapes and shape not in backdrops]
@@ -69,6 +72,13 @@ def read_marks(
             left_out["short straight stroke(s)"] += 1
     traces += [line_trace([stroke], frame) for stroke in loose if stroke not in used]
     return Marks(sorted(_paired(traces), key=lambda trace: trace.order), rules, direction)
+
+
+def _is_in_a_window(shape: Shape, frame: Box) -> bool:
+    """Clipped to a small part of the frame, and so on a scale of its own. cairo's snug clips are not that."""
+    clip = shape.clip
+    small = clip.width < 0.85 * frame.width and clip.height < 0.85 * frame.height
+    return small and not shape.box.matches(clip, 1.5 + 2 * shape.paint.width)
 
 
 def _is_level(stroke: Shape) -> bool:

@@ -2,20 +2,19 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
-from statistics import median
 
+from figrepro import limits
 from figrepro.errors import listing
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import Panel, Row, Series
-from figrepro.extract.drawing import AXIS_NAMES, Point, UnreadableError, X, Y
+from figrepro.extract.drawing import UnreadableError, X, Y
 from figrepro.extract.fits import is_least_squares, is_straight, separate_fits
 from figrepro.extract.frames import Frame
 from figrepro.extract.legends import Legend, Look
 from figrepro.extract.marks import read_marks
 from figrepro.extract.naming import name_from_legend, name_from_notes, name_points, notes_of
 from figrepro.extract.printed import compare_labels, compare_slope
-from figrepro.extract.scales import Scale
+from figrepro.extract.rows import bar_rows, bar_thickness, point_rows
 from figrepro.extract.text import Text
 from figrepro.extract.traces import LeftOut, Rule, Trace
 
@@ -39,6 +38,9 @@ def read_panels(
     traces, rules, direction = read_marks(frame, shapes, texts, axes, left_out)
     legend, rules = _apply_legends(traces, rules, frame, legends)
     traces = separate_fits([trace for trace in traces if trace.points], frame.box, left_out)
+    if rings := [trace for trace in traces if _is_ring(trace) and len(traces) > 1]:
+        left_out["ring(s) drawn round a point"] += sum(len(ring.points) for ring in rings)
+        traces = [trace for trace in traces if trace not in rings]
     notes = notes_of(texts)
     traces = name_points(traces, notes)
     remarks = []
@@ -52,13 +54,15 @@ def read_panels(
         if trace.fitted and trace.band:
             left_out["band(s) round a fitted line"] += 1
             trace.band = {}
+    if len(traces) > limits.SERIES.most:
+        raise UnreadableError(f"over the limit of {limits.SERIES.wording}")
     names = _distinct_names(traces, numbering)
     if cut := [names[trace] for trace in traces if trace.hidden and not trace.fitted]:
         remarks.append(f"left out what lies beyond the axis limits of {listing(cut, 4)}")
 
     def panel(own: list[Trace], bar_direction: int | None) -> Panel:
         rows = {
-            trace: _bar_rows(trace, own, axes, direction) if trace.bars else _rows(trace, axes)
+            trace: bar_rows(trace, own, axes, direction) if trace.bars else point_rows(trace, axes)
             for trace in own
         }
         series = [_series(trace, rows[trace], names) for trace in own]
@@ -70,7 +74,7 @@ def read_panels(
             and (check := compare_slope(trace.name, names[trace.fit_of], rows[trace.fit_of]))
         ]
         stacked = any(trace.starts for trace in own)
-        thickness = _thickness(own, axes[1 - direction], direction) if bar_direction is not None else 0
+        thickness = bar_thickness(own, axes[1 - direction], direction) if bar_direction is not None else 0
         return Panel(
             frame,
             axes,
@@ -117,6 +121,11 @@ def _apply_legends(
     return None, rules
 
 
+def _is_ring(trace: Trace) -> bool:
+    hollow = trace.is_scatter and trace.look.paints[0].fill is None
+    return hollow and not trace.name and len(trace.points) <= 3 and trace.marker_size > 11
+
+
 def _name_lone_bars(traces: list[Trace], axis: Axis) -> None:
     """Bars that each have a colour of their own, and no legend, are named by their labels."""
     bars = [trace for trace in traces if trace.bars]
@@ -157,84 +166,3 @@ def _series(trace: Trace, rows: list[Row], names: dict[Trace, str]) -> Series:
     if trace.fit_of in names and is_straight(trace) and is_least_squares(trace, trace.fit_of):
         return replace(series, regression_of=names[trace.fit_of])
     return series
-
-
-def _rows(trace: Trace, axes: tuple[Axis, Axis]) -> list[Row]:
-    rows = []
-    for index, point in enumerate(trace.points):
-        (x, at_x), (y, at_y) = _read(axes[X], point[X]), _read(axes[Y], point[Y])
-        error, band = (_span(axes[Y].scale, spans.get(index)) for spans in (trace.errors, trace.band))
-        rows.append(Row(x, y, (at_x, at_y), error, band))
-    return rows
-
-
-def _read(axis: Axis, position: float) -> tuple[float, float]:
-    """The value at a position, and the position of that value once it is rounded."""
-    if axis.scale:
-        value = axis.scale.read(position)
-        return value, axis.scale.position(value)
-    tick = axis.nearest(position)
-    # Points are jittered or dodged round a category. Between numbers off any scale, they have no value.
-    if abs(tick.position - position) > (0.4 if tick.value is None else 0.02) * axis.spacing:
-        reason = "are not numbers" if tick.value is None else "fit neither a linear nor a log scale"
-        raise UnreadableError(
-            f"the {AXIS_NAMES[axis.direction]} labels {reason}, and points lie between them"
-        )
-    return axis.ticks.index(tick) if tick.value is None else tick.value, tick.position
-
-
-def _span(
-    scale: Scale | None, ends: tuple[float, float] | None, base: float = 0
-) -> tuple[float, float] | None:
-    if not (scale and ends):
-        return None
-    low, high = sorted(scale.rounded(scale.value(end) - base, end) for end in ends)
-    return low, high
-
-
-def _bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direction: int) -> list[Row]:
-    scale, across = axes[direction].scale, 1 - direction
-    assert scale is not None
-    at_ticks = _stand_at_ticks(everyone, axes[across])
-    rows = []
-    for index, point in enumerate(trace.points):
-        base = scale.value(trace.starts[index]) if index in trace.starts else 0
-        value = scale.rounded(scale.value(point[direction]) - base, point[direction])
-        category = (
-            axes[across].nearest(point[across]).words if at_ticks else _read(axes[across], point[across])[0]
-        )
-        end = scale.position(value + base)
-        at: Point = (point[X], end) if direction == Y else (end, point[Y])
-        rows.append(Row(category, value, at, _span(scale, trace.errors.get(index), base)))
-    if len({row.x for row in rows}) < len(rows):
-        raise UnreadableError("several bars of one series stand at the same label")
-    return rows
-
-
-def _stand_at_ticks(traces: list[Trace], axis: Axis) -> bool:
-    """Whether bars are grouped round labels, rather than placed along a scale as a histogram's are."""
-    way = axis.direction
-    bars = [bar for trace in traces for bar in trace.bars]
-    reach = min(axis.spacing / 2, len(traces) * max(bar.extent(way) for bar in bars))
-    if any(abs(axis.nearest(bar.centre[way]).position - bar.centre[way]) > reach for bar in bars):
-        if axis.scale:
-            return False
-        raise UnreadableError("some bars have no label on the axis")
-    if not axis.scale:
-        return True
-    shifts = [
-        [bar.centre[way] - axis.nearest(bar.centre[way]).position for bar in trace.bars] for trace in traces
-    ]
-    steady = all(max(own) - min(own) < 0.1 for own in shifts)
-    return steady and (len(traces) > 1 or abs(shifts[0][0]) < 0.1)
-
-
-def _thickness(traces: list[Trace], axis: Axis, direction: int) -> float:
-    way = 1 - direction
-    places = sorted({round(bar.centre[way], 1) for trace in traces for bar in trace.bars})
-    pitch = min((b - a for a, b in pairwise(places)), default=axis.spacing)
-    width = median(bar.extent(way) for trace in traces for bar in trace.bars)
-    if _stand_at_ticks(traces, axis):
-        abreast = max(Counter(axis.nearest(place) for place in places).values())
-        return min(abreast * width / axis.spacing, 1)
-    return min(width / pitch, 1)

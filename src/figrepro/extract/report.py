@@ -13,7 +13,9 @@ def describe_panel(panel: Panel) -> list[str]:
     summary = (
         f"{count:,} {noun} in {len(measured)} series ({listing((series.name for series in measured), 5)})"
     )
-    lines = [_describe_axis(axis) for axis in panel.axes] + panel.checks
+    lines = [
+        _describe_axis(axis, panel.frame.box.extent(axis.direction)) for axis in panel.axes
+    ] + panel.checks
     if fits := [series.name for series in panel.series if series.fitted]:
         lines.append(f"fitted, not measured: {listing(fits, 5)}")
     for part, what in (("error", "error bars"), ("band", "bands")):
@@ -27,16 +29,16 @@ def describe_panel(panel: Panel) -> list[str]:
     ]
 
 
-def _describe_axis(axis: Axis) -> str:
+def _describe_axis(axis: Axis, length: float) -> str:
     name, scale, count = AXIS_NAMES[axis.direction], axis.scale, len(axis.ticks)
     if scale is None:
         return f"{name}: {count} categories" + (
             "" if axis.ticks[0].value is None else ", at their printed numbers"
         )
-    span = axis.ticks[-1].position - axis.ticks[0].position
-    residual = f"residual {scale.residual:.3f} pt ({scale.residual / span:.3%} of their span)"
-    text = f"{name}: {'log' if scale.log else 'linear'}, from {count} {axis.source}, "
-    text += residual if count > 2 else "too few to leave a residual"
+    labels = f"{count} labels" if count > 1 else "1 label"
+    residual = f"residual {scale.residual:.3f} pt ({scale.residual / length:.3%} of the axis)"
+    text = f"{name}: {'log' if scale.log else 'linear'}, from {labels} {axis.source}, "
+    text += residual if count != 2 else "too few to leave a residual"
     if axis.offset:
         text += ", labels × {:g} + {:g}".format(*axis.offset)
     return text + (f", in {axis.unit}" if axis.unit else "")

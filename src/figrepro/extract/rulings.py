@@ -37,17 +37,18 @@ class Side:
 
     @property
     def numeric(self) -> bool:
-        return len(self.labels) > 1 and all(parse_numeral(label.words) for label in self.labels)
+        return bool(self.labels) and all(parse_numeral(label.words) for label in self.labels)
 
     @property
     def labelled(self) -> bool:
         """Whether the labels make an axis, rather than being other text that stands near."""
+        if len(self.labels) == 1 and (numeral := parse_numeral(self.labels[0].words)):
+            return numeral.bare_power and len(self.ticks) > 1
         if self.numeric:
             return self.marked or len(self.labels) > 2
         if self.outward > 0:
             return len(self.labels) > 1 and self.marked and bool(self.ticks)
-        lone_category = len(self.labels) == len(self.ticks) == 1 and not parse_numeral(self.labels[0].words)
-        return len(self.labels) > 1 or lone_category
+        return len(self.labels) > 1 or len(self.labels) == len(self.ticks) == 1
 
 
 @dataclass

@@ -54,6 +54,8 @@ def fit_scale(
     positions: Sequence[float], numerals: Sequence[Numeral], unlabelled: Sequence[float]
 ) -> tuple[Scale, list[Numeral]] | None:
     """The linear or log scale through every label, and the labels' values. None if there is none."""
+    if len(positions) == 1:
+        return _from_minor_ticks(positions[0], numerals[0], unlabelled), list(numerals)
     span = max(positions) - min(positions)
     fits = []
     for rank, reading in enumerate(readings(numerals)):
@@ -90,6 +92,17 @@ def _least_squares(positions: Sequence[float], values: Sequence[float], log: boo
     intercept = float(levels.mean() - slope * places.mean())
     residual = float(np.abs(levels - intercept - slope * places).max()) / abs(slope)
     return Scale(log, slope, intercept, residual, max(residual, _FINEST))
+
+
+def _from_minor_ticks(position: float, label: Numeral, minors: Sequence[float]) -> Scale:
+    """A log axis may show one power of ten. The ticks at its multiples then give the length of a decade."""
+    if label.bare_power and label.base == "10" and len(minors) > 3:
+        for double in sorted(minors, key=lambda minor: abs(minor - position))[:9]:
+            guess = _least_squares([position, double], [label.value, 2 * label.value], log=True)
+            if all(_at_one_digit(guess, minor) for minor in minors):
+                values = [float(f"{guess.value(minor):.0e}") for minor in minors]
+                return _least_squares([position, *minors], [label.value, *values], log=True)
+    raise UnreadableError("has only one labelled tick")
 
 
 def _two_labels_are_log(labels: list[Numeral], scales: list[Scale], unlabelled: Sequence[float]) -> bool:

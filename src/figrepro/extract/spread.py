@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from math import dist
 
 from figrepro.extract.drawing import MEET, Box, Shape, X, Y
+from figrepro.extract.sheet import Index
 from figrepro.extract.traces import LeftOut, Trace
 
 
@@ -13,13 +14,14 @@ def take_error_bars(
 ) -> set[Shape]:
     """Record those that run in `direction`, count the others, and return the strokes that drew them."""
     used: set[Shape] = set()
+    index_of_strokes = Index(strokes)
     for way in (direction, 1 - direction):
         stems = [s for s in strokes if s.runs_along(way) and s not in used and not _spans(s, frame, way)]
         stems = [stem for stem in stems if stem.paint.dash == "solid"]
         spans = _spans_by_point(traces, stems, way)
         for (trace, index), own in spans.items():
             reach = Box.union(stem.box for stem in own)
-            caps = _caps(reach, way, strokes) if len(own) * len(strokes) < 10**5 else []
+            caps = _caps(reach, way, index_of_strokes.touching(reach.grown(MEET)))
             used.update(own, caps)
             if way != direction:
                 left_out["error bar(s) along the other axis"] += 1
