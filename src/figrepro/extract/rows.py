@@ -1,0 +1,106 @@
+"""From positions on the page to rows of values."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+
+from figrepro.extract.axes import Axis
+from figrepro.extract.charts import Row
+from figrepro.extract.drawing import AXIS_NAMES, Point, UnreadableError, X, Y
+from figrepro.extract.scales import Scale
+from figrepro.extract.traces import Trace
+
+_DATE = re.compile(r"\d[-/:]\d|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+
+
+def point_rows(trace: Trace, axes: tuple[Axis, Axis]) -> list[Row]:
+    for axis in axes:
+        _check_at_ticks([point[axis.direction] for point in trace.points], axis, bool(trace.look.line))
+    rows = []
+    for index, point in enumerate(trace.points):
+        (x, at_x), (y, at_y) = _read(axes[X], point[X]), _read(axes[Y], point[Y])
+        error, band = (_span(axes[Y].scale, spans.get(index)) for spans in (trace.errors, trace.band))
+        rows.append(Row(x, y, (at_x, at_y), error, band))
+    return rows
+
+
+def _check_at_ticks(positions: list[float], axis: Axis, joined: bool) -> None:
+    """Without a scale, a point between two labels has no value, unless it was nudged off its category."""
+    if axis.scale:
+        return
+    shifts = [(position - axis.nearest(position).position) / axis.spacing for position in positions]
+    named = axis.ticks[0].value is None
+    dodged = len(shifts) > 1 and max(shifts) - min(shifts) < 0.02
+    jittered = named and not joined and not any(_DATE.search(tick.words) for tick in axis.ticks)
+    if max(map(abs, shifts)) > (0.4 if dodged or jittered else 0.02):
+        reason = "are not numbers" if named else "fit neither a linear nor a log scale"
+        raise UnreadableError(
+            f"the {AXIS_NAMES[axis.direction]} labels {reason}, and points lie between them"
+        )
+
+
+def _read(axis: Axis, position: float) -> tuple[float, float]:
+    """The value at a position, and the position of that value once it is rounded."""
+    if axis.scale:
+        value = axis.scale.read(position)
+        return value, axis.scale.position(value)
+    tick = axis.nearest(position)
+    return axis.ticks.index(tick) if tick.value is None else tick.value, tick.position
+
+
+def _span(
+    scale: Scale | None, ends: tuple[float, float] | None, base: float = 0
+) -> tuple[float, float] | None:
+    if not (scale and ends):
+        return None
+    low, high = sorted(scale.rounded(scale.value(end) - base, end) for end in ends)
+    return low, high
+
+
+def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direction: int) -> list[Row]:
+    scale, across = axes[direction].scale, 1 - direction
+    assert scale is not None
+    at_ticks = _stand_at_ticks(everyone, axes[across])
+    rows = []
+    for index, point in enumerate(trace.points):
+        base = scale.value(trace.starts[index]) if index in trace.starts else 0
+        value = scale.rounded(scale.value(point[direction]) - base, point[direction])
+        category = (
+            axes[across].nearest(point[across]).words if at_ticks else _read(axes[across], point[across])[0]
+        )
+        end = scale.position(value + base)
+        at: Point = (point[X], end) if direction == Y else (end, point[Y])
+        rows.append(Row(category, value, at, _span(scale, trace.errors.get(index), base)))
+    if len({row.x for row in rows}) < len(rows):
+        raise UnreadableError("several bars of one series stand at the same label")
+    return rows
+
+
+def _stand_at_ticks(traces: list[Trace], axis: Axis) -> bool:
+    """Whether bars are grouped round labels, rather than placed along a scale as a histogram's are."""
+    way = axis.direction
+    bars = [bar for trace in traces for bar in trace.bars]
+    reach = min(axis.spacing / 2, len(traces) * max(bar.extent(way) for bar in bars))
+    if any(abs(axis.nearest(bar.centre[way]).position - bar.centre[way]) > reach for bar in bars):
+        if axis.scale:
+            return False
+        raise UnreadableError("some bars have no label on the axis")
+    if not axis.scale:
+        return True
+    shifts = [
+        [bar.centre[way] - axis.nearest(bar.centre[way]).position for bar in trace.bars] for trace in traces
+    ]
+    steady = all(max(own) - min(own) < 0.1 for own in shifts)
+    return steady and (len(traces) > 1 or abs(shifts[0][0]) < 0.1)
+
+
+def bar_thickness(traces: list[Trace], axis: Axis, direction: int) -> float:
+    way = 1 - direction
+    places = sorted({round(bar.centre[way], 1) for trace in traces for bar in trace.bars})
+    pitch = min((b - a for a, b in pairwise(places)), default=axis.spacing)
+    width = median(bar.extent(way) for trace in traces for bar in trace.bars)
+    if _stand_at_ticks(traces, axis):
+        abreast = max(Counter(axis.nearest(place) for place in places).values())
+        return min(abreast * width / axis.spacing, 1)
+    return min(width / pitch, 1)
