@@ -1,0 +1,29 @@
+"""`figrepro new`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from figrepro.errors import recorded_warnings
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@click.option(
+    "-o",
+    "--output",
+    "spec",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="SPEC.yaml",
+    help="Where to write the spec. By default, beside the data file.",
+)
+def new(data: tuple[str, ...], spec: Path | None) -> None:
+    """Write a starting spec for a data file, or for a glob of them in quotes."""
+    from figrepro.starter.start import start
+
+    with recorded_warnings() as warnings:
+        spec = start(data, spec)
+    for warning in warnings:
+        click.echo(f"warning: {warning}", err=True)
+    click.echo(f"Wrote {spec}. Next: figrepro build {shlex.quote(str(spec))}")

@@ -1,0 +1,200 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+import figrepro
+from figrepro.cli import main
+from figrepro.errors import recorded_warnings
+from figrepro.starter.start import start
+from figrepro.tables.write import write_csv
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs" / "samples", tmp_path, dirs_exist_ok=True)
+    for path in (ROOT / "figures_data").glob("*.csv"):
+        shutil.copy(path, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def guessed(*patterns):
+    """The spec that `new` writes, once it has been seen to load."""
+    spec = start(patterns)
+    with recorded_warnings():
+        figrepro.load(spec)
+    return YAML(typ="base").load(spec)
+
+
+def new(*arguments):
+    return CliRunner().invoke(main, ["new", *arguments])
+
+
+GRID = "".join(f"a{row},b{column},{row * column}\n" for row in range(7) for column in range(7))
+TABLES = {
+    "long": (
+        "method,step,loss\na,1,3\na,2,2\nb,1,4\nb,2,1\n",
+        {"kind": "curves", "x": "step", "y": "loss", "series": "method"},
+    ),
+    "wide": (
+        "epoch,train,test,lr\n1,3,4,0.001\n2,2,3,0.002\n",
+        {"kind": "curves", "x": "epoch", "y": ["train", "test"]},
+    ),
+    "seeded": (
+        "seed,step,loss\n0,1,3\n0,2,2\n1,1,4\n1,2,1\n",
+        {"kind": "curves", "aggregate": "mean", "band": "sd", "runs": "seed"},
+    ),
+    "sweep": (
+        "lr,step,loss\n0.1,1,3\n0.1,2,2\n0.01,1,4\n0.01,2,1\n",
+        {"kind": "curves", "y": "loss", "series": "lr"},
+    ),
+    "leaderboard": (
+        "model,mmlu,gsm8k\na,60,50\nb,70,65\n",
+        {"kind": "bars", "category": "model", "y": ["mmlu", "gsm8k"]},
+    ),
+    "given spread": (
+        "model,task,acc,acc_std\na,t,6,1\nb,t,7,1\na,u,5,1\nb,u,4,1\n",
+        {"kind": "bars", "category": "task", "series": "model", "errorbars": {"error": "acc_std"}},
+    ),
+    "seeded bars": (
+        "model,seed,acc\na,0,6\na,1,7\nb,0,5\nb,1,4\n",
+        {"kind": "bars", "category": "model", "aggregate": "mean", "errorbars": "sd"},
+    ),
+    "cloud": ("height,weight\n1,5\n1,6\n2,7\n", {"kind": "scatter", "x": "height", "y": "weight"}),
+    "grid": ("source,target,score\n" + GRID, {"kind": "heatmap", "value": "score"}),
+    "too many series": (
+        "run,step,loss\n" + "".join(f"r{run}x,{step},{run}\n" for run in range(14) for step in (1, 2)),
+        {"where": {"run": [f"r{run}x" for run in range(12)]}},
+    ),
+    "grouped in W&B": (
+        "Step,a - loss,a - loss__MIN,a - loss__MAX\n1,2,1,3\n2,2,1,3\n",
+        {"y": {"column": "value", "label": "loss"}, "band": {"low": "min", "high": "max"}},
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), TABLES.values(), ids=TABLES)
+def test_the_guess_for_a_table(folder, text, expected):
+    Path("a.csv").write_text(text)
+    spec = guessed("a.csv")
+    assert {key: spec.get(key) for key in expected} == expected
+
+
+SAMPLES = {
+    "scatter.csv": {"kind": "scatter", "x": {"column": "data_size", "scale": "log"}, "label": "model"},
+    "sampling_curves.csv": {"kind": "curves", "series": "method", "panel": "benchmark", "aggregate": None},
+    "stacked_improvement.csv": {"kind": "bars", "category": "benchmark", "series": "model", "panel": None},
+    "runs/*/*/log.csv": {"data": "runs/*/*/log.csv", "series": "parent", "runs": "folder", "band": "sd"},
+    "wandb_export.csv": {
+        "series": {"column": "run", "rename": {"baseline-seed*": "baseline", "ours-seed*": "ours"}},
+        "runs": "run",
+    },
+    "lm_eval/*/*.json": {"kind": "bars", "where": {"metric": "acc"}, "errorbars": {"error": "stderr"}},
+}
+
+
+@pytest.mark.parametrize(("pattern", "expected"), SAMPLES.items(), ids=SAMPLES)
+def test_the_guess_for_a_sample(folder, pattern, expected):
+    spec = guessed(pattern)
+    assert {key: spec.get(key) for key in expected} == expected
+
+
+def test_tensorboard_files_named_one_by_one(folder):
+    for name in ("adam", "sgd"):
+        Path(f"{name}.csv").write_text("Wall time,Step,Value\n1,1,2\n2,2,1\n")
+    spec = guessed("adam.csv", "sgd.csv")
+    assert (spec["data"], spec["series"], spec.get("panel")) == (["adam.csv", "sgd.csv"], "run", None)
+
+
+def test_lm_eval_tasks_with_different_metrics_get_one_score_each(folder):
+    results = {"piqa": {"acc,none": 0.7, "acc_norm,none": 0.8}, "gsm8k": {"em,strict": 0.4, "em,loose": 0.5}}
+    Path("a.json").write_text(json.dumps({"results": results}))
+    assert guessed("a.json")["where"] == {"metric": ["acc", "em"], "filter": ["none", "strict"]}
+
+
+def test_the_command_names_the_next_one_and_points_editors_at_the_schema(folder):
+    result = new("scatter.csv", "-o", "specs/my plot.yaml")
+    spec = Path("specs/my plot.yaml")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert f"figrepro build '{spec}'" in result.stdout
+    assert spec.read_text().startswith("# yaml-language-server: $schema=figrepro.schema.json\n")
+    assert "data: ../scatter.csv" in spec.read_text()
+    assert "$schema" in json.loads(Path("specs/figrepro.schema.json").read_text())
+
+
+def test_nothing_is_overwritten(folder):
+    kept = [Path("scatter.yaml"), Path("figrepro.schema.json")]
+    for path in kept:
+        path.write_text("mine")
+    result = new("scatter.csv")
+    assert result.exit_code == 2
+    assert "scatter.yaml: already exists" in result.stderr
+    assert new("scatter.csv", "-o", "other.yaml").exit_code == 0
+    assert [path.read_text() for path in kept] == ["mine", "mine"]
+
+
+def test_a_bad_cell_is_reported_with_the_spec_that_can_settle_it(folder):
+    Path("a.csv").write_text("step,loss\n1,3\n2,OOM\n3,1\n")
+    result = new("a.csv")
+    assert "a.csv:3: `OOM`" in result.stderr
+    assert "y: loss" in Path("a.yaml").read_text()
+
+
+def test_a_table_without_numbers_gets_no_spec(folder):
+    Path("a.csv").write_text("name,note\na,b\n")
+    result = new("a.csv")
+    assert result.exit_code == 2
+    assert "needs a column of numbers" in result.stderr
+    assert not Path("a.yaml").exists()
+
+
+HEADINGS = [
+    "step",
+    "seed",
+    "loss",
+    "loss_std",
+    "model",
+    "task",
+    "size",
+    "a: b",
+    "#1",
+    "null",
+    "$x",
+    "[y]",
+    "1.10",
+]
+CELLS = [
+    st.integers(0, 3),
+    st.sampled_from([1, 2, 64, 4096, None]),
+    st.floats(-1e6, 1e6).map(lambda value: round(value, 3)),
+    st.sampled_from(["a", "b*", "no", "$5", "c #d", "+ PPM", "é", ""]),
+    st.sampled_from(["a-seed1", "a-seed2", "b-seed1", "b-seed2"]),
+    st.integers(0, 60).map("name {}".format),
+]
+
+
+@st.composite
+def tables(draw):
+    """Always something to draw: a column of numbers, and one of names or numbers."""
+    others = draw(st.lists(st.sampled_from(HEADINGS), max_size=4, unique=True))
+    cells = [st.integers(1, 9), draw(st.sampled_from([CELLS[0], CELLS[4]]))]
+    cells += [draw(st.sampled_from(CELLS)) for _ in others]
+    return write_csv(["score", "item", *others], draw(st.lists(st.tuples(*cells), min_size=1, max_size=20)))
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@given(tables())
+def test_what_new_writes_builds(tmp_path_factory, text):
+    data = tmp_path_factory.mktemp("new") / "a.csv"
+    data.write_text(text, encoding="utf-8")
+    with recorded_warnings():
+        figrepro.load(start([str(data)])).save(data.with_suffix(".svg"))
+    assert "<svg" in data.with_suffix(".svg").read_text(encoding="utf-8")
