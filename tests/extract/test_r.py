@@ -64,6 +64,7 @@ SPREAD = {
     "gg band": RANGES + " + geom_ribbon(alpha = .2) + geom_line()",
 }
 SKIPPED = {
+    "letters": ("matplot(x, t(m), type = 'b')", "10 letters used as markers"),
     "box": ("boxplot(y ~ g, d)", "a box plot"),
     "twin": ("plot(x, a); par(new = TRUE); plot(x, 50 * b, axes = FALSE, ann = FALSE); axis(4)", "twin y"),
     "gg box": ("ggplot(d, aes(g, y)) + geom_boxplot()", "a box plot"),

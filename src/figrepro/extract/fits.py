@@ -30,7 +30,9 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
                 line.fit_of = _points_around(line, scatters, frame, by_color=False)
             line.fitted = line.fit_of is not None
         guide = line in straight and line.fitted and not line.fit_of and (not line.name or line.variant)
-        if guide or (len(line.points) < 2 and line in straight):
+        # R joins letters used as markers with strokes that end short of the points.
+        stub = vertices == 2 and not line.name and Box.around(line.points).width < 0.4 * frame.width
+        if guide or stub or (len(line.points) < 2 and line in straight):
             left_out["straight guide line(s)"] += 1
         else:
             kept.append(line)

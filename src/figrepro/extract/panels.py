@@ -36,6 +36,10 @@ def read_panels(
     keys = {shape for legend in legends for shape in legend.shapes}
     shapes = [shape for shape in frame.content if shape not in keys]
     traces, rules, direction = read_marks(frame, shapes, texts, axes, left_out)
+    if not any(trace.bars for trace in traces):
+        letters = Counter(text.words for text in texts if len(text.words) == 1)
+        left_out["letter(s) used as markers"] += sum(count for count in letters.values() if count > 3)
+        texts = [text for text in texts if letters[text.words] <= 3]
     legend, rules = _apply_legends(traces, rules, frame, legends)
     traces = separate_fits([trace for trace in traces if trace.points], frame.box, left_out)
     if rings := [trace for trace in traces if _is_ring(trace) and len(traces) > 1]:
@@ -111,7 +115,8 @@ def _apply_legends(
         name_from_legend(traces + stand_ins, entries)
         named = sum(bool(trace.name) for trace in traces)
         # Default colours agree by chance, so another panel's legend must explain most of this one.
-        if named > (0 if choice is own or choice is outside else len(traces) / 2):
+        borrowed = any(legend.frame not in (None, frame, frame.host) for legend in choice)
+        if named > (max(len(traces) / 2, 1) if borrowed else 0):
             order = [entry.name for entry in entries]
             traces.sort(key=lambda trace: order.index(trace.name) if trace.name in order else len(order))
             names = ["" if trace.variant else trace.name for trace in stand_ins]

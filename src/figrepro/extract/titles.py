@@ -1,7 +1,6 @@
 """The words round a frame: its axis labels, its title and its sub-caption."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from figrepro.extract.drawing import Box, X, Y
@@ -40,7 +39,7 @@ def find_titles(frames: list[Frame], texts: list[Text]) -> tuple[dict[Frame, Tit
     titles = {frame: take(_title(frame.box, outside(frame))) for frame in frames}
     strips = {frame: take(_row_strip(frame.box, outside(frame))) for frame in frames}
     if any(strips.values()):
-        columns, rows = _spread(titles, X), _spread(strips, Y)
+        columns, rows = _spread(titles, X, 1), _spread(strips, Y, 1)
         titles = {frame: ", ".join(filter(None, (columns[frame], rows[frame]))) for frame in frames}
     whole = Box.union(frame.box for frame in frames)
     # Subfigures were drawn apart, and share nothing.
@@ -48,21 +47,27 @@ def find_titles(frames: list[Frame], texts: list[Text]) -> tuple[dict[Frame, Tit
         # One label may be centred on all the panels, or stand by only one of those in line.
         common = take(_axis_label(whole, Box.union(edges.values()), way, outside(frames[0]), []))
         own = {frame: labels[frame][way] for frame in frames}
-        if len(distinct := set(own.values()) - {""}) == 1:
-            common = common or distinct.pop()
-        for frame, label in _spread(own, way).items():
+        # The middle panel may have taken that label for its own.
+        middle = (text for frame, text in own.items() if abs(frame.box.centre[way] - whole.centre[way]) < 1)
+        if sum(map(bool, own.values())) == 1:
+            common = common or max(middle, default="")
+        for frame, label in _spread(own, way, -1).items():
             labels[frame][way] = own[frame] or ("" if frame.host else label or common)
     return {f: Titles(titles[f], subcaptions[f], (labels[f][X], labels[f][Y])) for f in frames}, used
 
 
-def _spread(words: dict[Frame, str], direction: int) -> dict[Frame, str]:
-    """Lend each frame's words to those without any that start level with it."""
+def _spread(words: dict[Frame, str], direction: int, side: int) -> dict[Frame, str]:
+    """A frame without words takes those of one in line with it: below or left of it if `side` is −1."""
 
-    def in_line(frame: Frame) -> Iterator[str]:
-        start = frame.box.low(direction)
-        return (text for other, text in words.items() if text and abs(other.box.low(direction) - start) < 1)
+    def lends(other: Box, box: Box) -> bool:
+        beyond = (other.low(1 - direction) - box.low(1 - direction)) * side > 0
+        return beyond and abs(other.low(direction) - box.low(direction)) < 1
 
-    return {frame: text or next(in_line(frame), "") for frame, text in words.items()}
+    return {
+        frame: text
+        or next((lent for other, lent in words.items() if lent and lends(other.box, frame.box)), "")
+        for frame, text in words.items()
+    }
 
 
 def _with_tick_labels(frame: Frame) -> Box:
