@@ -41,7 +41,7 @@ def assert_recovered(figure, *plotted, within=0.03):
         assert sorted(found) == sorted(expected), describe_panel(panel)
         for name, (xs, ys) in expected.items():
             assert len(found[name]) == len(xs), describe_panel(panel)
-            way = 1 if panel.bar_direction is None else panel.bar_direction
+            way = panel.bars.direction if panel.bars else 1
             _assert_near([row.x for row in found[name]], list(xs), panel.axes[1 - way], within)
             _assert_near([row.y for row in found[name]], list(ys), panel.axes[way], within)
 

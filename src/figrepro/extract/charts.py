@@ -34,19 +34,24 @@ class Series:
     regression_of: str | None = None
 
 
+class BarLayout(NamedTuple):
+    # The way that the bars grow.
+    direction: int
+    stacked: bool
+    # The share of a category's room that its bars take.
+    thickness: float
+
+
 @dataclass
 class Panel:
     frame: Frame
     axes: tuple[Axis, Axis]
     series: list[Series]
     rules: list[Rule]
-    # The way that bars grow; None without bars.
-    bar_direction: int | None
-    stacked: bool
-    thickness: float
     legend: Legend | None
     notes: list[str]
     checks: list[str]
+    bars: BarLayout | None = None
     name: str = ""
     title: str = ""
     labels: tuple[str, str] = ("", "")

@@ -117,6 +117,12 @@ class Paint(NamedTuple):
         return self.stroke or "#000000"
 
 
+def same_color(one: str | None, other: str | None) -> bool:
+    if not (one and other):
+        return one == other
+    return max(abs(a - b) for a, b in zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)) <= 2
+
+
 def is_grey(color: str) -> bool:
     channels = bytes.fromhex(color[1:])
     return max(channels) - min(channels) < 24
@@ -152,6 +158,10 @@ class Shape:
             return False
         sides = pairwise([*self.points, self.points[0]])
         return all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < EXACT / 3 for a, b in sides)
+
+    @property
+    def is_level(self) -> bool:
+        return self.runs_along(X) or self.runs_along(Y)
 
     def runs_along(self, direction: int) -> bool:
         """Whether this is a straight stroke parallel to an axis."""

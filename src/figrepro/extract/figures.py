@@ -57,11 +57,19 @@ def _read_sheet(sheet: Sheet, page: int, turns: int) -> tuple[list[Figure], dict
         if frames:
             own = [legend for legend in legends if _nearest_frame(legend, everywhere) in frames]
             _read_figure(figure, _in_reading_order(frames), own, sheet, captions)
+            if any(
+                caption_of(box, captions, sheet.box) is caption and _is_apart(box, frames) for box in large
+            ):
+                figure.skipped.append(f"one part is {_RASTER}")
         elif not turns:
             figure.skipped.append(_RASTER if caption in pictured else _NO_AXES)
         if figure.panels or figure.skipped:
             figures.append(figure)
     return figures, sideways
+
+
+def _is_apart(picture: Box, frames: list[Frame]) -> bool:
+    return all(picture.distance(frame.box) > 0 for frame in frames)
 
 
 def _nearest_frame(legend: Legend, frames: list[Frame]) -> Frame | None:

@@ -11,6 +11,8 @@ _DENSE = 20
 
 def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Trace]:
     """Mark the lines that come from a formula, and drop those that only guide the eye."""
+    left_out["line(s) with no point inside the axes"] += sum(not trace.points for trace in traces)
+    traces = [trace for trace in traces if trace.points]
     bare = [trace for trace in traces if trace.look.line and not trace.look.symbol]
     straight = [trace for trace in bare if is_straight(trace)]
     measured = [trace for trace in traces if trace not in straight and trace.points]
@@ -29,6 +31,9 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
             if not line.fit_of and vertices >= _DENSE / 2:
                 line.fit_of = _points_around(line, scatters, frame, by_color=False)
             line.fitted = line.fit_of is not None
+        if line.fitted and line.band:
+            left_out["band(s) round a fitted line"] += 1
+            line.band = {}
         guide = line in straight and line.fitted and not line.fit_of and (not line.name or line.variant)
         # R joins letters used as markers with strokes that end short of the points.
         stub = vertices == 2 and not line.name and Box.around(line.points).width < 0.4 * frame.width

@@ -1,4 +1,4 @@
-"""Naming series from a legend, by colour, marker and dash, or else from the text beside them."""
+"""Naming series that no legend explains, from the text beside them."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -7,8 +7,9 @@ from math import inf
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from figrepro.extract.drawing import Box, Paint, Point, X, Y, is_grey
-from figrepro.extract.legends import Entry, Look
+from figrepro.extract.axes import Axis
+from figrepro.extract.drawing import Box, Point, X, Y, is_grey, same_color
+from figrepro.extract.legends import Look
 from figrepro.extract.numerals import parse_numeral
 from figrepro.extract.text import Text, joined, paragraph
 from figrepro.extract.traces import Trace
@@ -16,86 +17,17 @@ from figrepro.extract.traces import Trace
 _MOST_LABELLED_POINTS = 300
 
 
-def name_from_legend(traces: list[Trace], entries: list[Entry]) -> None:
-    costs = [[_mismatch(trace.look, entry.look) for entry in entries] for trace in traces]
-    best_for_entry = [min(column) for column in zip(*costs, strict=True)]
-    colors = {paint.color for trace in traces for paint in trace.look.paints}
-    # seaborn and ggplot2 explain dashes and markers apart from colours, with keys in grey.
-    neutral = [entry for entry in entries if is_grey(entry.look.color) and entry.look.color not in colors]
-    for trace, row in zip(traces, costs, strict=True):
-        least = min(row, default=inf)
-        names = {
-            e.name
-            for e, cost, best in zip(entries, row, best_for_entry, strict=True)
-            if cost == least == best < inf
-        }
-        same_color = {entry.name for entry in entries if _same_color(entry.look.color, trace.look.color)}
-        forms = {entry.name for entry in neutral if _same_form(trace.look, entry.look)}
-        if len(same_color) == 1 and len(forms) == 1 and len(neutral) > 1:
-            trace.name = f"{same_color.pop()}, {forms.pop()}"
-        elif len(names) == 1:
-            trace.name = names.pop()
-        elif len(same_color) == 1 and not is_grey(trace.look.color):
-            trace.name, trace.variant = same_color.pop(), _form(trace.look)
+def name_from_text(traces: list[Trace], texts: list[Text], categories: Axis) -> tuple[list[Trace], list[str]]:
+    """The traces, with labelled points made series of their own, and the labels that fit no one series."""
+    notes = _notes(texts)
+    traces = _name_points(traces, notes)
+    nameless = [] if any(trace.name for trace in traces) else [trace for trace in traces if not trace.fitted]
+    crowded = _name_series(nameless, notes)
+    _name_lone_bars(traces, categories)
+    return traces, crowded
 
 
-def _same_color(one: str | None, other: str | None) -> bool:
-    if not (one and other):
-        return one == other
-    return max(abs(a - b) for a, b in zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)) <= 2
-
-
-def _mismatch(look: Look, key: Look) -> float:
-    """Infinite where the two contradict each other; otherwise how much one has that the other lacks."""
-    if look.bar:
-        if not key.bar or not _same_color(look.bar.color, key.bar.color):
-            return inf
-        return inf if set(look.bar.hatch) != set(key.bar.hatch) else _nuances(look.bar, key.bar)
-    cost = 10.0 * ((look.line is None) != (key.line is None)) + 10 * (
-        (look.symbol is None) != (key.symbol is None)
-    )
-    if look.line and key.line:
-        if not _same_color(look.line.stroke, key.line.stroke) or look.line.dash != key.line.dash:
-            return inf
-        cost += _nuances(look.line, key.line)
-    if look.symbol and key.symbol:
-        mine, theirs = look.symbol.paint, key.symbol.paint
-        if look.symbol.name != key.symbol.name or not _same_color(mine.color, theirs.color):
-            return inf
-        cost += _nuances(mine, theirs)
-    return cost if cost < 20 and ((look.line and key.line) or (look.symbol and key.symbol)) else inf
-
-
-def _nuances(one: Paint, other: Paint) -> float:
-    rhythms = [
-        [round(length / paint.rhythm[0], 1) for length in paint.rhythm if paint.rhythm[0]]
-        for paint in (one, other)
-    ]
-    return (
-        2 * (not _same_color(one.fill, other.fill))
-        + (not _same_color(one.stroke, other.stroke))
-        + (rhythms[0] != rhythms[1])
-        + (one.hatch != other.hatch)
-        + 0.5 * (one.rhythm != other.rhythm)
-        + 0.5 * (one.opacity != other.opacity)
-        + 0.25 * (one.width != other.width)
-    )
-
-
-def _same_form(look: Look, key: Look) -> bool:
-    dashes = [look.line.dash == key.line.dash] if look.line and key.line else []
-    symbols = [look.symbol.name == key.symbol.name] if look.symbol and key.symbol else []
-    hatches = [look.bar.hatch == key.bar.hatch] if look.bar and key.bar else []
-    return all(dashes + symbols + hatches or [False])
-
-
-def _form(look: Look) -> str:
-    if look.line and not look.symbol and look.line.opacity < 0.5:
-        return "faint"
-    return look.symbol.name if look.symbol else look.line.dash if look.line else "bars"
-
-
-def notes_of(texts: list[Text]) -> list[list[Text]]:
+def _notes(texts: list[Text]) -> list[list[Text]]:
     """Texts that could be names, each with its further lines."""
     words = [text for text in texts if not parse_numeral(text.words) or text.words[-1].isalpha()]
     notes = {(lines := paragraph(text, words))[0]: lines for text in words}
@@ -112,7 +44,7 @@ def _aligned(lines: list[Text]) -> bool:
     return len({line.color for line in lines}) == 1 and any(max(edge) - min(edge) < 0.1 for edge in edges)
 
 
-def name_points(traces: list[Trace], notes: list[list[Text]]) -> list[Trace]:
+def _name_points(traces: list[Trace], notes: list[list[Text]]) -> list[Trace]:
     """Where most unnamed points have a label of their own, make each a series of that name."""
     scatters = [trace for trace in traces if trace.is_scatter and (not trace.name or trace.variant)]
     points = [(trace, index) for trace in scatters for index in range(len(trace.points))]
@@ -161,7 +93,7 @@ def _part(trace: Trace, indices: list[int]) -> Trace:
     return replace(trace, points=[trace.points[index] for index in indices], errors=errors, band={})
 
 
-def name_from_notes(traces: list[Trace], notes: list[list[Text]]) -> list[str]:
+def _name_series(traces: list[Trace], notes: list[list[Text]]) -> list[str]:
     """A note names the series of its own colour, or the one that it is clearly nearest to.
 
     Returns the notes that were not used because they lie along the same series as others.
@@ -188,7 +120,7 @@ def name_from_notes(traces: list[Trace], notes: list[list[Text]]) -> list[str]:
 
 def _labelled_by(note: list[Text], traces: list[Trace]) -> Trace | None:
     box, color, em = Box.union(line.box for line in note), note[0].color, note[0].size
-    colored = [trace for trace in traces if _same_color(trace.look.color, color) and not is_grey(color)]
+    colored = [trace for trace in traces if same_color(trace.look.color, color) and not is_grey(color)]
     if len(colored) == 1:
         return colored[0]
     gaps = {trace: _distance(box, trace) / em for trace in colored or traces}
@@ -202,3 +134,35 @@ def _distance(box: Box, trace: Trace) -> float:
         points = np.linspace(points[:-1], points[1:], 20).reshape(-1, 2)
     outside = np.maximum(np.maximum(box[:2] - points, points - box[2:]), 0)
     return float(np.hypot(*outside.T).min())
+
+
+def _name_lone_bars(traces: list[Trace], axis: Axis) -> None:
+    """Bars that each have a colour of their own, and no legend, are named by their labels."""
+    bars = [trace for trace in traces if trace.bars]
+    labels = [axis.nearest(trace.points[0][axis.direction]).words for trace in bars]
+    one_each = 1 < len(set(labels)) == sum(len(trace.bars) for trace in bars)
+    if one_each and not any(trace.name for trace in bars):
+        for trace, label in zip(bars, labels, strict=True):
+            trace.name, trace.point_label = label, True
+
+
+def distinct_names(traces: list[Trace], numbering: dict[Look, int]) -> dict[Trace, str]:
+    names: dict[Trace, str] = {}
+    seen: Counter[str] = Counter()
+    for trace in sorted(traces, key=lambda trace: trace.fitted):
+        name = trace.name
+        # A legend may show only the fit, and then its entry names the points too.
+        keyed = [
+            other
+            for other in traces
+            if other.name == name and not other.variant and other.fit_of is not trace
+        ]
+        siblings = {other.variant for other in traces if other.name == name and not other.fitted}
+        if trace.fit_of in names and (not name or trace.variant or seen[name]):
+            name = f"{names[trace.fit_of]} (fit)"
+        elif trace.variant and (keyed or len(siblings) > 1):
+            name += f" ({trace.variant})"
+        name = name or f"series {numbering.setdefault(trace.look, len(numbering) + 1)}"
+        seen[name] += 1
+        names[trace] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+    return names

@@ -61,7 +61,13 @@ def _agrees(numeral: Numeral, value: float, error: float) -> bool:
     return any(abs(meaning.value - value) <= meaning.step / 2 + error for meaning in meanings)
 
 
-def compare_slope(legend_entry: str, series: str, rows: list[Row]) -> str | None:
+def compare_slopes(rows: dict[Trace, list[Row]], names: dict[Trace, str]) -> list[str]:
+    fits = ((trace.name, trace.fit_of) for trace in rows if trace.fit_of in rows)
+    checks = (_compare_slope(entry, names[points], rows[points]) for entry, points in fits)
+    return [check for check in checks if check]
+
+
+def _compare_slope(legend_entry: str, series: str, rows: list[Row]) -> str | None:
     found = _SLOPE.search(legend_entry)
     printed = found and parse_numeral(found[1])
     if not (found and printed) or len({row.x for row in rows}) < 2:

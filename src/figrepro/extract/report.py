@@ -8,7 +8,7 @@ from figrepro.extract.drawing import AXIS_NAMES
 
 def describe_panel(panel: Panel) -> list[str]:
     measured = [series for series in panel.series if not series.fitted]
-    noun = "points" if panel.bar_direction is None else "bars"
+    noun = "points" if panel.bars is None else "bars"
     count = sum(len(series.rows) for series in measured)
     summary = (
         f"{count:,} {noun} in {len(measured)} series ({listing((series.name for series in measured), 5)})"

@@ -3,7 +3,6 @@
 import io
 from collections import Counter, defaultdict
 from itertools import pairwise
-from statistics import median
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
@@ -28,13 +27,13 @@ class Chart(NamedTuple):
 def charts_of(figure: Figure) -> list[Chart]:
     groups = defaultdict(list)
     for panel in figure.panels:
-        groups[panel.bar_direction, panel.stacked].append(panel)
+        groups[panel.bars and (panel.bars.direction, panel.bars.stacked)].append(panel)
     return [Chart(figure, panels) for panels in groups.values()]
 
 
 def kind_of(chart: Chart) -> str:
     everything = [series for panel in chart.panels for series in panel.series]
-    if chart.panels[0].bar_direction is not None:
+    if chart.panels[0].bars:
         return "bars"
     if all(map(_is_regression, chart.panels)) and len({_fit_model(panel) for panel in chart.panels}) == 1:
         return "trend"
@@ -51,8 +50,10 @@ def _is_regression(panel: Panel) -> bool:
 
 
 def _fit_model(panel: Panel) -> str | None:
-    logs = tuple(axis.scale and axis.scale.log for axis in panel.axes)
-    return {(False, False): "linear", (True, False): "log", (True, True): "power"}.get(logs)  # type: ignore[arg-type]
+    log_x, log_y = (bool(axis.scale and axis.scale.log) for axis in panel.axes)
+    if not all(axis.scale for axis in panel.axes) or (log_y and not log_x):
+        return None
+    return "power" if log_y else "log" if log_x else "linear"
 
 
 def _is_function(series: Series) -> bool:
@@ -119,12 +120,12 @@ def spec_text(chart: Chart, data: str, paper: str) -> str:
 
 def _channels(chart: Chart) -> Settings:
     first, several = chart.panels[0], len(chart.panels) > 1
-    ways = {"x": X, "y": Y} if first.bar_direction is None else {"y": first.bar_direction}
+    ways = {"y": first.bars.direction} if first.bars else {"x": X, "y": Y}
     spec: Settings = {}
     overrides: dict[str, Settings] = defaultdict(dict)
-    if first.bar_direction is not None:
-        spec["category"] = {"column": "x", "label": plain(first.labels[1 - first.bar_direction])}
-        spec["category"] |= _category_order(chart)
+    if first.bars:
+        spec["category"] = {"column": "x", "label": plain(first.labels[1 - first.bars.direction])}
+        spec["category"] |= _category_order(first, first.bars.direction)
     for key, way in ways.items():
         each = [axis_settings(panel, way) for panel in chart.panels]
         common = {
@@ -145,11 +146,10 @@ def _channels(chart: Chart) -> Settings:
     return spec | ({"panels": dict(overrides)} if overrides else {})
 
 
-def _category_order(chart: Chart) -> Settings:
+def _category_order(panel: Panel, direction: int) -> Settings:
     """As they are read on the page. Rows give that order unless the first series lacks some."""
-    panel = chart.panels[0]
     rows = [row for series in panel.series for row in series.rows]
-    placed = sorted(rows, key=lambda row: row.at[X] if panel.bar_direction == Y else -row.at[Y])
+    placed = sorted(rows, key=lambda row: row.at[X] if direction == Y else -row.at[Y])
     order = list(dict.fromkeys(str(_cell(row.x)) for row in placed))
     return {} if order == list(dict.fromkeys(str(_cell(row.x)) for row in rows)) else {"order": order}
 
@@ -157,10 +157,10 @@ def _category_order(chart: Chart) -> Settings:
 def _kind_settings(chart: Chart, kind: str) -> Settings:
     first, written = chart.panels[0], [series for _, series in _written(chart)]
     spec: Settings = {}
-    if kind == "bars":
-        spec["thickness"] = max(round(median(panel.thickness for panel in chart.panels), 2), 0.1)
-        spec |= {"direction": "horizontal"} if first.bar_direction == X else {}
-        spec |= {"stack": True} if first.stacked else {}
+    if first.bars:
+        spec["thickness"] = max(round(first.bars.thickness, 2), 0.1)
+        spec |= {"direction": "horizontal"} if first.bars.direction == X else {}
+        spec |= {"stack": True} if first.bars.stacked else {}
         spec |= {"labels": True} if first.checks else {}
     elif kind == "trend" and _fit_model(first) != "linear":
         spec["fit"] = _fit_model(first)

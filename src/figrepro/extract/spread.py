@@ -12,7 +12,7 @@ from figrepro.extract.traces import LeftOut, Trace
 def take_error_bars(
     traces: list[Trace], strokes: list[Shape], direction: int, frame: Box, left_out: LeftOut
 ) -> set[Shape]:
-    """Record those that run in `direction`, count the others, and return the strokes that drew them."""
+    """Record those along the value axis, count the others, and return the strokes that drew them."""
     used: set[Shape] = set()
     index_of_strokes = Index(strokes)
     for way in (direction, 1 - direction):
@@ -23,7 +23,8 @@ def take_error_bars(
             reach = Box.union(stem.box for stem in own)
             caps = _caps(reach, way, index_of_strokes.touching(reach.grown(MEET)))
             used.update(own, caps)
-            if way != direction:
+            # A spec draws the error bars of points only along y.
+            if way != (direction if trace.bars else Y):
                 left_out["error bar(s) along the other axis"] += 1
             elif frame.encloses(reach, MEET):
                 trace.errors[index] = reach.low(way), reach.high(way)

@@ -1,0 +1,117 @@
+"""What is painted in a frame, and looks like data, but only comments on it."""
+
+from collections import Counter
+from itertools import pairwise
+from math import dist
+
+from figrepro.extract.drawing import MEET, TOUCH, Box, Shape, X
+from figrepro.extract.frames import Frame
+from figrepro.extract.markers import Marker, find_markers
+from figrepro.extract.text import Text
+from figrepro.extract.traces import LeftOut, Trace
+
+
+def without_windows(shapes: list[Shape], frame: Box, left_out: LeftOut) -> list[Shape]:
+    kept = [shape for shape in shapes if not _is_in_a_window(shape, frame)]
+    left_out["shape(s) in an inset that has no ticks"] += len(shapes) - len(kept)
+    return kept
+
+
+def _is_in_a_window(shape: Shape, frame: Box) -> bool:
+    """Clipped to a small part of the frame, and so on a scale of its own. cairo's snug clips are not that."""
+    clip = shape.clip
+    small = clip.width < 0.85 * frame.width and clip.height < 0.85 * frame.height
+    return small and not shape.box.matches(clip, 1.5 + 2 * shape.paint.width)
+
+
+def without_notes(shapes: list[Shape], texts: list[Text], largest: float, left_out: LeftOut) -> list[Shape]:
+    """Leave out the boxes and arrows of annotations. An arrow's head is at most `largest` across."""
+    drawn_for_notes = _backdrops(shapes, texts) | _arrows(shapes, largest, left_out)
+    return [shape for shape in shapes if shape not in drawn_for_notes]
+
+
+def _backdrops(shapes: list[Shape], texts: list[Text]) -> set[Shape]:
+    """Boxes painted behind notes."""
+    first_lines = {text.order - 1: text for text in texts}
+    return {
+        shape
+        for shape in shapes
+        if (text := first_lines.get(shape.order))
+        and shape.is_outline
+        and not shape.origin
+        and shape.box.encloses(text.box, 0.2 * text.size)
+    }
+
+
+def _arrows(shapes: list[Shape], largest: float, left_out: LeftOut) -> set[Shape]:
+    """A short stroke, and a head at its end that is painted with it."""
+    found: set[Shape] = set()
+    for index, shaft in enumerate(shapes):
+        if shaft.is_outline or len(shaft.points) > 3 or shaft in found or shaft.origin:
+            continue
+        heads = [
+            head
+            for head in shapes[index + 1 : index + 3]
+            if head.order - shaft.order <= 2 and head.box.size < largest and _is_arrowhead(head, shaft)
+        ]
+        if heads:
+            found.update([shaft, *heads])
+            left_out["arrow(s)"] += 1
+    return found
+
+
+def _is_arrowhead(head: Shape, shaft: Shape) -> bool:
+    if head.origin or not 3 <= len(head.points) <= 7 or head.is_level or head.is_rectangle:
+        return False
+    ends = (shaft.points[0], shaft.points[-1])
+    if not any(head.box.holds(end, 0.5 * head.box.size) for end in ends):
+        return False
+    # A marker is centred on the end of its line; a head is not.
+    markers, _ = find_markers([head], head.box.size)
+    if not markers:
+        return head.paint.color == shaft.paint.stroke or head.paint.stroke == shaft.paint.stroke
+    return markers[0].symbol.name.startswith("tri") and min(dist(markers[0].at, end) for end in ends) > MEET
+
+
+def without_stray_keys(markers: list[Marker], frame: Frame, left_out: LeftOut) -> list[Marker]:
+    """Where a symbol is clipped as data is, a stray unclipped copy is the key of a legend or a note."""
+    clipping = {
+        clip for clip in {marker.shapes[0].clip for marker in markers} if frame.box.encloses(clip, TOUCH)
+    }
+    counts = Counter((marker.symbol, marker.shapes[0].clip in clipping) for marker in markers)
+    strays = {symbol for symbol, _ in counts if counts[symbol, False] <= min(counts[symbol, True], 3)}
+    kept = [marker for marker in markers if marker.symbol not in strays or marker.shapes[0].clip in clipping]
+    left_out["marker(s) painted over the chart, as a key is"] += len(markers) - len(kept)
+    return kept
+
+
+def without_pointers(strokes: list[Shape], frame: Frame, left_out: LeftOut) -> list[Shape]:
+    """Where data is clipped, a short unclipped stroke is a pointer or a bracket."""
+    if not any(frame.clips(shape) for shape in frame.content):
+        return strokes
+
+    def goes_on(stroke: Shape) -> bool:
+        onward = all(b[X] > a[X] for a, b in pairwise(stroke.points))
+        return len(stroke.points) > 4 or (len(stroke.points) > 2 and onward and not stroke.curved)
+
+    kept = [stroke for stroke in strokes if frame.clips(stroke) or goes_on(stroke) or stroke.is_level]
+    left_out["pointer(s) or bracket(s)"] += len(strokes) - len(kept)
+    return kept
+
+
+def without_rings(traces: list[Trace], left_out: LeftOut) -> list[Trace]:
+    """A few large hollow markers that no legend explains single out other points."""
+    hollow = (trace for trace in traces if trace.is_scatter and trace.look.paints[0].fill is None)
+    rings = [
+        t for t in hollow if not t.name and len(t.points) <= 3 and t.marker_size > 11 and len(traces) > 1
+    ]
+    left_out["ring(s) drawn round a point"] += sum(len(ring.points) for ring in rings)
+    return [trace for trace in traces if trace not in rings]
+
+
+def without_letter_markers(texts: list[Text], left_out: LeftOut) -> list[Text]:
+    """R can mark points with letters, whose exact anchors the drawing does not give."""
+    counts = Counter(text.words for text in texts if len(text.words) == 1)
+    kept = [text for text in texts if counts[text.words] <= 3]
+    left_out["letter(s) used as markers"] += len(texts) - len(kept)
+    return kept
