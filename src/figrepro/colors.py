@@ -43,7 +43,15 @@ def tint(color: str, strength: float) -> str:
     return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in _channels(color))
 
 
+def luminance(color: str) -> float:
+    """Relative luminance, as sRGB defines it."""
+    shares = (channel / 255 for channel in _channels(color))
+    red, green, blue = (
+        share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4 for share in shares
+    )
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
 def ink_on(color: str) -> str:
     """Black or white, whichever reads better on `color`."""
-    red, green, blue = ((channel / 255) ** 2.2 for channel in _channels(color))
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 else "#ffffff"
+    return "#000000" if luminance(color) > 0.19 else "#ffffff"

@@ -59,3 +59,34 @@ class Origins:
 
     def take(self, rows: Rows) -> "Origins":
         return Origins(self.files.take(rows), self.lines[rows])
+
+
+def describe_rows(selections: Iterable[tuple[Origins, Integers]], most: int = 12) -> tuple[Place, str]:
+    """The first of some rows, and words for them all, such as `lines 3, 7 and 20 more`."""
+    places: set[Place] = set()
+    unseen = 0
+    for origins, rows in selections:
+        places.update(origins[row] for row in rows[:most])
+        unseen += max(len(rows) - most, 0)
+    ordered = sorted(places, key=lambda place: (place.file, place.line or 0))
+    if len({place.file for place in ordered}) > 1:
+        words = ", ".join(map(str, ordered[:most]))
+    else:
+        words = f"line{'s' * (len(ordered) > 1)} " + ", ".join(str(place.line) for place in ordered[:most])
+    more = unseen + len(ordered[most:])
+    return ordered[0], f"{words} and {more:,} more" if more else words
+
+
+def without_noise(values: Floats, scale: Floats | None = None, digits: int = 12) -> Floats:
+    """Round computed values to `digits` of `scale` (by default, of themselves): 33.4, not 33.400000000000006."""
+    with np.errstate(all="ignore"):
+        decimals = digits - 1 - np.floor(np.log10(np.abs(values if scale is None else scale)))
+        # Powers of ten are exact up to 10²², so only then does rounding land on the nearest float.
+        factor = 10.0 ** np.clip(decimals, 0, 22)
+        rounded: Floats = np.where(decimals <= 22, np.round(values * factor) / factor, values)
+    return rounded
+
+
+def difference(first: Floats, second: Floats) -> Floats:
+    """`first - second`, whose noise is that of the larger operand, however small the result."""
+    return without_noise(first - second, np.maximum(np.abs(first), np.abs(second)), 14)

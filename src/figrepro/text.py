@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 
 from figrepro.errors import error, suggest
 
@@ -43,6 +44,11 @@ def join(*texts: str) -> str:
     return "".join(texts)
 
 
+def matches(name: str, pattern: str) -> bool:
+    """Whether `name` is `pattern`, in which only `*` is special."""
+    return name == pattern or fnmatchcase(name, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
 def fill(template: str, fields: Mapping[str, str | float]) -> str:
     """Replace `{name}` and `{name:.2f}` outside math. Unlike `str.format`, it reaches no attribute."""
     parts: list[str] = []
@@ -72,15 +78,10 @@ def exact(value: float) -> str:
     return f"{value + 0.0:.15g}"
 
 
-def denoised(value: float) -> float:
-    """A computed number cut to 12 digits, below which it depends on the machine."""
-    return float(f"{value:.12g}")
-
-
 def format_number(value: float, style: str = "") -> str:
     """Write a number for a reader, by default to four significant digits or a whole number."""
-    if not style:
-        text = f"{value:.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+    if style in ("", "+"):
+        text = format(value, style + (".0f" if 1000 <= abs(value) < 1e12 else ".4g"))
     elif style in ("si", "count"):
         text = abbreviated(value, "KMGTP" if style == "si" else "KMBT")
     elif style == "power":

@@ -1,0 +1,65 @@
+"""Building one spec."""
+
+import hashlib
+import inspect
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from figrepro.build import cache
+from figrepro.build.builder import Outcome
+from figrepro.build.cache import Record, Request
+from figrepro.build.guard import guarded
+from figrepro.errors import FigreproError, Problems
+from figrepro.figures.registry import load_kind
+from figrepro.files import write_atomically
+from figrepro.loading import read_options
+from figrepro.paper import latex
+from figrepro.pipeline import Figure
+from figrepro.project import FORMATS, shared_settings_for
+
+
+def build_one(request: Request) -> Outcome:
+    spec = request.spec.path
+    # Noted before reading, so that a file saved in mid-build is never taken as built.
+    settings = [str(path) for path in (spec, shared_settings_for(spec)) if path]
+    digests = {path: cache.digest(path) for path in settings}
+    patterns: tuple[str, ...] = ()
+    with guarded(spec) as trouble, ThreadPoolExecutor(1) as background:
+        problems = Problems()
+        options, shared = read_options(spec, problems)
+        patterns, data = options.data.file, []
+        with suppress(FigreproError):  # Reading the data reports this, with its line.
+            data = cache.data_files(patterns, spec)
+        before = _versions(data)
+        figure = Figure.from_options(options, shared, problems, venue=request.venue)
+        data_digests = background.submit(lambda: {path: cache.digest(path) for path in data})
+
+        formats = set(request.formats or options.formats)
+        definitions = None
+        if "tex" in formats:
+            formats.add("pdf")
+            figure.export("tex", request.spec.name)  # Its errors come before any file is replaced.
+            definitions = latex.definitions(request.spec.name, figure.statements.numbers())
+        outputs = []
+        for format in filter(formats.__contains__, FORMATS):
+            content = figure.export(format, request.spec.name)
+            write_atomically(path := request.folder / f"{request.spec.name}.{format}", content)
+            outputs.append(str(path))
+            digests[str(path)] = hashlib.sha256(content).hexdigest()
+        figure.warn_of_faults()
+        tools = [*figure.picture.font_files, inspect.getfile(load_kind(options.kind).draw)]
+        digests |= data_digests.result() | {str(path): cache.digest(path) for path in tools}
+    if trouble.errors:
+        return Outcome(request.spec, None, trouble.errors, trouble.warnings, patterns)
+    record = Record(patterns, data, digests, outputs, trouble.warnings, definitions)
+    if before == _versions(data):
+        cache.remember(request, record)
+    return Outcome(request.spec, record, [], trouble.warnings, patterns)
+
+
+def _versions(paths: list[str]) -> list[tuple[int, ...]]:
+    try:
+        return [(status.st_ino, status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
+    except OSError:
+        return []

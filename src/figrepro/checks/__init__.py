@@ -1,0 +1,1 @@
+"""Judging a Scene: against its baseline, its claims and the lint rules."""

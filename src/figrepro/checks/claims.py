@@ -1,0 +1,87 @@
+"""A spec's named numbers, and the verdicts on its claims."""
+
+from typing import NamedTuple
+
+from figrepro.checks.expressions import Evaluator, parse
+from figrepro.checks.lookups import Lookups, Quantity
+from figrepro.errors import FigreproError, Place, Problems, located
+from figrepro.scene import Scene
+from figrepro.spec.options import Options
+from figrepro.text import format_number
+
+
+class Verdict(NamedTuple):
+    says: str
+    place: Place
+    holds: bool | None  # None if the numbers that it needs are not there.
+    refuted: bool
+    evidence: str
+
+    @property
+    def is_expected(self) -> bool:
+        return self.holds is not None and self.holds != self.refuted
+
+    def __str__(self) -> str:
+        if self.holds is None:
+            status = "cannot be checked"
+        elif self.refuted:
+            status = "marked as refuted, but holds" if self.holds else "refuted"
+        else:
+            status = "holds" if self.holds else "not supported"
+        return f'{status}: "{self.says}": {self.evidence}'
+
+
+def check_syntax(options: Options, problems: Problems) -> None:
+    for name, number in options.numbers.items():
+        with problems.gather(options.place("numbers", name)):
+            parse(number.value, is_condition=False)
+    for index, claim in enumerate(options.claims):
+        with problems.gather(options.place("claims", index, "check")):
+            parse(claim.check, is_condition=True)
+
+
+class Statements:
+    """Works out the numbers once. One that fails spoils only the claims that use it."""
+
+    def __init__(self, options: Options, scene: Scene) -> None:
+        self._options = options
+        self._named: dict[str, Quantity] = {}
+        self._faults: dict[str, FigreproError] = {}
+        self._evaluator = Evaluator(Lookups(scene), self._named)
+        for name, number in options.numbers.items():
+            try:
+                with located(options.place("numbers", name)):
+                    value = self._evaluator.value(parse(number.value, is_condition=False))
+                    self._named[name] = Quantity.of(value.single(f"`{name}`"))
+            except FigreproError as fault:
+                self._faults[name] = fault
+
+    def numbers(self) -> dict[str, str]:
+        """Each named number, in its format."""
+        if self._faults:
+            raise FigreproError(*(problem for fault in self._faults.values() for problem in fault.problems))
+        formats = {name: number.format for name, number in self._options.numbers.items()}
+        return {
+            name: format_number(float(value.values[0]), formats[name]) for name, value in self._named.items()
+        }
+
+    def verdicts(self) -> list[Verdict]:
+        place = self._options.place
+        verdicts = [
+            Verdict(f"the number {name}", place("numbers", name), None, False, _reason(fault))
+            for name, fault in self._faults.items()
+        ]
+        for index, claim in enumerate(self._options.claims):
+            holds: bool | None
+            try:
+                holds, evidence = self._evaluator.judge(parse(claim.check, is_condition=True))
+            except FigreproError as fault:
+                holds, evidence = None, [_reason(fault)]
+            verdicts.append(
+                Verdict(claim.says, place("claims", index), holds, claim.refuted, "; ".join(evidence))
+            )
+        return verdicts
+
+
+def _reason(fault: FigreproError) -> str:
+    return f"{fault.problems[0].message}. {fault.problems[0].hint}"

@@ -1,0 +1,78 @@
+"""The command line. Each command is imported only when it runs, which keeps an idle build quick."""
+
+import gc
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from figrepro import __version__
+from figrepro.cli.console import BAD_INPUT, report
+from figrepro.errors import FigreproError, FigreproWarning, Problem
+
+_COMMANDS = {
+    "new": "new",
+    "build": "build",
+    "values": "inspect",
+    "check": "check",
+    "accept": "check",
+    "diff": "inspect",
+    "extract": "extract",
+    "examples": "examples",
+    "schema": "inspect",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"figrepro.cli.{_COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", FigreproWarning)
+            warnings.showwarning = _show_warning
+            try:
+                return super().invoke(ctx)
+            except FigreproError as caught:
+                report(errors=caught.problems)
+                ctx.exit(BAD_INPUT)
+            except KeyboardInterrupt:
+                click.echo("Interrupted.", err=True)
+                ctx.exit(130)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    report(warnings=[message.problem if isinstance(message, FigreproWarning) else Problem(str(message))])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="figrepro")
+def commands() -> None:
+    """Paper-ready figures from a YAML spec and a CSV, with proof that they show the right numbers.
+
+    Exit status: 0 fine, 1 a check found something, 2 bad input or usage.
+    """
+
+
+def main() -> None:
+    # We multiply no large matrices, and BLAS threads only slow start-up and compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nothing is shown on screen, and matplotlib refuses to start if this names a missing backend.
+    os.environ["MPLBACKEND"] = "agg"
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        commands()
+    finally:
+        # Spares the interpreter a last collection over all of matplotlib on the way out.
+        gc.freeze()

@@ -1,0 +1,118 @@
+"""`figrepro build`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+
+from figrepro.build import builder
+from figrepro.build.builder import Outcome
+from figrepro.build.cache import Request
+from figrepro.cli import console
+from figrepro.errors import Problem, recorded_warnings, suggest
+from figrepro.project import DEFAULT_FOLDER, FORMATS
+
+
+def _formats(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...] | None:
+    formats = {format.strip().lower() for group in given for format in group.split(",")}
+    for format in sorted(formats - set(FORMATS)):
+        raise click.BadParameter(f"`{format}` is not a format. {suggest(format, FORMATS, 'formats')}")
+    return tuple(sorted(formats)) or None
+
+
+@click.command()
+@console.paths_argument
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="figures",
+    show_default=True,
+    help="The folder to write to.",
+)
+@click.option(
+    "-f",
+    "--format",
+    "formats",
+    multiple=True,
+    callback=_formats,
+    metavar="LIST",
+    help="Any of pdf,svg,png,eps,tex. By default pdf,svg,png.",
+)
+@console.venue_option
+@console.jobs_option
+@click.option("--force", is_flag=True, help="Rebuild even what has not changed.")
+@click.option("--watch", is_flag=True, help="Keep running, and rebuild on each save.")
+def build(
+    paths: tuple[Path, ...],
+    folder: Path,
+    formats: tuple[str, ...] | None,
+    venue: str | None,
+    jobs: int | None,
+    force: bool,
+    watch: bool,
+) -> None:
+    """Draw the specs in each PATH, a spec or a folder (by default figures_data)."""
+    builds = _Builds(paths, folder, formats, venue)
+    outcomes = builds.run(jobs, force)
+    unchanged, failed = sum(o.was_cached for o in outcomes), sum(not o.record for o in outcomes)
+    if outcomes:
+        summary = f"{len(outcomes) - unchanged - failed} built, {unchanged} up to date"
+        click.echo(summary + (f", {failed} failed" if failed else ""), err=True)
+    roots = paths or (Path(DEFAULT_FOLDER),)
+    if watch and all(path.exists() for path in roots):
+        from figrepro.build.watch import watch as keep_watching
+
+        with suppress(KeyboardInterrupt):
+            # One job keeps the work in this process, which is warm.
+            keep_watching(
+                roots,
+                outcomes,
+                lambda: builds.run(1),
+                lambda: click.echo("Watching. Ctrl-C stops.", err=True),
+            )
+    elif builds.has_errors:
+        raise SystemExit(console.BAD_INPUT)
+
+
+@dataclass
+class _Builds:
+    """The same build, run once or on every save, without repeating what is already on the screen."""
+
+    paths: tuple[Path, ...]
+    folder: Path
+    formats: tuple[str, ...] | None
+    venue: str | None
+    has_errors: bool = False
+    _said: set[Problem] = field(default_factory=set)
+
+    def run(self, jobs: int | None, force: bool = False) -> list[Outcome]:
+        earlier, self._said = self._said, set()
+        with recorded_warnings() as skipped:
+            specs, errors = console.specs_and_errors(self.paths)
+        self._tell(errors, skipped, earlier)
+        requests = [Request(spec, self.folder, self.formats, self.venue) for spec in specs]
+        outcomes = []
+        with console.Progress("Building") as progress:
+            for outcome in builder.build(requests, jobs, force, progress.start):
+                progress.clear()
+                drawn = None if outcome.was_cached else outcome.record
+                self._tell(outcome.errors, outcome.warnings, set() if drawn else earlier)
+                if drawn:
+                    click.echo(" ".join(drawn.outputs))
+                outcomes.append(outcome)
+                progress.advance()
+        self.has_errors = bool(errors) or any(outcome.errors for outcome in outcomes)
+        return outcomes
+
+    def _tell(self, errors: Sequence[Problem], warnings: Sequence[Problem], earlier: set[Problem]) -> None:
+        known = earlier | self._said
+        console.report(
+            *([problem for problem in some if problem not in known] for some in (errors, warnings))
+        )
+        self._said.update(errors, warnings)

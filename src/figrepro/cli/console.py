@@ -1,0 +1,76 @@
+"""What the commands share: options, exit statuses, messages and progress."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+
+import click
+
+from figrepro.errors import FigreproError, Problem, Problems
+from figrepro.project import SpecFile, find_specs
+
+FOUND_SOMETHING, BAD_INPUT = 1, 2
+
+paths_argument = click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+venue_option = click.option(
+    "--venue",
+    metavar="NAME",
+    help="Fit to neurips, icml, iclr, acl, cvpr, aaai, ieee, acm, nature, or a venue from figrepro.yaml.",
+)
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes. By default, one a core."
+)
+
+
+def report(errors: Iterable[Problem] = (), warnings: Iterable[Problem] = ()) -> None:
+    for word, color, problems in (("warning:", "yellow", warnings), ("error:", "red", errors)):
+        for problem in problems:
+            click.echo(f"{click.style(word, fg=color, bold=True)} {problem}", err=True)
+
+
+def specs_and_errors(paths: tuple[Path, ...]) -> tuple[list[SpecFile], tuple[Problem, ...]]:
+    problems = Problems()
+    specs = find_specs(paths, problems)
+    try:
+        problems.raise_any()
+    except FigreproError as caught:
+        return specs, caught.problems
+    return specs, ()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+class Progress:
+    """A line on standard error that counts finished figures, on a terminal only.
+
+    It needs no thread to redraw itself, and so is safe to fork under.
+    """
+
+    def __init__(self, verb: str) -> None:
+        self._verb, self._done, self._total = verb, 0, 0
+
+    def start(self, total: int) -> None:
+        self._done, self._total = 0, total if sys.stderr.isatty() else 0
+        self._show()
+
+    def clear(self) -> None:
+        if self._total:
+            click.echo("\r\x1b[K", err=True, nl=False)
+
+    def advance(self) -> None:
+        self._done += 1
+        self._show()
+
+    def _show(self) -> None:
+        if self._total:
+            bar = "━" * round(24 * self._done / self._total)
+            click.echo(f"\r{self._verb} {bar:·<24} {self._done}/{self._total}", err=True, nl=False)
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self.clear()

@@ -1,0 +1,58 @@
+"""`figrepro values`, `diff` and `schema`: the commands that only print."""
+
+import json
+import sys
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from figrepro.cli import console
+
+_file = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("spec", type=_file)
+def values(spec: Path) -> None:
+    """Print every drawn and derived number as CSV."""
+    from figrepro.build.guard import guarded
+    from figrepro.pipeline import Figure
+    from figrepro.tables.write import write_csv
+    from figrepro.text import exact
+    from figrepro.values import Value, values_of
+
+    with guarded(spec) as trouble:
+        scene = Figure.load(spec).scene
+    console.report(*trouble)
+    if trouble.errors:
+        raise SystemExit(console.BAD_INPUT)
+    rows = ((*row[:4], exact(row.value), *row[5:]) for row in values_of(scene))
+    sys.stdout.write(header := write_csv(Value._fields, []))
+    while batch := list(islice(rows, 10_000)):
+        sys.stdout.write(write_csv(Value._fields, batch).removeprefix(header))
+
+
+@click.command()
+@click.argument("old", type=_file)
+@click.argument("new", type=_file)
+def diff(old: Path, new: Path) -> None:
+    """Compare two specs or baselines, value by value. Exits with 1 if they differ."""
+    from figrepro.build.verify import compare_files
+
+    changes, notes = compare_files(old, new)
+    for change in changes:
+        click.echo(f"{change.aspect:<13}{change}")
+    for note in notes:
+        click.echo(note, err=True)
+    if changes:
+        raise SystemExit(console.FOUND_SOMETHING)
+    click.echo("No differences.")
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of a spec, for editors."""
+    from figrepro.figures.registry import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=2, ensure_ascii=False))

@@ -1,0 +1,84 @@
+"""Bars, grouped or stacked, in either direction."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from figrepro.colors import HATCHES
+from figrepro.columns import Labels, without_noise
+from figrepro.figures.aggregate import Centre, check_spread, one_row_each
+from figrepro.figures.categories import Slots
+from figrepro.figures.dataset import Dataset
+from figrepro.figures.drawing import Drawing, Sheet, axis
+from figrepro.figures.registry import Kind
+from figrepro.marks import Band, BarLabels, Bars, Style
+from figrepro.scene import Numbers
+from figrepro.spec.channels import Categories, Channel, Spread
+from figrepro.spec.fields import LabelFormat
+from figrepro.spec.options import SeriesOptions
+
+
+class BarsOptions(SeriesOptions):
+    category: Categories
+    y: Channel = Field(description="The value, in either direction")
+    direction: Literal["vertical", "horizontal"] = "vertical"
+    stack: bool = False
+    aggregate: Centre | None = Field(None, description="How to combine the rows of one bar")
+    errorbars: Spread | None = None
+    labels: LabelFormat = None
+    hatch: bool = Field(False, description="Give each series a pattern as well as a colour")
+    thickness: float = Field(0.8, gt=0, le=1)
+
+
+def draw(options: BarsOptions, data: Dataset) -> Sheet:
+    check_spread(options.errorbars, options.aggregate, options.place("errorbars"))
+    horizontal = options.direction == "horizontal"
+    panels = []
+    for name, slots in Slots.of(data, "category", stacked=options.stack).items():
+        axes = slots.axis(options.category.label), axis(options.y, data.headings["y"])
+        panel = Drawing(name, *(axes[::-1] if horizontal else axes))
+        _draw_bars(panel, options, data, slots)
+        panels.append(panel)
+    values = ("y", "low", "high", "top", "bottom")
+    return Sheet(panels, on_x=values if horizontal else (), on_y=() if horizontal else values)
+
+
+def _draw_bars(panel: Drawing, options: BarsOptions, data: Dataset, slots: Slots) -> None:
+    horizontal = options.direction == "horizontal"
+    tops, bottoms = np.zeros(len(slots.names)), np.zeros(len(slots.names))
+    for rows in data.panels[panel.name]:
+        series = one_row_each(rows, ("category",), "y", options.aggregate, options.errorbars)
+        y, index = series["y"], slots.indices(series)
+        start = np.zeros(len(series))
+        if options.stack:
+            start = np.where(y < 0, bottoms[index], tops[index])
+            tops[index] += np.fmax(y, 0)
+            bottoms[index] += np.fmin(y, 0)
+        at, thickness = slots.bars(series, options.thickness)
+        style = _style(options, data, series.name)
+        labels = (BarLabels(y, options.labels, options.stack),) if isinstance(options.labels, str) else ()
+        panel.marks.append(Bars(series.name, style, at, start, start + y, thickness, horizontal, labels))
+        if "low" in series.columns:
+            low, high = start + series["low"], start + series["high"]
+            panel.marks.append(
+                Band(series.name, Style(), at, low, high, whiskers=True, horizontal=horizontal)
+            )
+        panel.numbers.append(series.numbers("y", "low", "high", "n", at=series.names["category"]))
+        # Bars that are named on their axis need no legend.
+        if series.names["category"].tolist() != [series.name]:
+            panel.add_entry(series.name, style, patch=True)
+    if options.stack:
+        ends = {"top": tops, "bottom": bottoms} if bottoms.any() else {"top": tops}
+        ends = {key: without_noise(values) for key, values in ends.items()}
+        panel.numbers.append(Numbers("", ends, Labels.of(slots.names), frozenset(ends), part="stack"))
+
+
+def _style(options: BarsOptions, data: Dataset, name: str) -> Style:
+    if not options.hatch:
+        return data.style(name, marker="none")
+    hatch = HATCHES[data.series_names.index(name) % len(HATCHES)]
+    return data.style(name, marker="none", hatch=hatch)
+
+
+KIND = Kind(BarsOptions, draw)

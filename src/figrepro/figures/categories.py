@@ -1,0 +1,54 @@
+"""Placing bars along an axis of names."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from figrepro.columns import Floats
+from figrepro.figures.dataset import Dataset
+from figrepro.figures.series import Series
+from figrepro.scene import Axis
+
+
+@dataclass(frozen=True)
+class Slots:
+    """Where one panel's categories, and the series side by side in each, lie on their axis."""
+
+    key: str
+    names: tuple[str, ...]
+    abreast: tuple[str, ...]  # The series that share each category's room; empty if they need not.
+
+    @classmethod
+    def of(cls, data: Dataset, key: str, *, stacked: bool = False) -> dict[str, "Slots"]:
+        """The slots of each panel. Panels list the same categories, so that they line up, unless they differ widely."""
+        everything = next(iter(data)).names[key].names
+        used = {
+            panel: Counter(code for series in members for code in np.unique(series.names[key].codes).tolist())
+            for panel, members in data.panels.items()
+        }
+        alike = all(2 * len(counts) > len(everything) for counts in used.values())
+        crowded = not stacked and any(max(counts.values()) > 1 for counts in used.values())
+        return {
+            panel: cls(
+                key,
+                everything if alike else tuple(everything[code] for code in sorted(used[panel])),
+                tuple(series.name for series in members) if crowded else (),
+            )
+            for panel, members in data.panels.items()
+        }
+
+    def axis(self, label: str | None) -> Axis:
+        return Axis(label=label or "", categories=self.names)
+
+    def indices(self, series: Series) -> np.ndarray:
+        labels = series.names[self.key]
+        index = {name: position for position, name in enumerate(self.names)}
+        return np.array([index.get(name, -1) for name in labels.names])[labels.codes]
+
+    def bars(self, series: Series, thickness: float) -> tuple[Floats, float]:
+        """The centres of a series' bars, and the thickness of each."""
+        if not self.abreast:
+            return self.indices(series).astype(float), thickness
+        share = thickness / len(self.abreast)
+        return self.indices(series) + (self.abreast.index(series.name) + 0.5) * share - thickness / 2, share

@@ -1,0 +1,168 @@
+"""Points, with labels, sizes, a highlight and a Pareto frontier where asked."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from figrepro.columns import Flags, Floats, without_noise
+from figrepro.errors import error, suggest
+from figrepro.figures.aggregate import with_given_spread
+from figrepro.figures.dataset import Dataset
+from figrepro.figures.drawing import Drawing, Sheet, axis
+from figrepro.figures.registry import Kind
+from figrepro.figures.series import Series
+from figrepro.marks import Band, Line, Notes, Points, Style
+from figrepro.scene import Entry
+from figrepro.spec.channels import Channel, Column, Group, Spread
+from figrepro.spec.fields import Name, Several
+from figrepro.spec.options import SeriesOptions
+from figrepro.text import format_number, join
+
+_LARGEST_MARKER = 14.0
+_CROWD = 2000
+
+
+class ScatterOptions(SeriesOptions):
+    x: Channel
+    y: Channel
+    label: Group | None = Field(None, description="A column whose text is written beside each point")
+    size: Column | None = Field(None, description="A column that sets each marker's area")
+    highlight: Several[Name] = Field((), description="Series names or point labels to stand out")
+    pareto: Literal["upper left", "upper right", "lower left", "lower right"] | None = Field(
+        None, description="The better corner; draws the frontier"
+    )
+    connect: Several[Name] = Field((), description="Series whose points are joined in the order of the rows")
+    errorbars: Spread | None = None
+
+
+def draw(options: ScatterOptions, data: Dataset) -> Sheet:
+    if options.errorbars and options.errorbars.of:
+        hint = "Name the columns: `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
+        raise error("a scatter does not combine rows", options.place("errorbars"), hint)
+    connected = {
+        data.shown_name("series", name, options.place("connect")) for name in options.connect if name
+    }
+    connected |= {""} & set(options.connect)
+    highlighted = _highlighted(options, data)
+    largest = _largest_size(data) if options.size else None
+    # A legend would only repeat the labels.
+    self_labelled = options.label and all(
+        set(series.names["label"].tolist()) == {series.name} for series in data
+    )
+    panels = []
+    for name, members in data.panels.items():
+        panel = Drawing(name, axis(options.x, data.headings["x"]), axis(options.y, data.headings["y"]))
+        points = [with_given_spread(series) for series in members]
+        points = [s if s.name in connected else s.complete("x", "y").sorted_by(*_keys(s)) for s in points]
+        if options.pareto:
+            points = _draw_frontier(panel, points, options.pareto)
+        for series in points:
+            style = _draw_series(panel, series, data, series.name in connected, highlighted, largest)
+            if not self_labelled:
+                panel.add_entry(series.name, style)
+        if options.size and largest:
+            panel.entries += _size_key(data, options.size.label or data.headings["size"], largest)
+        panels.append(panel)
+    return Sheet(panels)
+
+
+def _keys(series: Series) -> tuple[str, ...]:
+    return ("x", "y", "size") if "size" in series.columns else ("x", "y")
+
+
+def _draw_series(
+    panel: Drawing, series: Series, data: Dataset, connect: bool, highlighted: set[str], largest: float | None
+) -> Style:
+    x, y, labels = series["x"], series["y"], series.names.get("label")
+    style = data.style(series.name, **({"marker_size": 1.5} if len(series) > _CROWD else {}))
+    if "low" in series.columns:
+        panel.marks.append(Band(series.name, style, x, series["low"], series["high"], whiskers=True))
+    if connect:
+        style = replace(style, dash="solid" if style.dash == "none" else style.dash)
+        panel.marks.append(Line(series.name, replace(style, marker="none"), x, y))
+    else:
+        style = replace(style, dash="none", marker="circle" if style.marker == "none" else style.marker)
+
+    sizes = None if largest is None else _diameter(series["size"], largest)
+    # Compared by code, as a million labels would be slow to compare as text.
+    stands_out = np.full(len(series), series.name in highlighted)
+    if labels is not None:
+        stands_out |= np.array([name in highlighted for name in labels.names])[labels.codes]
+    strong = replace(style, marker="star", marker_size=11, edge="#000000", layer=style.layer + 1)
+    if stands_out.any():
+        for rows, look in ((~stands_out, style), (stands_out, strong)):
+            if rows.any():
+                panel.marks.append(Points(series.name, look, x[rows], y[rows], _some(sizes, rows)))
+    elif style.marker != "none":
+        panel.marks.append(Points(series.name, style, x, y, sizes))
+    if labels is not None:
+        panel.marks.append(Notes(series.name, Style(), x, y, tuple(labels.tolist())))
+    panel.numbers.append(series.numbers("x", "y", "low", "high", "size", "pareto", at=labels))
+    return strong if series.name in highlighted else style
+
+
+def _some(values: Floats | None, rows: Flags) -> Floats | None:
+    return None if values is None else values[rows]
+
+
+def _highlighted(options: ScatterOptions, data: Dataset) -> set[str]:
+    known = {**data.aliases.get("label", {}), **data.aliases.get("series", {})}
+    for name in options.highlight:
+        if name not in known:
+            hint = suggest(name, known, "series and labels")
+            raise error(f"there is no `{name}` to highlight", options.place("highlight"), hint)
+    return {known[name] for name in options.highlight}
+
+
+def _largest_size(data: Dataset) -> float:
+    for series in data:
+        if (unusable := series["size"] <= 0).any():
+            hint = "A marker's area stands for the value, so it must be above zero."
+            raise error("a size is zero or negative", series.place(int(unusable.argmax())), hint)
+    return max(float(np.fmax.reduce(series["size"], initial=0)) for series in data) or 1.0
+
+
+def _diameter(size: Floats, largest: float) -> Floats:
+    # No smaller than can be seen; that also keeps a point whose size is missing.
+    return np.fmax(_LARGEST_MARKER * np.sqrt(size / largest), 1.5)
+
+
+def _size_key(data: Dataset, heading: str, largest: float) -> list[Entry]:
+    smallest = min(float(np.fmin.reduce(series["size"], initial=largest)) for series in data)
+    entries = []
+    for size in sorted({smallest, largest}):
+        diameter = float(without_noise(_diameter(np.array([size]), largest), digits=4)[0])
+        style = Style("#777777", "circle", hollow=True, marker_size=diameter)
+        label = join(heading, ": ", format_number(size, "count" if size >= 1e6 else ""))
+        entries.append(Entry("size key", label, style, template=join(heading, ": {size}")))
+    return entries
+
+
+def on_frontier(x: Floats, y: Floats) -> Flags:
+    """Which points no other beats, where more is better on both axes. Ties do not beat each other."""
+    order = np.lexsort((-y, -x))
+    x, y = x[order], y[order]
+    best_before = np.concatenate([[-np.inf], np.fmax.accumulate(y)[:-1]])
+    is_repeat = np.concatenate([[False], (x[1:] == x[:-1]) & (y[1:] == y[:-1])])
+    first_of_its_kind = np.maximum.accumulate(np.where(is_repeat, 0, np.arange(len(x))))
+    unbeaten = np.empty(len(x), dtype=bool)
+    unbeaten[order] = ((y > best_before) & ~np.isnan(x))[first_of_its_kind]
+    return unbeaten
+
+
+def _draw_frontier(panel: Drawing, members: list[Series], corner: str) -> list[Series]:
+    x, y = (np.concatenate([series[key] for series in members]) for key in "xy")
+    if not len(x):
+        return members
+    unbeaten = on_frontier(-x if "left" in corner else x, -y if "lower" in corner else y)
+    order = np.argsort(x[unbeaten])
+    style = Style("#666666", dash="dashed", line_width=0.8, layer=-1)
+    panel.marks.append(Line("", style, x[unbeaten][order], y[unbeaten][order]))
+    panel.entries.append(Entry("frontier", "Pareto frontier", style))
+    flags = np.split(unbeaten.astype(float), np.cumsum([len(series) for series in members])[:-1])
+    return [series.with_derived(pareto=flag) for series, flag in zip(members, flags, strict=True)]
+
+
+KIND = Kind(ScatterOptions, draw)

@@ -1,0 +1,37 @@
+"""All that a new kind needs. docs/architecture.md walks through one."""
+
+from figrepro.errors import error, warn
+from figrepro.figures.dataset import Dataset
+from figrepro.figures.drawing import Drawing, Sheet, axis
+from figrepro.figures.registry import Kind
+from figrepro.figures.series import Series
+from figrepro.marks import Band, BarLabels, Bars, Line, Notes, Points, Rule, Style
+from figrepro.scene import Axis, Numbers
+from figrepro.spec.channels import Channel, Column, Group
+from figrepro.spec.options import Options, SeriesOptions
+
+__all__ = [
+    "Axis",
+    "Band",
+    "BarLabels",
+    "Bars",
+    "Channel",
+    "Column",
+    "Dataset",
+    "Drawing",
+    "Group",
+    "Kind",
+    "Line",
+    "Notes",
+    "Numbers",
+    "Options",
+    "Points",
+    "Rule",
+    "Series",
+    "SeriesOptions",
+    "Sheet",
+    "Style",
+    "axis",
+    "error",
+    "warn",
+]

@@ -1,0 +1,1 @@
+"""What goes into a paper beside the picture: a LaTeX snippet, its numbers and its alt text."""

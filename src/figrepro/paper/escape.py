@@ -1,0 +1,78 @@
+"""Text for pdflatex with stock packages, in which nothing from a spec or its data is a command."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from figrepro.errors import error
+from figrepro.text import pieces
+
+# Spelt so that they also print in LaTeX's default font encoding.
+_SPECIALS = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "`": r"{\textasciigrave}",
+    "−": r"\ensuremath{-}",
+    **{character: "\\" + character for character in "#$%&_{}"},
+}
+_SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
+_NEEDS_T1 = re.compile(r"\\(k|DH|dh|TH|th|NG|ng|DJ|dj|guil\w+|quotedblbase|quotesinglbase)\b")
+_NEEDS_A_PACKAGE = re.compile(r"\\(cyr|CYR|ding|textipa|mathscr|nicefrac|fontencoding)")
+
+
+def latex(text: str) -> str:
+    return "".join(_math(run) if is_math else _words(run) for run, is_math in pieces(text))
+
+
+def latex_number(text: str) -> str:
+    """A formatted number, for use in text or in math."""
+    if match := re.fullmatch(r"(.*\d)e([-+]\d+)", text):
+        return rf"\ensuremath{{{match[1].replace('−', '-')}\times10^{{{int(match[2])}}}}}"
+    return _words(text)
+
+
+def _words(text: str) -> str:
+    text = unicodedata.normalize("NFC", re.sub(r"[\s\x00-\x1f\x7f]+", " ", text))
+    parts = []
+    for script, run in groupby(text, lambda character: unicodedata.decomposition(character).split(" ")[0]):
+        if script in _SCRIPTS:
+            parts.append(f"{_SCRIPTS[script]}{{{_words(unicodedata.normalize('NFKC', ''.join(run)))}}}")
+        else:
+            parts += map(_character, run)
+    # TeX would join these pairs into dashes and low quotes.
+    return re.sub(r"([-,])(?=\1)", r"\1{}", "".join(parts))
+
+
+def _character(character: str) -> str:
+    if character in _SPECIALS or character.isascii():
+        return _SPECIALS.get(character, character)
+    from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
+    command = get_builtin_uni2latex_dict().get(ord(character))
+    if command is None or _NEEDS_A_PACKAGE.search(command):
+        name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
+        raise error(
+            f"pdflatex cannot set `{character}` ({name})", hint="Write `caption` and `alt` without it."
+        )
+    return rf"{{\fontencoding{{T1}}\selectfont{command}}}" if _NEEDS_T1.search(command) else f"{{{command}}}"
+
+
+def _math(source: str) -> str:
+    """Only math that matplotlib's parser accepts, which has no way to define, read or write anything."""
+    from matplotlib.mathtext import MathTextParser
+
+    source = re.sub(r"\s+", " ", source)
+    try:
+        if "^^" in source:  # TeX's way to spell any character, a backslash included.
+            raise ValueError(source)
+        MathTextParser("path").parse(f"${source}$")
+    except (ValueError, RecursionError):
+        hint = r"Keep to the math that labels can hold. For a dollar sign, write `\$`."
+        raise error(f"`${source}$` is not plain math", hint=hint) from None
+    source = re.sub(r"\\.|[%#&]", lambda found: found[0] if len(found[0]) == 2 else "\\" + found[0], source)
+    return "$" + "".join(c if c.isascii() else rf"\mbox{{{_words(c)}}}" for c in source) + "$"

@@ -1,0 +1,34 @@
+"""The snippet that places a figure in a paper, and the definitions of its numbers."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from figrepro.errors import error
+from figrepro.paper.escape import latex, latex_number
+from figrepro.scene import Scene
+
+
+def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
+    if unusable := re.search(r'[\\{}%#$&~^"\x00-\x1f]|  ', name):
+        raise error(f"LaTeX cannot use a file name that holds `{unusable[0]}`", hint="Rename the spec.")
+    venue = scene.page.venue
+    spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + 0.1
+    environment = "figure*" if spans else "figure"
+    lines = [
+        "% Written by figrepro. Needs \\usepackage{graphicx}.",
+        rf"\begin{{{environment}}}[tbp]",
+        r"  \centering",
+        "  % The PDF lies beside this file, wherever that is input from.",
+        r"  \edef\figreprofolder{\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi}%",
+        rf"  \includegraphics{{\figreprofolder {PurePosixPath(name).name}.pdf}}",
+        rf"  \caption{{{latex(caption)}}}",
+        *([rf"  \Description{{{latex(alt)}}}"] if venue.needs_description else []),
+        rf"  \label{{fig:{name}}}",
+        rf"\end{{{environment}}}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def definitions(name: str, numbers: Mapping[str, str]) -> list[str]:
+    return [rf"\figreprodefine{{{name}}}{{{key}}}{{{latex_number(text)}}}" for key, text in numbers.items()]

@@ -1,0 +1,1 @@
+"""From a Scene to a picture: plan the layout in points, then make matplotlib's artists once."""

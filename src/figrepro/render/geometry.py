@@ -1,0 +1,82 @@
+"""From data units to points, and boxes on the page."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from figrepro.columns import Floats
+
+
+@dataclass(frozen=True)
+class Projection:
+    """One axis of a panel: `start` lies at 0 and `end` at `length` points."""
+
+    start: float
+    end: float
+    is_log: bool
+    length: float = 1.0
+
+    def __call__(self, values: ArrayLike) -> Floats:
+        start, end = self._straight(self.start), self._straight(self.end)
+        return (self._straight(values) - start) * (self.length / (end - start))
+
+    def invert(self, points: ArrayLike) -> Floats:
+        start, end = self._straight(self.start), self._straight(self.end)
+        straight = start + np.asarray(points, dtype=float) * ((end - start) / self.length)
+        return 10 ** np.clip(straight, -300, 300) if self.is_log else straight
+
+    def shows(self, points: Floats) -> np.ndarray:
+        return (points >= -1e-6 * self.length) & (points <= (1 + 1e-6) * self.length)
+
+    def with_room(self, before: float = 0, after: float = 0) -> "Projection":
+        """Wider limits, under which all that was in view leaves so many points free at each end."""
+        stretch = self.length / (self.length - before - after)
+        start, end = self.invert([-before * stretch, self.length + after * stretch]).tolist()
+        return replace(self, start=start if before else self.start, end=end if after else self.end)
+
+    def _straight(self, values: ArrayLike) -> Floats:
+        values = np.asarray(values, dtype=float)
+        return np.log10(np.maximum(values, 1e-300)) if self.is_log else values
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def padded(self, pad: float) -> "Box":
+        return Box(self.left - pad, self.bottom - pad, self.right + pad, self.top + pad)
+
+    def overlap(self, boxes: Floats) -> float:
+        """The area shared with an N×4 array of boxes."""
+        widths = np.minimum(boxes[:, 2], self.right) - np.maximum(boxes[:, 0], self.left)
+        heights = np.minimum(boxes[:, 3], self.top) - np.maximum(boxes[:, 1], self.bottom)
+        return float(np.sum(np.maximum(widths, 0) * np.maximum(heights, 0)))
+
+
+class Margins(NamedTuple):
+    left: float = 0
+    bottom: float = 0
+    right: float = 0
+    top: float = 0
+
+
+class Label(NamedTuple):
+    """A text with its place in a panel, in points from the panel's lower left corner."""
+
+    text: str
+    box: Box
+    color: str = "#000000"
+    turned: bool = False
+    leader: tuple[float, float] | None = None  # The point that a line joins it to.

@@ -1,0 +1,76 @@
+"""A Scene laid out once, and exported as often as needed."""
+
+import platform
+
+import matplotlib
+from matplotlib import ft2font
+
+from figrepro import __version__
+from figrepro.errors import warn
+from figrepro.measured import Measured
+from figrepro.render import export
+from figrepro.render.figure import ThemedFigure, build_figure
+from figrepro.render.fonts import Typeface
+from figrepro.render.layout import lay_out
+from figrepro.render.measure import measure_figure
+from figrepro.render.theme import Theme
+from figrepro.scene import Scene
+
+
+class Picture:
+    def __init__(self, scene: Scene, typeface: Typeface) -> None:
+        self.font_files = typeface.files
+        self._scene = scene
+        self._theme = Theme(scene.page, scene.look, typeface)
+        with self._theme.applied():
+            self._layout = lay_out(scene, self._theme)
+        self._figure: ThemedFigure | None = None
+        self._measured: Measured | None = None
+
+    def new_figure(self, *, opaque: bool = False) -> ThemedFigure:
+        with self._theme.applied():
+            return build_figure(self._scene, self._layout, self._theme, opaque=opaque)
+
+    def export(self, format: str, title: str = "", alt: str = "") -> bytes:
+        with self._theme.applied():
+            if format == "eps":
+                if any(mark.style.opacity < 1 for panel in self._scene.panels for mark in panel.marks):
+                    warn(
+                        "EPS has no transparency, so translucent marks hide what is under them",
+                        None,
+                        "Prefer PDF.",
+                    )
+                return export.eps(self.new_figure(opaque=True))
+            if format == "pdf":
+                return export.pdf(self._shared_figure(), alt)
+            if format == "svg":
+                return export.svg(self._shared_figure(), title, alt)
+            data = export.png(self._shared_figure())
+            self._measure()  # Now, as it would otherwise need a draw of its own.
+            return data
+
+    def measured(self) -> Measured:
+        if self._measured is None:
+            with self._theme.applied():
+                self._shared_figure().draw_without_rendering()
+                self._measure()
+        assert self._measured is not None
+        return self._measured
+
+    def stamp(self) -> dict[str, str]:
+        """What the pixels depend on besides the Scene."""
+        return {
+            "figrepro": __version__,
+            "matplotlib": matplotlib.__version__,
+            "freetype": ft2font.__freetype_version__,
+            "fonts": self._theme.typeface.digest(),
+            "platform": f"{platform.system()}-{platform.machine()}",
+        }
+
+    def _shared_figure(self) -> ThemedFigure:
+        self._figure = self._figure or self.new_figure()
+        return self._figure
+
+    def _measure(self) -> None:
+        names = [panel.name for panel in self._scene.panels]
+        self._measured = self._measured or measure_figure(self._shared_figure(), names)

@@ -1,0 +1,99 @@
+"""Sizes that follow from the font size, and the matplotlib settings that a figure is made under."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+
+from figrepro.marks import Style
+from figrepro.render.fonts import Typeface
+from figrepro.scene import Look, Page
+
+# These belong to the process, not to a figure; `rc_context` could not put `backend` back.
+_LEFT_ALONE = {"backend", "backend_fallback", "interactive", "toolbar"}
+
+
+@dataclass(frozen=True)
+class Theme:
+    page: Page
+    look: Look
+    typeface: Typeface
+
+    @property
+    def em(self) -> float:
+        return self.page.font_size
+
+    @property
+    def small(self) -> float:
+        return self.page.small_font_size
+
+    @property
+    def rule_width(self) -> float:
+        return max(0.08 * self.em, 0.5)
+
+    @property
+    def tick_length(self) -> float:
+        return 0.35 * self.em
+
+    @property
+    def tick_pad(self) -> float:
+        return 0.33 * self.em
+
+    @property
+    def tick_reach(self) -> float:
+        """From an axis to its tick labels."""
+        return self.tick_pad + self.tick_length * (self.look.tick_direction == "out")
+
+    def line_width(self, style: Style) -> float:
+        return style.line_width or 0.15 * self.em
+
+    def marker_size(self, style: Style) -> float:
+        return style.marker_size or 0.58 * self.em
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        """matplotlib's defaults and our settings, whatever the caller's; theirs come back afterwards."""
+        with matplotlib.rc_context():
+            # Both sets are valid already, and validating them anew for each figure is slow.
+            defaults = dict.items(matplotlib.rcParamsDefault)
+            dict.update(
+                matplotlib.rcParams, {key: value for key, value in defaults if key not in _LEFT_ALONE}
+            )
+            matplotlib.rcParams.update(self._settings())
+            yield
+
+    def _settings(self) -> dict[Any, Any]:
+        ticks = {
+            "direction": self.look.tick_direction,
+            "labelsize": self.small,
+            "major.size": self.tick_length,
+            "major.width": self.rule_width,
+            "major.pad": self.tick_pad,
+            "minor.size": 0.55 * self.tick_length,
+            "minor.width": max(0.7 * self.rule_width, 0.5),
+        }
+        return {
+            **{f"{axis}tick.{key}": value for axis in "xy" for key, value in ticks.items()},
+            "font.family": list(self.typeface.families),
+            "font.size": self.em,
+            "mathtext.fontset": self.typeface.math,
+            # Unhinted text is as wide in a PNG as in a PDF, so one layout serves every format.
+            "text.hinting": "no_hinting",
+            "axes.linewidth": self.rule_width,
+            "axes.spines.top": self.look.frame == "box",
+            "axes.spines.right": self.look.frame == "box",
+            "axes.axisbelow": True,
+            "grid.color": self.look.grid_color,
+            "grid.linestyle": "none" if self.look.grid == "none" else self.look.grid_dash,
+            "grid.linewidth": 0.5,
+            "hatch.linewidth": 0.5,
+            "agg.path.chunksize": 2000,
+            "pdf.fonttype": 42,
+            "ps.fonttype": 42,
+            "ps.papersize": "figure",
+            "svg.fonttype": "none" if self.page.venue.font_mode == "editable" else "path",
+            "svg.hashsalt": "figrepro",
+            "savefig.dpi": self.page.dpi,
+        }

@@ -1,0 +1,14 @@
+"""The lint rules by name, and whether breaking each fails a check or only earns advice."""
+
+RULES = {
+    "overlapping-text": True,
+    "clipped-text": True,
+    "text-size": True,
+    "legend-over-data": True,
+    "too-tall": True,
+    "greyscale": False,
+    "color-vision": False,
+    "hairline": False,
+    "too-wide": False,
+    "title-in-figure": False,
+}

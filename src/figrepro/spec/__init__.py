@@ -1,0 +1,1 @@
+"""Reading a spec: YAML with line numbers, validated into options."""

@@ -1,0 +1,135 @@
+"""Options for how a figure looks, whatever its kind."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
+
+from figrepro.colors import DASHES, MARKERS
+from figrepro.spec.channels import AxisOptions
+from figrepro.spec.fields import (
+    Color,
+    Font,
+    FontSize,
+    InvalidValueError,
+    Length,
+    Model,
+    Name,
+    OneOf,
+    Text,
+    parse_length,
+)
+from figrepro.venues import FontMode
+
+Dash = Annotated[str, OneOf(*DASHES)]
+LineWidth = Annotated[float, Field(gt=0, le=50)]
+Corner = Literal[
+    "inside",
+    "upper left",
+    "upper center",
+    "upper right",
+    "center left",
+    "center right",
+    "lower left",
+    "lower center",
+    "lower right",
+    "none",
+]
+
+
+class StyleOptions(Model):
+    shorthand = "color"
+    color: Color | None = None
+    marker: Annotated[str, OneOf(*MARKERS)] | None = None
+    dash: Dash | None = None
+    hatch: Annotated[str, Field(pattern=r"^[/\\|\-+x.oO*]{0,8}$")] | None = None
+    edge: Color | None = Field(None, description="The colour of a marker's or bar's outline")
+    hollow: bool | None = None
+    opacity: float | None = Field(None, gt=0, le=1)
+    line_width: LineWidth | None = None
+    marker_size: float | None = Field(None, gt=0, le=100)
+    layer: int | None = Field(None, ge=-1000, le=1000, description="Higher is drawn on top")
+
+
+class LegendOptions(Model):
+    shorthand = "position"
+    position: Literal["auto", "top", "top left", "top right", "bottom", "right", Corner] = "auto"
+    columns: int | None = Field(None, ge=1)
+    frame: bool = False
+    at: tuple[Annotated[float, Field(ge=-1, le=2)], Annotated[float, Field(ge=-1, le=2)]] | None = Field(
+        None, description="Pins the centre at these fractions of the panel"
+    )
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        switch = {"true": "auto", "false": "none"}
+        return super().expand(switch.get(str(value).lower(), value))
+
+
+class GridOptions(Model):
+    shorthand = "axis"
+    axis: Literal["none", "x", "y", "both"] = "both"
+    dash: Dash = "solid"
+    color: Color | None = None
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        switch = {"true": "both", "false": "none"}
+        return super().expand(switch.get(str(value).lower(), value))
+
+
+class PanelOptions(Model):
+    title: Text | None = None
+    x: AxisOptions | None = None
+    y: AxisOptions | None = None
+    legend: Corner | None = None
+
+
+class ReferenceLine(Model):
+    x: float | None = None
+    y: float | None = None
+    label: Text = ""
+    panel: Name | None = Field(None, description="Draw it in this panel only")
+    color: Color = "#666666"
+    dash: Dash = "dashed"
+    line_width: LineWidth = 0.8
+
+    @model_validator(mode="after")
+    def _on_one_axis(self) -> Self:
+        if (self.x is None) == (self.y is None):
+            raise InvalidValueError(
+                "needs either `x` or `y`", "Write, for example, `{y: 50, label: Chance}`."
+            )
+        return self
+
+
+class VenueOptions(Model):
+    """A venue by name, or one of your own: what is left out comes from `like`."""
+
+    shorthand = "like"
+    like: str | None = Field(None, description="neurips, icml, iclr, acl, cvpr, aaai, ieee, acm or nature")
+    text_width: Length | None = None
+    column_width: Length | None = None
+    max_height: Length | None = None
+    font: Font | None = None
+    font_size: FontSize | None = None
+    small_font_size: FontSize | None = Field(None, description="For ticks, legends and value labels")
+    min_font_size: FontSize | None = None
+    max_font_size: FontSize | None = None
+    font_mode: FontMode | None = None
+
+
+def _width(value: str) -> str:
+    if value in ("text", "column"):
+        return value
+    try:
+        fraction = float(value)
+    except ValueError:
+        parse_length(value)
+        return value
+    if not 0.05 <= fraction <= 1:
+        hint = "A bare number is a fraction of the text width, up to 1. For a length give a unit: `3.3in`."
+        raise InvalidValueError(f"cannot be `{value}`", hint)
+    return value
+
+
+Width = Annotated[str, AfterValidator(_width), WithJsonSchema({"type": ["string", "number"]})]

@@ -1,0 +1,105 @@
+"""Options that tie a column of the data to something in the figure."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+
+from figrepro.scene import Scale
+from figrepro.spec.fields import InvalidValueError, Model, Name, Several, Text, check_number_format
+
+
+def _ticks_as_mapping(value: Any) -> Any:
+    return dict.fromkeys(map(str, value)) if isinstance(value, list | tuple | range) else value
+
+
+def _tick_format(value: str) -> str:
+    return value if value == "exponent" else check_number_format(value)
+
+
+Ticks = Annotated[
+    dict[float, Text | None],
+    BeforeValidator(_ticks_as_mapping),
+    Field(max_length=2000),
+    WithJsonSchema({"anyOf": [{"type": "array", "items": {"type": "number"}}, {"type": "object"}]}),
+]
+Limit = Annotated[float, Field(ge=-1e300, le=1e300)] | None
+
+
+class AxisOptions(Model):
+    label: Text | None = None
+    scale: Scale = "linear"
+    limits: tuple[Limit, Limit] = Field((None, None), description="[low, high]; either may be null")
+    ticks: Ticks | None = Field(None, description="A list of values, or a mapping from value to text")
+    format: Annotated[str, AfterValidator(_tick_format)] = Field(
+        "", description="Such as .1f or .0%; or si, count, power or exponent"
+    )
+    minor_ticks: bool | None = None
+
+    @model_validator(mode="after")
+    def _limits_span_something(self) -> Self:
+        low, high = self.limits
+        if low is not None and high is not None and math.isclose(low, high, rel_tol=1e-12):
+            raise InvalidValueError("the limits are equal", "Write `limits: [low, high]`.")
+        return self
+
+
+class Column(Model):
+    """A column of numbers."""
+
+    shorthand = "column"
+    column: Name
+    label: Text | None = None
+    percent: bool = Field(False, description="Multiply the values by 100")
+
+
+class Channel(AxisOptions):
+    """A column of numbers on an axis. Several columns of a wide table each become a series."""
+
+    shorthand = "column"
+    column: Annotated[Several[Name], Field(min_length=1)]
+    percent: bool = Field(False, description="Multiply the values by 100")
+
+
+class Group(Model):
+    """A column of names."""
+
+    shorthand = "column"
+    column: Name | None = None
+    rename: dict[Name, Text] = Field({}, description="From the name in the data to the name shown")
+    order: Several[Name] = Field((), description="Names to put first")
+
+
+class Categories(Group):
+    """A column of names along an axis."""
+
+    column: Name
+    label: Text | None = None
+
+
+class Panels(Group):
+    """A column with a name for each panel."""
+
+    columns: int | None = Field(None, ge=1, description="The most panels in a row")
+    share: Literal["none", "x", "y", "both"] = "none"
+    tags: bool = Field(False, description="Put (a), (b), … before the titles")
+    titles: bool = True
+    repeat_labels: bool = False
+
+
+class Spread(Model):
+    """The range around a value: computed from repeated rows, or given in columns."""
+
+    shorthand = "of"
+    of: Literal["sd", "se", "ci95", "minmax"] | None = None
+    low: Name | None = None
+    high: Name | None = None
+    error: Name | None = Field(None, description="A column to add to and subtract from the value")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        given = {key for key, value in self if value is not None}
+        if given not in ({"of"}, {"low", "high"}, {"error"}):
+            hint = "Write `sd`, `se`, `ci95`, `minmax`, `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
+            raise InvalidValueError("is not a spread", hint)
+        return self

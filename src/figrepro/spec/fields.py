@@ -1,0 +1,171 @@
+"""The base of every options model, and the kinds of value that they share."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    PlainValidator,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic_core import core_schema
+
+from figrepro import text, venues
+from figrepro.errors import suggest
+
+Item = TypeVar("Item")
+
+
+class InvalidValueError(ValueError):
+    """Raised by a validator that knows the remedy as well as the cause."""
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.hint = hint
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,  # Only the kinds in use pay for their validators.
+    )
+
+    # The key that a bare value stands for, so that `y: loss` means `y: {column: loss}`.
+    shorthand: ClassVar[str | None] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_shorthand(cls, value: Any) -> Any:
+        return cls.expand(value)
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        if cls.shorthand and not isinstance(value, dict | BaseModel):
+            return {cls.shorthand: value}
+        return value
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core)
+        definition = handler.resolve_ref_schema(schema)
+        if cls.shorthand and "properties" in definition:
+            mapping = dict(definition)
+            definition.clear()
+            definition["anyOf"] = [mapping, *cls.short_forms(mapping["properties"][cls.shorthand])]
+        return schema
+
+    @classmethod
+    def short_forms(cls, shorthand_schema: dict[str, Any]) -> list[dict[str, Any]]:
+        """The JSON Schemas of what `expand` accepts besides a mapping."""
+        return [shorthand_schema]
+
+
+class OneOf:
+    """Annotates a `str` that must be one of `choices`, for lists that a `Literal` would repeat."""
+
+    def __init__(self, *choices: str) -> None:
+        self._choices = choices
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        return core_schema.literal_schema(list(self._choices))
+
+
+def _as_tuple(value: Any) -> Any:
+    return (value,) if isinstance(value, str | int | float | dict) else value
+
+
+class _OneOrMore:
+    def __get_pydantic_json_schema__(self, core: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core)
+        return {"anyOf": [schema, schema["items"]]}
+
+
+def _color(value: str) -> str:
+    if re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+        return value.lower()
+    from matplotlib.colors import CSS4_COLORS, TABLEAU_COLORS
+
+    named = {name: str(color) for name, color in (CSS4_COLORS | TABLEAU_COLORS).items()}
+    if re.fullmatch(r"#[0-9a-fA-F]{3}", value):
+        return "#" + "".join(digit * 2 for digit in value[1:].lower())
+    if value.lower() in named:
+        return named[value.lower()].lower()
+    hint = 'Write a CSS name such as `teal`, or "#rrggbb" in quotes.'
+    raise InvalidValueError(f"`{value}` is not a colour", hint)
+
+
+def _color_map(value: str) -> str:
+    from matplotlib import colormaps
+
+    if value not in colormaps:
+        raise InvalidValueError(f"`{value}` is not a colour map", suggest(value, colormaps, "colour maps"))
+    return value
+
+
+_UNITS = {"mm": venues.MM, "cm": 10 * venues.MM, "in": venues.INCH, "pt": venues.TEX_POINT, "bp": 1.0}
+
+
+def parse_length(value: object) -> float:
+    match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*([a-z]{2})\s*", str(value))
+    if not match or match[2] not in _UNITS:
+        raise InvalidValueError(
+            f"`{value}` is not a length", "Give a unit, as in `85mm`, `3.3in` or `240pt`."
+        )
+    points = float(match[1]) * _UNITS[match[2]]
+    if points < 10 * venues.MM:
+        raise InvalidValueError(f"`{value}` is too small to hold a figure", "Give at least `10mm`.")
+    return points
+
+
+def check_number_format(value: str) -> str:
+    if value not in ("", "si", "count", "power") and not text.NUMBER_FORMAT.fullmatch(value):
+        hint = "Write one such as `.1f`, `,.0f`, `.0%` or `.2e`, or `si`, `count` or `power`."
+        raise InvalidValueError(f"`{value}` is not a number format", hint)
+    return value
+
+
+def _font(value: str, info: ValidationInfo) -> str:
+    if not value.lower().endswith((".ttf", ".otf", ".ttc")):
+        return value
+    path = Path((info.context or {}).get("folder", "")) / Path(value).expanduser()
+    if not path.is_file():
+        raise InvalidValueError(f"there is no font file `{value}`", "The path is relative to this file.")
+    return str(path.absolute())
+
+
+# Editors see `label: 1.10` as a number, so the schema lets any scalar stand for text.
+_ANY_SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
+
+Name = Annotated[str, _ANY_SCALAR]
+Text = Annotated[str, Field(max_length=5000), AfterValidator(text.from_spec), _ANY_SCALAR]
+Color = Annotated[str, AfterValidator(_color)]
+ColorMap = Annotated[str, AfterValidator(_color_map)]
+Length = Annotated[float, BeforeValidator(parse_length), WithJsonSchema({"type": "string"})]
+NumberFormat = Annotated[str, AfterValidator(check_number_format)]
+Font = Annotated[str, AfterValidator(_font)]
+FontSize = Annotated[float, Field(ge=1, le=100)]
+Several = Annotated[tuple[Item, ...], BeforeValidator(_as_tuple), _OneOrMore()]
+
+
+def _label_format(value: object) -> str | bool | None:
+    switch: dict[str, str | bool | None] = {"true": "", "false": False, "none": None}
+    text = str(value)
+    return switch[text.lower()] if text.lower() in switch else check_number_format(text)
+
+
+# `true` is the default number format, `false` is no labels, and None leaves it to the kind.
+LabelFormat = Annotated[
+    str | bool | None, PlainValidator(_label_format), WithJsonSchema({"type": ["boolean", "string"]})
+]

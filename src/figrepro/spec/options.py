@@ -1,0 +1,153 @@
+"""The keys that every kind takes, and those that a paper's figures can share."""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, Field, PrivateAttr
+
+from figrepro.errors import Place
+from figrepro.project import FORMATS
+from figrepro.rules import RULES
+from figrepro.spec.appearance import (
+    GridOptions,
+    LegendOptions,
+    PanelOptions,
+    ReferenceLine,
+    StyleOptions,
+    VenueOptions,
+    Width,
+)
+from figrepro.spec.channels import Group, Panels
+from figrepro.spec.document import Document
+from figrepro.spec.fields import (
+    Font,
+    FontSize,
+    InvalidValueError,
+    Length,
+    Model,
+    Name,
+    NumberFormat,
+    OneOf,
+    Several,
+    Text,
+)
+
+
+class DataOptions(Model):
+    shorthand = "file"
+    file: Several[str] = Field((), description="A file or glob, or a list of them, relative to the spec")
+    rows: tuple[dict[Name, Name | None], ...] | None = None
+    text: str | None = Field(None, description="CSV written in the spec")
+    format: Literal["table", "wandb", "tensorboard", "lm-eval"] | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    sheet: Name | None = None
+    header_line: int | None = Field(None, ge=1)
+    missing: Several[Name] = Field((), description="Further texts that mean a missing number")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        if isinstance(value, list) and any(isinstance(row, dict) for row in value):
+            return {"rows": value}
+        if isinstance(value, str) and "\n" in value:
+            return {"text": value}
+        return super().expand(value)
+
+    @classmethod
+    def short_forms(cls, shorthand_schema: dict[str, Any]) -> list[dict[str, Any]]:
+        return [shorthand_schema, {"type": "array", "items": {"type": "object"}}]
+
+
+class Filter(Model):
+    shorthand = "is"
+    one_of: Several[Name] | None = Field(None, alias="is")
+    none_of: Several[Name] = Field((), alias="not")
+    min: float | None = None
+    max: float | None = None
+
+
+class Source(Model):
+    shorthand = "citation"
+    citation: Name = ""
+    url: str = ""
+    file: Name = ""
+    page: Name = ""
+    figure: Name = ""
+    note: Name = ""
+
+    def __str__(self) -> str:
+        figure, page = self.figure and f"Figure {self.figure}", self.page and f"page {self.page}"
+        return ", ".join(filter(None, (self.citation, self.file, figure, page)))
+
+
+class NamedNumber(Model):
+    shorthand = "value"
+    value: Name = Field(description="An expression over the figure's numbers")
+    format: NumberFormat = ""
+
+
+class Claim(Model):
+    says: Name = Field(description="The claim, as a sentence")
+    check: Name = Field(description="The condition under which it holds")
+    refuted: bool = Field(False, description="The claim is known to be false")
+
+
+def _identifier(name: str) -> str:
+    if not (name.isascii() and name.isidentifier()):
+        raise InvalidValueError(f"`{name}` cannot name a number", "Use letters, digits and `_`.")
+    return name
+
+
+class _Shareable(Model):
+    venue: VenueOptions | None = None
+    formats: Annotated[Several[Annotated[str, OneOf(*FORMATS)]], Field(min_length=1)] = ("pdf", "svg", "png")
+    font: Font | None = Field(None, description="sans, serif, an installed family, or a font file")
+    font_size: FontSize | None = None
+    dpi: int = Field(300, ge=30, le=100_000)
+    grid: GridOptions | None = None
+    frame: Literal["open", "box"] = "open"
+    tick_direction: Literal["out", "in"] = "out"
+    styles: dict[Name, StyleOptions] = Field({}, description='By series name; "*" is every series')
+    waive: Several[Annotated[str, OneOf(*RULES)]] = Field((), description="Lint rules to leave unchecked")
+
+    _document: Document = PrivateAttr(Document(Path("spec"), {}))
+
+    def place(self, *keys: str | int) -> Place:
+        """Where a key was written, for an error about it."""
+        return self._document.place(*keys)
+
+
+class Shared(_Shareable):
+    """A `figrepro.yaml`: defaults for the specs in its folder and below."""
+
+    venues: dict[str, VenueOptions] = {}
+
+
+class Options(_Shareable):
+    """The keys of every kind. A kind subclasses this; its `Channel`, `Column` and `Group` fields are read."""
+
+    # Keys whose cell may be empty, without a warning, in a row that is alone in its series.
+    may_be_blank_alone: ClassVar[tuple[str, ...]] = ()
+
+    kind: str
+    data: DataOptions
+    where: dict[Name, Filter] = Field({}, description="Keep only the rows that match")
+    panel: Panels | None = None
+    panels: dict[Name, PanelOptions] = Field({}, description="Settings for single panels, by name")
+    title: Text = ""
+    legend: LegendOptions | None = None
+    reference_lines: Several[ReferenceLine] = ()
+    width: Width | None = Field(None, description="text, column, a fraction of the text width, or 85mm")
+    height: Length | None = None
+    source: Source | None = None
+    caption: Text = ""
+    alt: Name = Field("", description="Replaces the generated alt text")
+    numbers: dict[Annotated[str, AfterValidator(_identifier)], NamedNumber] = {}
+    claims: tuple[Claim, ...] = ()
+
+
+class SeriesOptions(Options):
+    """The keys of a kind that draws series."""
+
+    series: Group | None = None

@@ -1,0 +1,109 @@
+"""Validation that reports every fault of a document at once, each on its own line."""
+
+import copy
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+from figrepro.errors import Problems, suggest
+from figrepro.spec.document import Document, KeyPath
+from figrepro.spec.fields import InvalidValueError
+from figrepro.spec.options import Options, Shared
+
+Settings = TypeVar("Settings", bound=Options | Shared)
+
+_WANTED = {
+    "float": "a number",
+    "finite": "a finite number",
+    "int": "a whole number",
+    "bool": "`true` or `false`",
+    "string": "text",
+    "tuple": "a list, such as `[1, 2]`",
+    "dict": "a mapping, such as `{key: value}`",
+    "model": "a mapping, such as `{key: value}`",
+}
+
+
+def validate(model: type[Settings], document: Document, problems: Problems) -> Settings | None:
+    """The document as options. Faulty keys go to `problems` and are left out, so that checking can go on."""
+    content = copy.deepcopy(document.content)
+    for attempt in range(2):
+        try:
+            settings = model.model_validate(content, context={"folder": document.path.parent})
+        except ValidationError as invalid:
+            for fault in reversed(invalid.errors()):
+                keys = _written_keys(content, fault["loc"])
+                if attempt == 0:
+                    message, hint = _explain(model, fault, _written_keys(document.content, fault["loc"]))
+                    problems.add(message, document.place(*keys), hint)
+                _remove(content, keys)
+        else:
+            settings._document = document
+            return settings  # type: ignore[return-value]
+    return None
+
+
+def _written_keys(content: Any, location: KeyPath) -> KeyPath:
+    """The part of pydantic's location that the user wrote, without the keys that shorthands stand for."""
+    keys: list[str | int] = []
+    for key in location:
+        if key in content if isinstance(content, dict) else _is_index(content, key):
+            keys.append(key)
+            content = content[key]
+    return tuple(keys)
+
+
+def _is_index(content: Any, key: str | int) -> bool:
+    return isinstance(content, list) and isinstance(key, int) and key < len(content)
+
+
+def _remove(content: Any, keys: KeyPath) -> None:
+    while keys and isinstance(keys[-1], int):
+        keys = keys[:-1]
+    for key in keys[:-1]:
+        content = content[key]
+    if keys:
+        del content[keys[-1]]
+
+
+def _explain(model: type[BaseModel], fault: Mapping[str, Any], keys: KeyPath) -> tuple[str, str]:
+    name = ".".join(key for key in keys if isinstance(key, str))
+    last, given, context = fault["loc"][-1] if fault["loc"] else "", fault["input"], fault.get("ctx", {})
+    if fault["type"] == "extra_forbidden":
+        return f"unknown key `{last}`", suggest(str(last), _keys_at(model, fault["loc"][:-1]), "keys here")
+    if fault["type"] == "missing" and isinstance(last, int):
+        return f"`{name}` is too short", "Give two values, as in `[0, 100]`."
+    if fault["type"] == "missing":
+        return f"`{last}` is missing" + (f" from `{name}`" if name else ""), f"Add `{last}: …`."
+    if isinstance(cause := context.get("error"), InvalidValueError):
+        return f"`{name}`: {cause}" if name else str(cause), cause.hint
+    if given is None:
+        return f"`{name}` has no value", "Give it one, or remove the key."
+    shown = f"`{str(given)[:60]}`" if isinstance(given, str | int | float) else f"a {_shape_of(given)}"
+    if fault["type"] == "literal_error":
+        return f"`{name}` cannot be {shown}", suggest(str(given), re.findall("'(.*?)'", context["expected"]))
+    family, _, detail = fault["type"].partition("_")
+    if family in _WANTED and detail in ("type", "parsing", "number", "from_float"):
+        quote = " Quote text that holds brackets or `: `." if family == "string" else ""
+        return f"`{name}` cannot be {shown}", f"Write {_WANTED[family]}.{quote}"
+    return (
+        f"`{name}` cannot be {shown}",
+        f"{fault['msg'].replace('Input', 'It').replace('Tuple', 'The list')}.",
+    )
+
+
+def _shape_of(value: object) -> str:
+    return {dict: "mapping", list: "list of this length"}.get(type(value), type(value).__name__)
+
+
+def _keys_at(annotation: Any, location: KeyPath) -> list[str]:
+    """The keys of the model that `location` leads to."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
+        if not location:
+            return list(fields)
+        return _keys_at(fields[str(location[0])].annotation, location[1:]) if location[0] in fields else []
+    rest = location[1:] if get_origin(annotation) in (dict, tuple, list) else location
+    return [key for argument in get_args(annotation) for key in _keys_at(argument, rest)]

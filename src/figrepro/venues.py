@@ -1,0 +1,71 @@
+"""Where a figure will be printed. Lengths are in PDF points; docs/papers.md gives the sources."""
+
+from typing import Literal, NamedTuple
+
+INCH = 72.0
+MM = INCH / 25.4
+TEX_POINT = INCH / 72.27
+
+# `embed` and `editable` both embed TrueType in a PDF; `editable` also keeps an SVG's text as text.
+FontMode = Literal["embed", "editable", "outline"]
+
+
+class Venue(NamedTuple):
+    name: str
+    text_width: float
+    column_width: float
+    font: str = "serif"
+    font_size: float = 8
+    small_font_size: float = 7
+    min_font_size: float = 6
+    max_font_size: float | None = None
+    font_mode: FontMode = "embed"
+    max_height: float = 8 * INCH  # Leaves a caption some room on a text block of about 9 in.
+    min_line_width: float = 0.25
+    allows_title: bool = True
+    needs_description: bool = False
+
+
+DEFAULT = Venue("default", 6.5 * INCH, 3.25 * INCH, font="sans")
+
+VENUES = {
+    venue.name: venue
+    for venue in (
+        Venue("neurips", 5.5 * INCH, 5.5 * INCH, font_size=9, small_font_size=8),
+        Venue("icml", 6.75 * INCH, 3.25 * INCH, min_line_width=0.5, allows_title=False),
+        Venue("iclr", 5.5 * INCH, 5.5 * INCH, font_size=9, small_font_size=8),
+        Venue("acl", 160 * MM, 77 * MM, font_size=9, small_font_size=8),
+        Venue("cvpr", 6.875 * INCH, 3.28125 * INCH),
+        Venue(
+            "aaai",
+            7 * INCH,
+            3.3125 * INCH,
+            font_size=9,
+            small_font_size=9,
+            min_font_size=9,
+            font_mode="outline",
+        ),
+        Venue(
+            "ieee",
+            516 * TEX_POINT,
+            252 * TEX_POINT,
+            font_size=9,
+            small_font_size=9,
+            min_font_size=9,
+            max_font_size=10,
+        ),
+        Venue("acm", 506.295 * TEX_POINT, 241.147 * TEX_POINT, font="sans", needs_description=True),
+        Venue(
+            "nature",
+            183 * MM,
+            89 * MM,
+            font="sans",
+            font_size=7,
+            small_font_size=6,
+            min_font_size=5,
+            max_font_size=7,
+            font_mode="editable",
+            max_height=170 * MM,
+        ),
+    )
+}
