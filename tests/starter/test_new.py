@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 import figrepro
-from figrepro.cli import main
+from figrepro.cli import commands
 from figrepro.errors import recorded_warnings
 from figrepro.starter.start import start
 from figrepro.tables.write import write_csv
@@ -35,7 +35,7 @@ def guessed(*patterns):
 
 
 def new(*arguments):
-    return CliRunner().invoke(main, ["new", *arguments])
+    return CliRunner().invoke(commands, ["new", *arguments])
 
 
 GRID = "".join(f"a{row},b{column},{row * column}\n" for row in range(7) for column in range(7))

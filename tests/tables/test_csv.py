@@ -15,6 +15,7 @@ SAVED = {
     "windows-1252": CLEAN.encode("cp1252"),
     "separate accents": CLEAN.replace("é", "e\u0301"),
     "no-break space": CLEAN.replace(" ", "\u00a0"),
+    "terminal colours": CLEAN.replace("base", "\x1b[1;32mbase\x1b[0m"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "doubled cr": CLEAN.replace("\n", "\r\r\n"),

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import click
 
-from figrepro.errors import recorded_warnings
-
 
 @click.command()
 @click.argument("data", nargs=-1, required=True)
@@ -22,8 +20,5 @@ def new(data: tuple[str, ...], spec: Path | None) -> None:
     """Write a starting spec for a data file, or for a glob of them in quotes."""
     from figrepro.starter.start import start
 
-    with recorded_warnings() as warnings:
-        spec = start(data, spec)
-    for warning in warnings:
-        click.echo(f"warning: {warning}", err=True)
+    spec = start(data, spec)
     click.echo(f"Wrote {spec}. Next: figrepro build {shlex.quote(str(spec))}")

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from figrepro.errors import FigreproError, Place, error, listing, recorded_warnings, warn
+from figrepro.errors import FigreproError, Place, Problems, error, listing, recorded_warnings, warn
+from figrepro.figures.registry import json_schema
 from figrepro.files import write_atomically
-from figrepro.loading import load_spec
-from figrepro.spec.schema import json_schema
+from figrepro.loading import load_scene, read_options
 from figrepro.starter.draft import Draft, commented, flow
 from figrepro.starter.guess import guess
 from figrepro.tables.locate import is_glob
@@ -31,7 +31,8 @@ def start(patterns: Sequence[str], spec: Path | None = None) -> Path:
         write_atomically(schema, (json.dumps(json_schema(), indent=2) + "\n").encode())
     try:
         with recorded_warnings():  # The build gives these.
-            load_spec(spec)
+            problems = Problems()
+            load_scene(*read_options(spec, problems), problems)
     except FigreproError as caught:
         # The remedy is often a key of the spec, so the spec is worth having all the same.
         for problem in caught.problems:

@@ -1,6 +1,7 @@
 """The columns behind a table. None has a type: each gives its cells as text or as numbers on request."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -34,7 +35,9 @@ class Column(Protocol):
 
 
 def tidy(text: str) -> str:
-    """A cell without the differences that nobody can see: padding, and how spaces and accents are coded."""
+    """A cell without what nobody can see: padding, terminal colours, and how spaces and accents are coded."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip("\ufeff\u200b")
         # Half of a surrogate pair, which JSON and file names can hold, could never be printed.
