@@ -1,7 +1,9 @@
 """Calibrating a frame's axes from their labelled ticks, or from a neighbour that shares them."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,9 +41,10 @@ class Axis:
     offset: tuple[float, float] | None = None
 
     def nearest(self, position: float) -> Tick:
-        return min(self.ticks, key=lambda tick: abs(tick.position - position))
+        after = bisect(self.ticks, position, key=lambda tick: tick.position)
+        return min(self.ticks[max(after - 1, 0) : after + 1], key=lambda tick: abs(tick.position - position))
 
-    @property
+    @cached_property
     def spacing(self) -> float:
         return min((b.position - a.position for a, b in pairwise(self.ticks)), default=1e9)
 
@@ -53,15 +56,12 @@ def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -
         raise UnreadableError(_TWIN.format(name))
     if axis:
         return axis
-    partners = [other for other in figure if other is not frame and _shares(frame, other, direction)]
+    partners = [other for other in figure if other is not frame and _is_level_with(frame, other, direction)]
     for other in sorted(partners, key=lambda other: other.box.distance(frame.box)):
-        if axis := _own_axis(other, direction, sheet):
-            shift = frame.box.low(direction) - other.box.low(direction)
-            ticks = [tick._replace(position=tick.position + shift) for tick in axis.ticks]
-            scale = axis.scale and replace(
-                axis.scale, intercept=axis.scale.intercept - shift * axis.scale.slope
-            )
-            return replace(axis, ticks=ticks, scale=scale, texts=[], source="of a neighbouring panel")
+        axis = _own_axis(other, direction, sheet)
+        # Categories need no ticks. For a scale, the same ticks or grid are the only proof that it is shared.
+        if axis and (axis.ticks[0].value is None or _is_ruled_alike(ruling, other.rulings[direction])):
+            return replace(axis, texts=[], source="of a neighbouring panel")
     if _has_outlined_labels(frame, direction, sheet):
         raise UnreadableError(f"the {name} tick labels are outlines, not text")
     if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
@@ -78,15 +78,13 @@ def _has_unlabelled_twin(ruling: Ruling) -> bool:
     return bool(near) and len(strays) > 1 and not ruling.sides[1].labelled
 
 
-def _shares(frame: Frame, other: Frame, direction: int) -> bool:
-    """Level with each other and ruled alike. A frame with no marks gives no such proof."""
-    mine, theirs = frame.rulings[direction].positions, other.rulings[direction].positions
-    ends = ((frame.box[end], other.box[end]) for end in (direction, direction + 2))
-    return (
-        all(abs(a - b) < 0.1 for a, b in ends)
-        and len(mine) > 1
-        and all(any(abs(a - b) < 0.1 for b in theirs) for a in mine)
-    )
+def _is_level_with(frame: Frame, other: Frame, direction: int) -> bool:
+    return all(abs(frame.box[end] - other.box[end]) < 0.1 for end in (direction, direction + 2))
+
+
+def _is_ruled_alike(ruling: Ruling, other: Ruling) -> bool:
+    mine, theirs = ruling.positions, other.positions
+    return len(mine) > 1 and all(any(abs(a - b) < 0.1 for b in theirs) for a in mine)
 
 
 def _own_axis(frame: Frame, direction: int, sheet: Sheet) -> Axis | None:

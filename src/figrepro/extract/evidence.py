@@ -44,8 +44,11 @@ def _overlay(paper: Paper, chart: Chart) -> Image.Image:
     picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.25)
     pen = ImageDraw.Draw(picture)
 
+    def pixel(point: Point) -> Point:
+        return (point[X] - region.left) * zoom - 0.5, (region.top - point[Y]) * zoom - 0.5
+
     def cross(point: Point, arm: int, color: str, width: int = 2) -> None:
-        x, y = (point[X] - region.left) * zoom - 0.5, (region.top - point[Y]) * zoom - 0.5
+        x, y = pixel(point)
         pen.line([(x - arm, y), (x + arm, y)], color, width)
         pen.line([(x, y - arm), (x, y + arm)], color, width)
 
@@ -59,8 +62,11 @@ def _overlay(paper: Paper, chart: Chart) -> Image.Image:
                     else tick.position
                 )
                 cross((place, frame.bottom) if axis.direction == X else (frame.left, place), 4, _AXIS)
-        for series in panel.series:
-            dense = len(series.rows) > 150
+        for series in sorted(panel.series, key=lambda series: not series.fitted):
+            if series.fitted:
+                pen.line([pixel(row.at) for row in series.rows], _FITTED)
+                continue
+            arm, width = (1, 1) if len(series.rows) > 100 else (5, 2)
             for row in series.rows:
-                cross(row.at, 1 if dense else 5, _FITTED if series.fitted else _MEASURED, 1 if dense else 2)
+                cross(row.at, arm, _MEASURED, width)
     return picture

@@ -117,6 +117,7 @@ def _read_figure(
             failures[frame] = str(reason)
     whole = Box.union(frame.box for frame in frames)
     tick_labels = {text for pair in axes.values() for axis in pair for text in axis.texts}
+    tick_labels.update(text for frame in failures for ruling in frame.rulings for text in ruling.labels)
     spoken_for = tick_labels.union(*(caption.lines for caption in captions))
     spoken_for.update(text for legend in legends for text in legend.texts)
     free = [text for text in sheet.texts.touching(whole.grown(150)) if text not in spoken_for]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from figrepro.extract.drawing import Box
+from figrepro.extract.drawing import MEET, Box
 from figrepro.extract.traces import LeftOut, Trace
 
 _STRAIGHT = 0.08
@@ -26,6 +26,8 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
             line.fitted = bool(line.fit_of or (measured and ruled and not _is_short_series(line, measured)))
             if line.fitted and not line.fit_of and line.name:
                 line.fit_of = _points_around(line, scatters, frame, by_color=True)
+        elif _joins_other_points(line, traces, frame):
+            line.fitted = True
         elif _is_smooth(line):
             line.fit_of = _points_around(line, scatters, frame, by_color=True)
             if not line.fit_of and vertices >= _DENSE / 2:
@@ -50,6 +52,13 @@ def _is_short_series(line: Trace, measured: list[Trace]) -> bool:
     own = np.array([x for x, _ in line.points])
     shared = len(others) > 0 and len(own) == 2 and np.abs(others[:, None] - own).min(axis=0).max() < _STRAIGHT
     return bool(line.name and shared and np.ptp(own) < np.ptp(others) - 1)
+
+
+def _joins_other_points(line: Trace, traces: list[Trace], frame: Box) -> bool:
+    """A frontier, say: its corners are other series' points, which must not count twice."""
+    points = {(round(x, 1), round(y, 1)) for trace in traces if trace.is_scatter for x, y in trace.points}
+    corners = [(round(x, 1), round(y, 1)) for x, y in line.points if frame.holds((x, y), -MEET)]
+    return len(corners) > 1 and points.issuperset(corners)
 
 
 def is_straight(line: Trace) -> bool:

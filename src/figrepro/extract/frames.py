@@ -101,20 +101,17 @@ def _best(frames: list[Frame], sheet: Sheet) -> list[Frame]:
 
 
 def _disown_neighbours_labels(frame: Frame, frames: list[Frame]) -> None:
-    """Labels between two frames belong to the nearer one, unless only the other has ticks for them."""
+    """Labels between two frames belong to the one with ticks for them, or else to the nearer."""
     for ruling in frame.rulings:
         for side in ruling.sides:
             if not side.labels or (side.marked and side.outward < 0):
                 continue
             label = side.labels[0].lines[0]
-            rivals = [
-                other
-                for other in frames
-                if other not in (frame, frame.host)
-                and (not side.ticks or label in other.rulings[ruling.direction].labels)
-            ]
-            if any(other.box.distance(label.box) < frame.box.distance(label.box) for other in rivals):
-                side.labels = []
+            for other in (other for other in frames if other not in (frame, frame.host)):
+                claimed = label in other.rulings[ruling.direction].labels
+                nearer = other.box.distance(label.box) < frame.box.distance(label.box)
+                if (claimed and nearer) if side.ticks else (claimed or nearer):
+                    side.labels = []
 
 
 def _share_out(sheet: Sheet, frames: list[Frame]) -> None:

@@ -15,6 +15,8 @@ from figrepro.extract.text import Text, joined, paragraph
 from figrepro.extract.traces import Trace
 
 _MOST_LABELLED_POINTS = 300
+# In ems, from its point.
+_FARTHEST_LABEL = 3
 
 
 def name_from_text(traces: list[Trace], texts: list[Text], categories: Axis) -> tuple[list[Trace], list[str]]:
@@ -55,8 +57,10 @@ def _name_points(traces: list[Trace], notes: list[list[Text]]) -> list[Trace]:
     em = notes[0][0].size
     costs = np.array([[box.distance(Box(*place, *place)) / em for box in boxes] for place in places])
     costs[_usual_offset(places, boxes, costs, em)] = 0
-    pairs = zip(*linear_sum_assignment(np.minimum(costs, 3)), strict=True)
-    labels = {points[row]: joined(notes[column]) for row, column in pairs if costs[row, column] < 2}
+    pairs = zip(*linear_sum_assignment(np.minimum(costs, _FARTHEST_LABEL)), strict=True)
+    labels = {
+        points[row]: joined(notes[column]) for row, column in pairs if costs[row, column] < _FARTHEST_LABEL
+    }
     if len(labels) < len(points) / 2:
         return traces
     named = [trace for trace in traces if trace not in scatters]

@@ -7,7 +7,7 @@ from statistics import median
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import Row
-from figrepro.extract.drawing import AXIS_NAMES, Point, UnreadableError, X, Y
+from figrepro.extract.drawing import AXIS_NAMES, MEET, Point, UnreadableError, X, Y
 from figrepro.extract.scales import Scale
 from figrepro.extract.traces import Trace
 
@@ -42,10 +42,12 @@ def _check_at_ticks(positions: list[float], axis: Axis, joined: bool) -> None:
 
 def _read(axis: Axis, position: float) -> tuple[float, float]:
     """The value at a position, and the position of that value once it is rounded."""
-    if axis.scale:
-        value = axis.scale.read(position)
-        return value, axis.scale.position(value)
     tick = axis.nearest(position)
+    if axis.scale:
+        # A point on a tick has the tick's value, which may be 1048576 rather than a round number.
+        on_tick = abs(tick.position - position) <= axis.scale.uncertainty < MEET
+        value = tick.value if on_tick and tick.value is not None else axis.scale.read(position)
+        return value, axis.scale.position(value)
     return axis.ticks.index(tick) if tick.value is None else tick.value, tick.position
 
 

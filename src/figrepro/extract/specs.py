@@ -11,7 +11,15 @@ from ruamel.yaml.comments import CommentedMap
 from figrepro.extract.charts import Figure, Panel, Row, Series
 from figrepro.extract.drawing import X, Y
 from figrepro.extract.report import describe_panel
-from figrepro.extract.styling import Settings, axis_settings, page_settings, plain, rule_settings, style
+from figrepro.extract.styling import (
+    Settings,
+    axis_settings,
+    legend_position,
+    page_settings,
+    plain,
+    rule_settings,
+    style,
+)
 from figrepro.tables.write import write_csv
 
 _SPREADS = {"error": ("errorbars", "low", "high"), "band": ("band", "band_low", "band_high")}
@@ -136,6 +144,9 @@ def _channels(chart: Chart) -> Settings:
             if own := {name: value for name, value in settings.items() if name not in common}:
                 overrides[panel.name][key] = own
     spec["series"] = "series"
+    for panel, position in zip(chart.panels, map(legend_position, chart.panels), strict=True):
+        if several and position and position != legend_position(first):
+            overrides[panel.name]["legend"] = position
     if several:
         rows = Counter(round((panel.frame.host or panel.frame).box.centre[Y] / 10) for panel in chart.panels)
         spec["panel"] = {"column": "panel", "columns": max(rows.values())}
@@ -167,10 +178,9 @@ def _kind_settings(chart: Chart, kind: str) -> Settings:
     elif kind == "scatter":
         if joined := list(dict.fromkeys(series.name for series in written if series.look.line)):
             spec["connect"] = joined
-        if any(series.point_label for series in written) and sum(len(s.rows) for s in written) < 3 * len(
-            written
-        ):
-            spec["label"] = "series"
+        if any(series.point_label for series in written):
+            unlabelled = {series.name: "" for series in written if not series.point_label}
+            spec["label"] = {"column": "series", "rename": unlabelled} if unlabelled else "series"
     # A spec draws one spread. The CSV keeps both.
     drawable = [part for part in _spreads(chart) if part == "error" or kind == "curves"]
     for key, low, high in (_SPREADS[part] for part in drawable[:1]):

@@ -88,21 +88,30 @@ def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]
     return zoom, settings
 
 
+def legend_position(panel: Panel) -> str | None:
+    """Where a panel has its own legend, or that it needs none. None leaves it to the figure."""
+    if any(series.point_label for series in panel.series):
+        return "none"
+    if not (panel.legend and panel.legend.frame):
+        return None
+    x, y = _share(panel.legend.box, panel.legend.frame.box)
+    row = "upper" if y > 0.6 else "lower" if y < 0.4 else "center"
+    column = "right" if x > 0.6 else "left" if x < 0.4 else "center"
+    return "inside" if row == column else f"{row} {column}"
+
+
+def _share(box: Box, frame: Box) -> list[float]:
+    return [(box.centre[way] - frame.low(way)) / frame.extent(way) for way in (X, Y)]
+
+
 def _legend(panels: list[Panel]) -> str | Settings:
-    panel = next((panel for panel in panels if panel.legend), None)
-    if panel is None or panel.legend is None:
-        return (
-            "auto" if any(s.named and not s.point_label for panel in panels for s in panel.series) else "none"
-        )
-    legend = panel.legend
-    frame = legend.frame.box if legend.frame else Box.union(panel.frame.box for panel in panels)
-    x, y = ((legend.box.centre[way] - frame.low(way)) / frame.extent(way) for way in (X, Y))
-    if legend.frame:
-        row = "upper" if y > 0.6 else "lower" if y < 0.4 else "center"
-        column = "right" if x > 0.6 else "left" if x < 0.4 else "center"
-        position = "inside" if row == column else f"{row} {column}"
-    else:
-        position = "top" if y > 1 else "bottom" if y < 0 else "right"
+    legend = next((panel.legend for panel in panels if panel.legend), None)
+    position = legend_position(panels[0])
+    if legend is None or position == "none":
+        named = any(series.named for panel in panels for series in panel.series)
+        return position or ("auto" if named else "none")
+    _, y = _share(legend.box, Box.union(panel.frame.box for panel in panels))
+    position = position or ("top" if y > 1 else "bottom" if y < 0 else "inside" if legend.frame else "right")
     return {"position": position, "frame": True} if legend.framed else position
 
 
