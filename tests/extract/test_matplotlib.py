@@ -1,5 +1,8 @@
 """Charts drawn with plain matplotlib, through a PDF and back."""
 
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
 from extract.reading import assert_recovered, draw_pdf, measured, read_one
@@ -80,6 +83,22 @@ def test_random_charts(tmp_path, seed):
     figure = read_one(tmp_path / "chart.pdf")
     assert_recovered(figure, plotted)
     assert figure.panels[0].labels == ("Input", "Output")
+
+
+@pytest.mark.skipif(not shutil.which("gs"), reason="needs Ghostscript")
+@pytest.mark.parametrize("seed", range(8))
+def test_random_charts_rewritten_as_a_publisher_does(tmp_path, seed):
+    plotted = draw_pdf(tmp_path / "chart.pdf", lambda ax: random_chart(ax, np.random.default_rng(seed)))
+    subprocess.run(
+        ["gs", "-q", "-sDEVICE=pdfwrite", "-o", "final.pdf", "chart.pdf"], cwd=tmp_path, check=True
+    )
+    figure = read_one(tmp_path / "final.pdf")
+    # Ghostscript rounds to a tenth of a point, and some versions mislabel the minus sign.
+    if figure.skipped:
+        assert "does not say which characters" in figure.skipped[0]
+        assert any(min(ys) < 0 for _, ys in plotted.values())
+    else:
+        assert_recovered(figure, plotted, within=0.15)
 
 
 @pytest.mark.parametrize(

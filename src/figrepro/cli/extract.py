@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from figrepro.cli.console import Progress
 from figrepro.errors import Place, error, recorded_warnings
 
 
@@ -22,9 +23,6 @@ from figrepro.errors import Place, error, recorded_warnings
 @click.option("--force", is_flag=True, help="Overwrite files that exist.")
 def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
     """Recover specs and data from the vector charts in a paper."""
-    from rich.console import Console
-    from rich.progress import track
-
     try:
         from figrepro.extract.pdf import open_paper
     except ModuleNotFoundError as missing:
@@ -34,17 +32,16 @@ def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
     from figrepro.extract.outputs import plan_outputs, refuse_to_overwrite, write_output
     from figrepro.extract.report import describe_panel
 
-    console = Console(stderr=True)
     with open_paper(pdf) as paper:
         if page and page > paper.page_count:
             raise error(f"there is no page {page}", Place(str(pdf)), f"The last page is {paper.page_count}.")
         pages = [page] if page else range(1, paper.page_count + 1)
-        if not console.is_terminal:
-            click.echo(f"Reading {len(pages)} of {paper.page_count} pages", err=True)
-        progress = track(
-            pages, "Reading pages", console=console, transient=True, disable=not console.is_terminal
-        )
-        figures = [figure for number in progress for figure in read_page(paper, number)]
+        figures = []
+        with Progress("Reading pages") as progress:
+            progress.start(len(pages))
+            for number in pages:
+                figures += read_page(paper, number)
+                progress.advance()
         outputs = plan_outputs(figures, pdf, folder)
         if not force:
             refuse_to_overwrite(outputs)
@@ -57,7 +54,7 @@ def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
             for reason in figure.skipped:
                 click.echo(f"{figure.heading}: skipped{' in part' if figure.panels else ''}: {reason}")
     extracted = sum(bool(figure.panels) for figure in figures)
-    click.echo(f"Extracted {extracted} of {len(figures)} figures" if figures else "No figures found")
+    click.echo(f"Figures extracted: {extracted} of {len(figures)}" if figures else "No figures found")
 
 
 def _render_png(spec: Path) -> bytes:

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from math import dist
 
-from figrepro.extract.drawing import MEET, TOUCH, Box, Shape, X
+from figrepro.extract.drawing import MEET, Box, Shape, X
 from figrepro.extract.frames import Frame
 from figrepro.extract.markers import Marker, find_markers
 from figrepro.extract.text import Text
@@ -12,16 +12,21 @@ from figrepro.extract.traces import LeftOut, Trace
 
 
 def without_windows(shapes: list[Shape], frame: Box, left_out: LeftOut) -> list[Shape]:
-    kept = [shape for shape in shapes if not _is_in_a_window(shape, frame)]
+    windows = {shape.clip for shape in shapes if _is_in_a_window(shape, frame)}
+    kept = [shape for shape in shapes if shape.clip not in windows]
     left_out["shape(s) in an inset that has no ticks"] += len(shapes) - len(kept)
     return kept
 
 
 def _is_in_a_window(shape: Shape, frame: Box) -> bool:
-    """Clipped to a small part of the frame, and so on a scale of its own. cairo's snug clips are not that."""
+    """Clipped to a small part of the frame, and so on a scale of its own."""
     clip = shape.clip
-    small = clip.width < 0.85 * frame.width and clip.height < 0.85 * frame.height
-    return small and not shape.box.matches(clip, 1.5 + 2 * shape.paint.width)
+    if clip.width > 0.85 * frame.width or clip.height > 0.85 * frame.height:
+        return False
+    # cairo clips a shape to just round itself, and Ghostscript a marker to the box of its form.
+    snug = shape.box.within(frame).matches(clip, 1.5 + 2 * shape.paint.width)
+    stamped = clip.size < 50 and dist(shape.box.centre, clip.centre) < 0.2 * shape.box.size
+    return not (snug or stamped)
 
 
 def without_notes(shapes: list[Shape], texts: list[Text], largest: float, left_out: LeftOut) -> list[Shape]:
@@ -76,7 +81,7 @@ def _is_arrowhead(head: Shape, shaft: Shape) -> bool:
 def without_stray_keys(markers: list[Marker], frame: Frame, left_out: LeftOut) -> list[Marker]:
     """Where a symbol is clipped as data is, a stray unclipped copy is the key of a legend or a note."""
     clipping = {
-        clip for clip in {marker.shapes[0].clip for marker in markers} if frame.box.encloses(clip, TOUCH)
+        clip for clip, shape in {m.shapes[0].clip: m.shapes[0] for m in markers}.items() if frame.clips(shape)
     }
     counts = Counter((marker.symbol, marker.shapes[0].clip in clipping) for marker in markers)
     strays = {symbol for symbol, _ in counts if counts[symbol, False] <= min(counts[symbol, True], 3)}

@@ -28,7 +28,8 @@ class Frame:
     boxed: bool = False
 
     def clips(self, shape: Shape) -> bool:
-        return self.box.encloses(shape.clip, TOUCH)
+        """Whether a shape is clipped as data is: to the frame, or to what a crop has left of it."""
+        return self.box.encloses(shape.clip, TOUCH) and shape.clip.area > 0.4 * self.box.area
 
 
 def find_frames(sheet: Sheet) -> list[Frame]:
@@ -138,7 +139,7 @@ def _share_out(sheet: Sheet, frames: list[Frame]) -> None:
                 taken.add(shape)
             elif shape.clip not in owners and _tips_an_axis(shape, frame):
                 taken.add(shape)
-            elif shape.clip in owners or frame.box.holds(shape.box.centre, TOUCH):
+            elif shape.clip in owners or frame.box.holds(shape.box.within(shape.clip).centre, TOUCH):
                 taken.add(shape)
                 frame.content.append(shape)
 

@@ -208,7 +208,8 @@ class _Recorder:
         if font is None or mode == 3 or state.nalpha == 0:
             return
         color = hex_color(state.ncolor.values)
-        em = em_of(font)
+        # Two fonts can go by one name, or by none.
+        em, name = em_of(font), f"{font.fontname} {id(font)}"
         for glyph in text:
             a, b, c, d, x, y = glyph.matrix
             stretch, size = hypot(a, b), hypot(c, d) * em
@@ -219,7 +220,7 @@ class _Recorder:
                 self._add(dingbat_circle(glyph.matrix, paint, clip, self._order))
             else:
                 character, heading = character_of(glyph.text, font), (a / stretch, b / stretch)
-                look = (hypot(*glyph.displacement), size, color, font.fontname)
+                look = (hypot(*glyph.displacement), size, color, name)
                 self.glyphs.append(
                     Glyph(character, (x, y), heading, *look, self._order, clip.holds((x, y), size / 2))
                 )

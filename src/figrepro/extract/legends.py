@@ -220,7 +220,10 @@ def _is_legend_over_data(entries: list[Entry], frame: Frame) -> bool:
         painted_in_turn = all(0 <= e.lines[0].order - e.sample[-1].order <= 1 for e in entries)
         return distinct or (painted_in_turn and not frame.clips(entries[0].sample[0]))
     look, sample, text = entries[0].look, entries[0].sample, entries[0].lines[0]
-    if text.order - sample[-1].order > 1:
+    echoes = [shape for shape in frame.content if shape not in sample and shape.paint.color == look.color]
+    if text.order - sample[-1].order > 1 or not echoes:
         return False
-    echoes = [s for s in frame.content if s not in sample and s.paint.color == look.color and frame.clips(s)]
-    return bool(echoes) and (look.line is not None or not frame.clips(sample[-1]))
+    clipped_unlike_data = not frame.clips(sample[-1]) and any(map(frame.clips, echoes))
+    spines = [spine.order for ruling in frame.rulings for spine in ruling.spines]
+    painted_over_spines = bool(spines) and echoes[-1].order < min(spines) < sample[0].order
+    return look.line is not None or clipped_unlike_data or painted_over_spines

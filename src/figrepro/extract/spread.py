@@ -61,9 +61,9 @@ def _spans_by_point(
                 foreign = stem.paint.stroke not in [paint.color for paint in trace.look.paints]
                 off_centre = 0 if half else abs(level - (low + high) / 2)
                 full = len(found.get((trace, index), ())) > half
-                options.append((full, foreign, off_centre, rank, index))
+                options.append((full, off_centre > MEET, foreign, off_centre, rank, index))
         if options and not (best := min(options))[0]:
-            found[traces[best[3]], best[4]].append(stem)
+            found[traces[best[-2]], best[-1]].append(stem)
     # Strokes that only end at points, or touch just a few of them, are drop lines or pointers.
     counts = Counter(
         trace

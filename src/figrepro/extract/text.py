@@ -4,10 +4,10 @@ import unicodedata
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import dist, inf
 
-from figrepro.extract.drawing import Box, Drawing, Glyph, Point, Shape, X, Y
+from figrepro.extract.drawing import UNKNOWN, Box, Drawing, Glyph, Point, Shape, X, Y
 
 SUPERSCRIPTS = dict(zip("0123456789+-−.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˙", strict=True))
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
@@ -78,7 +78,7 @@ def read_text(drawing: Drawing) -> list[Text]:
         else:
             runs.append([glyph])
     dashes = [shape for shape in drawing.shapes if _could_be_minus(shape)]
-    signed = (_with_drawn_minus(run, dashes) for run in runs)
+    signed = (_with_drawn_minus(_without_false_digits(run), dashes) for run in runs)
     # A line that is partly cropped is read whole, or it might lose a sign or a digit.
     lines = (_line(run) for run in signed if any(g.visible and not g.text.isspace() for g in run))
     # Text painted twice, for weight or by an axis drawn again, reads once.
@@ -146,6 +146,16 @@ def _gap(first: Glyph, second: Glyph) -> float:
     em = max(first.size, second.size)
     on_line = abs(rise) < 0.7 * em and along > 0 and dist(first.heading, second.heading) < 0.01
     return (abs(along - first.advance) + abs(rise) / 4) / em if on_line else inf
+
+
+def _without_false_digits(run: list[Glyph]) -> list[Glyph]:
+    """Ghostscript can rename a minus sign `2`. No number changes font from one digit to the next."""
+
+    def is_false(glyph: Glyph, after: Glyph) -> bool:
+        digits = glyph.text.isdigit() and after.text.isdigit()
+        return digits and glyph.font != after.font and abs(glyph.size - after.size) < 0.01
+
+    return [*(g._replace(text=UNKNOWN) if is_false(g, after) else g for g, after in pairwise(run)), run[-1]]
 
 
 def _could_be_minus(shape: Shape) -> bool:
