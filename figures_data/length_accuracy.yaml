@@ -19,10 +19,11 @@ panels:
 
 venue: {font: DejaVu Sans, font_size: 7.5, small_font_size: 6.25}  # The original's type. `--venue` replaces it.
 width: 7in
-height: 6.8in
+height: 6.5in
 grid: {dash: dotted}
 tick_direction: in
 styles:
+  "*": {line_width: 1.4, marker_size: 4.8}
   Small Size: {color: "#1f77b4", marker: circle}
   Large Size: {color: "#ff7f0e", marker: square}
 

@@ -24,7 +24,7 @@ styles:
   o1-preview: {color: "#8ea5cc", dash: dashdot}
   o1-mini: {color: "#e06666", dash: dashed}
   rStar-Math (7B SLM+7B PPM): {color: "#629a90", marker: pentagon}
-  Qwen2.5 Best-of-N (7B SLM+72B ORM): {color: "#a57eb6", dash: dotted, marker: square, marker_size: 5}
+  Qwen2.5 Best-of-N (7B SLM+72B ORM): {color: "#a57eb6", dash: dotted, marker: square}
   Qwen2.5 Best-of-N (72B LLM+72B ORM): {color: "#fee6a6", dash: dashed, marker: hexagon, layer: -1}
 
 caption: Accuracy as more solutions are sampled. On MATH, rStar-Math reaches {math_at_64}% with 64.

@@ -19,6 +19,7 @@ styles:
   Eurus-2-7B-PRIME: "#ff7f0e"
   rStar-Math-7B: "#1f77b4"
   Qwen2.5-7B-SimpleRL-Zero: "#7b3fa0"
+waive: [greyscale, color-vision]  # The description tells the models apart by colour alone.
 
 caption: Accuracy on MATH500 against training data, with approximate values from a description.
 numbers:

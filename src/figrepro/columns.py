@@ -78,7 +78,7 @@ def describe_rows(selections: Iterable[tuple[Origins, Integers]], most: int = 12
 
 
 def without_noise(values: Floats, scale: Floats | None = None, digits: int = 12) -> Floats:
-    """Round computed values to `digits` of `scale` (by default, of themselves): 33.4, not 33.400000000000006."""
+    """Round computed values to `digits` of `scale`, or of themselves: 33.4, not 33.400000000000006."""
     with np.errstate(all="ignore"):
         decimals = digits - 1 - np.floor(np.log10(np.abs(values if scale is None else scale)))
         # Powers of ten are exact up to 10²², so only then does rounding land on the nearest float.

@@ -70,10 +70,12 @@ class Problems:
         except FigreproError as caught:
             self._found += [problem._replace(place=problem.place or place) for problem in caught.problems]
 
+    def found(self) -> list[Problem]:
+        return sorted(dict.fromkeys(self._found), key=_reading_order)
+
     def raise_any(self) -> None:
         if self._found:
-            unique = dict.fromkeys(self._found)
-            raise FigreproError(*sorted(unique, key=_reading_order))
+            raise FigreproError(*self.found())
 
 
 def _reading_order(problem: Problem) -> tuple[str, int]:
@@ -115,7 +117,7 @@ def suggest(word: str, choices: Iterable[str], what: str = "choices") -> str:
     """A hint that names the nearest of `choices`, and lists them."""
     from difflib import get_close_matches
 
-    by_folded = {choice.casefold(): choice for choice in choices}
+    by_folded = {choice.casefold(): choice for choice in choices if choice}
     if not by_folded:
         return f"There are no {what}."
     nearest = get_close_matches(word.casefold()[:200], by_folded, n=1)

@@ -45,7 +45,9 @@ def load_scene(
     options: Options, shared: Shared, problems: Problems, table: Table | None = None, venue: str | None = None
 ) -> Scene:
     with problems.gather():
-        page_for(options, shared, venue, 1)  # For its errors, which should not wait for the data's.
+        page_for(
+            options, shared, venue, is_wide=False
+        )  # For its errors, which should not wait for the data's.
     with problems.gather():
         table = read_table(options, columns_wanted(options)) if table is None else table
         data = read_dataset(options, filter_rows(options, table), shared.styles)
@@ -53,4 +55,4 @@ def load_scene(
     del table  # Large tables hold more than the Scene needs.
     with located(options.place()):
         sheet = load_kind(options.kind).draw(options, data)
-    return compose(options, data, sheet, page_for(options, shared, venue, len(sheet.panels)))
+    return compose(options, data, sheet, page_for(options, shared, venue, sheet.is_wide))

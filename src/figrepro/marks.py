@@ -60,7 +60,7 @@ class BarLabels:
     """A number on each bar. One that is too big for its segment moves past the end, written as `moved`."""
 
     values: Floats
-    format: str = ""
+    format: str = ""  # `even` gives all of a panel's labels the same decimals.
     inside: bool = False
     color: str | None = None  # None is black or white, whichever shows better.
     moved: str = "{}"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from figrepro.errors import Place, Problems, error, suggest, warn
 
 DEFAULT_FOLDER = "figures_data"
+DEFAULT_BASELINES = "baseline_images"
 SHARED_SETTINGS = "figrepro.yaml"
 FORMATS = ("pdf", "svg", "png", "eps", "tex")
 _SUFFIXES = (".yaml", ".yml")

@@ -1,4 +1,4 @@
-"""What each output was made from, by content. A build with nothing to do runs little else, so it stays light."""
+"""What each output was made from, by content. An idle build runs little else, so this imports little."""
 
 import hashlib
 import json

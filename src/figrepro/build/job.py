@@ -49,7 +49,7 @@ def build_one(request: Request) -> Outcome:
             digests[str(path)] = hashlib.sha256(content).hexdigest()
         figure.warn_of_faults()
         tools = [*figure.picture.font_files, inspect.getfile(load_kind(options.kind).draw)]
-        digests |= data_digests.result() | {str(path): cache.digest(path) for path in tools}
+        digests |= data_digests.result() | {str(path): cache.digest(str(path)) for path in tools}
     if trouble.errors:
         return Outcome(request.spec, None, trouble.errors, trouble.warnings, patterns)
     record = Record(patterns, data, digests, outputs, trouble.warnings, definitions)

@@ -22,7 +22,7 @@ def watch(
     rebuild: Callable[[], list[Outcome]],
     ready: Callable[[], None],
 ) -> None:
-    """Call `rebuild` after each save, until interrupted. Folders are watched, so saving by renaming counts."""
+    """Call `rebuild` after each save, until interrupted. It watches folders, so saving by renaming counts."""
     _warm_up(outcomes)
     is_announced = False
     while True:

@@ -29,7 +29,7 @@ Task = TypeVar("Task", bound=_Task)
 
 
 def in_workers(function: str, tasks: Sequence[Task], jobs: int | None) -> Iterator[tuple[Task, Any]]:
-    """Each task, in order, with its result, or with a Problem if its worker died. `function` is `module:name`."""
+    """Each task in order, with the result of `module:function` on it, or a Problem if its worker died."""
     count = min(jobs or _cores(), len(tasks))
     # Forking is unsafe on macOS and missing on Windows.
     method = os.environ.get("FIGREPRO_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")

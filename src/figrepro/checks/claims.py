@@ -21,14 +21,16 @@ class Verdict(NamedTuple):
     def is_expected(self) -> bool:
         return self.holds is not None and self.holds != self.refuted
 
-    def __str__(self) -> str:
+    @property
+    def status(self) -> str:
         if self.holds is None:
-            status = "cannot be checked"
-        elif self.refuted:
-            status = "marked as refuted, but holds" if self.holds else "refuted"
-        else:
-            status = "holds" if self.holds else "not supported"
-        return f'{status}: "{self.says}": {self.evidence}'
+            return "cannot be checked"
+        if self.refuted:
+            return "marked as refuted, but holds" if self.holds else "refuted"
+        return "holds" if self.holds else "not supported"
+
+    def __str__(self) -> str:
+        return f'{self.status}: "{self.says}": {self.evidence}'
 
 
 def check_syntax(options: Options, problems: Problems) -> None:

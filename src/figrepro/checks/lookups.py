@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +89,7 @@ class Lookups:
                 keep &= np.logical_not(hits) if role == "without" else hits
             if count := int(keep.sum()):
                 at = block.columns["x"] if block.at is None else self._coded(block.at.names)[block.at.codes]
-                places = [
+                places: list[Any] = [
                     np.full(count, code, dtype=np.float32) for code in self._coded((panel, block.series))
                 ]
                 parts.append((values[keep], *places, at[keep]))
@@ -99,8 +100,8 @@ class Lookups:
             raise error(
                 f"no `{name}` matches all of those names together", hint="`figrepro values` lists them."
             )
-        values, *places = (np.concatenate(column) for column in zip(*parts, strict=True))
-        return Quantity(values, tuple(places))
+        values, *codes = (np.concatenate(column) for column in zip(*parts, strict=True))
+        return Quantity(values, tuple(codes))
 
     def _hits(self, role: str, key: Key, panel: str, block: Numbers) -> Iterator[Flags | bool]:
         text = key if isinstance(key, str) else exact(key)

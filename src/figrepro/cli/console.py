@@ -7,7 +7,7 @@ from types import TracebackType
 
 import click
 
-from figrepro.errors import FigreproError, Problem, Problems
+from figrepro.errors import Problem, Problems
 from figrepro.project import SpecFile, find_specs
 
 FOUND_SOMETHING, BAD_INPUT = 1, 2
@@ -29,14 +29,9 @@ def report(errors: Iterable[Problem] = (), warnings: Iterable[Problem] = ()) -> 
             click.echo(f"{click.style(word, fg=color, bold=True)} {problem}", err=True)
 
 
-def specs_and_errors(paths: tuple[Path, ...]) -> tuple[list[SpecFile], tuple[Problem, ...]]:
+def specs_and_errors(paths: tuple[Path, ...]) -> tuple[list[SpecFile], list[Problem]]:
     problems = Problems()
-    specs = find_specs(paths, problems)
-    try:
-        problems.raise_any()
-    except FigreproError as caught:
-        return specs, caught.problems
-    return specs, ()
+    return find_specs(paths, problems), problems.found()
 
 
 def counted(count: int, noun: str) -> str:

@@ -13,6 +13,7 @@ from figrepro.spec.channels import Spread
 from figrepro.text import exact
 
 Centre = Literal["mean", "median"]
+_AGGREGATE = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `panel` or `where`."
 
 
 def one_row_each(
@@ -21,7 +22,7 @@ def one_row_each(
     value: str = "y",
     centre: Centre | None = None,
     spread: Spread | None = None,
-    remedy: str = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `panel` or `where`.",
+    remedy: str = _AGGREGATE,
 ) -> Series:
     """The series in the order of `keys`, with repeated keys combined, or refused if `centre` is None."""
     series = series.sorted_by(*keys, value)

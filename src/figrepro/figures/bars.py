@@ -24,11 +24,11 @@ class BarsOptions(SeriesOptions):
     y: Channel = Field(description="The value, in either direction")
     direction: Literal["vertical", "horizontal"] = "vertical"
     stack: bool = False
-    aggregate: Centre | None = Field(None, description="How to combine the rows of one bar")
+    aggregate: Centre | None = Field(default=None, description="How to combine the rows of one bar")
     errorbars: Spread | None = None
     labels: LabelFormat = None
-    hatch: bool = Field(False, description="Give each series a pattern as well as a colour")
-    thickness: float = Field(0.8, gt=0, le=1)
+    hatch: bool = Field(default=False, description="Give each series a pattern as well as a colour")
+    thickness: float = Field(default=0.8, gt=0, le=1)
 
 
 def draw(options: BarsOptions, data: Dataset) -> Sheet:
@@ -57,7 +57,11 @@ def _draw_bars(panel: Drawing, options: BarsOptions, data: Dataset, slots: Slots
             bottoms[index] += np.fmin(y, 0)
         at, thickness = slots.bars(series, options.thickness)
         style = _style(options, data, series.name)
-        labels = (BarLabels(y, options.labels, options.stack),) if isinstance(options.labels, str) else ()
+        labels = (
+            (BarLabels(y, options.labels or "even", options.stack),)
+            if isinstance(options.labels, str)
+            else ()
+        )
         panel.marks.append(Bars(series.name, style, at, start, start + y, thickness, horizontal, labels))
         if "low" in series.columns:
             low, high = start + series["low"], start + series["high"]
@@ -78,7 +82,7 @@ def _style(options: BarsOptions, data: Dataset, name: str) -> Style:
     if not options.hatch:
         return data.style(name, marker="none")
     hatch = HATCHES[data.series_names.index(name) % len(HATCHES)]
-    return data.style(name, marker="none", hatch=hatch)
+    return data.style(name, marker="none", hatch=hatch, edge="#000000")
 
 
 KIND = Kind(BarsOptions, draw)

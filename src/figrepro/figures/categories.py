@@ -21,7 +21,7 @@ class Slots:
 
     @classmethod
     def of(cls, data: Dataset, key: str, *, stacked: bool = False) -> dict[str, "Slots"]:
-        """The slots of each panel. Panels list the same categories, so that they line up, unless they differ widely."""
+        """Each panel's slots. All list the same categories, and so line up, unless they differ widely."""
         everything = next(iter(data)).names[key].names
         used = {
             panel: Counter(code for series in members for code in np.unique(series.names[key].codes).tolist())

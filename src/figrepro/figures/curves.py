@@ -23,8 +23,10 @@ _DENSE = 25  # Points in a curve, past which a marker on each would clutter it.
 
 class Smoothing(Model):
     shorthand = "weight"
-    weight: float | None = Field(None, ge=0, lt=1, description="An exponential moving average")
-    window: int | None = Field(None, ge=1, le=10**9, description="A centred moving average of so many points")
+    weight: float | None = Field(default=None, ge=0, lt=1, description="An exponential moving average")
+    window: int | None = Field(
+        default=None, ge=1, le=10**9, description="A centred moving average of so many points"
+    )
 
 
 class CurvesOptions(SeriesOptions):
@@ -32,10 +34,12 @@ class CurvesOptions(SeriesOptions):
 
     x: Channel
     y: Channel
-    aggregate: Centre | None = Field(None, description="How to combine rows with the same x")
+    aggregate: Centre | None = Field(default=None, description="How to combine rows with the same x")
     band: Spread | None = None
     errorbars: Spread | None = None
-    runs: Group | None = Field(None, description="The column that tells runs apart, to align their steps")
+    runs: Group | None = Field(
+        default=None, description="The column that tells runs apart, to align their steps"
+    )
     smooth: Smoothing | None = None
 
 

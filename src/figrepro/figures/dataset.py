@@ -79,6 +79,9 @@ def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, Sty
                 heading = table.resolve(field.column if isinstance(field, Column) else field.column[0])
                 headings[key] = "" if heading == _WIDE_VALUES else heading
                 columns[key] = _scaled(table.numbers(heading), field.percent)
+                if field.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
+                    message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
+                    warn(message, options.place(key, "percent"), "Remove it if they are percentages already.")
             elif isinstance(field, Spread):
                 percent = getattr(fields.get("y"), "percent", False)
                 for part, heading in field.model_dump(exclude={"of"}, exclude_none=True).items():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from figrepro.marks import Mark, Style
+from figrepro.marks import Mark, Notes, Style
 from figrepro.scene import Axis, ColorBar, Entry, Numbers
 from figrepro.spec.channels import AxisOptions
 
@@ -33,6 +33,13 @@ class Sheet:
     on_x: tuple[str, ...] = ("x",)
     on_y: tuple[str, ...] = ("y", "low", "high")
     color_bar: ColorBar | None = None
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs the width of the text, rather than of a column, when the spec does not say."""
+        first = self.panels[0]
+        labels = sum(sum(map(bool, mark.texts)) for mark in first.marks if isinstance(mark, Notes))
+        return len(self.panels) > 1 or labels > 15 or len(first.x.categories) > 15
 
 
 def axis(options: AxisOptions | None, heading: str) -> Axis:

@@ -22,9 +22,9 @@ class HeatmapOptions(Options):
     x: Categories
     y: Categories
     value: Channel = Field(description="The number in each cell; its axis is the colour bar")
-    colors: ColorMap = Field("viridis", description="A matplotlib colour map")
+    colors: ColorMap = Field(default="viridis", description="A matplotlib colour map")
     labels: LabelFormat = None
-    aggregate: Centre | None = Field(None, description="How to combine the rows of one cell")
+    aggregate: Centre | None = Field(default=None, description="How to combine the rows of one cell")
 
 
 def draw(options: HeatmapOptions, data: Dataset) -> Sheet:

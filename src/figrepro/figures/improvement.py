@@ -48,9 +48,9 @@ class ImprovementOptions(SeriesOptions):
     base: Column
     total: Column
     x: AxisOptions | None = None
-    parts: dict[Name, Parts] = Field({}, description='By series name; "*" is every series')
+    parts: dict[Name, Parts] = Field(default={}, description='By series name; "*" is every series')
     labels: ValueLabels | None = None
-    thickness: float = Field(0.8, gt=0, le=1)
+    thickness: float = Field(default=0.8, gt=0, le=1)
 
 
 def draw(options: ImprovementOptions, data: Dataset) -> Sheet:

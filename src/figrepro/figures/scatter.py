@@ -27,13 +27,15 @@ _CROWD = 2000
 class ScatterOptions(SeriesOptions):
     x: Channel
     y: Channel
-    label: Group | None = Field(None, description="A column whose text is written beside each point")
-    size: Column | None = Field(None, description="A column that sets each marker's area")
-    highlight: Several[Name] = Field((), description="Series names or point labels to stand out")
+    label: Group | None = Field(default=None, description="A column whose text is written beside each point")
+    size: Column | None = Field(default=None, description="A column that sets each marker's area")
+    highlight: Several[Name] = Field(default=(), description="Series names or point labels to stand out")
     pareto: Literal["upper left", "upper right", "lower left", "lower right"] | None = Field(
-        None, description="The better corner; draws the frontier"
+        default=None, description="The better corner; draws the frontier"
     )
-    connect: Several[Name] = Field((), description="Series whose points are joined in the order of the rows")
+    connect: Several[Name] = Field(
+        default=(), description="Series whose points are joined in the order of the rows"
+    )
     errorbars: Spread | None = None
 
 
@@ -135,7 +137,7 @@ def _size_key(data: Dataset, heading: str, largest: float) -> list[Entry]:
     for size in sorted({smallest, largest}):
         diameter = float(without_noise(_diameter(np.array([size]), largest), digits=4)[0])
         style = Style("#777777", "circle", hollow=True, marker_size=diameter)
-        label = join(heading, ": ", format_number(size, "count" if size >= 1e6 else ""))
+        label = join(heading, ": ", format_number(float(f"{size:.3g}"), "count" if size >= 1e6 else ""))
         entries.append(Entry("size key", label, style, template=join(heading, ": {size}")))
     return entries
 

@@ -26,9 +26,10 @@ _CROWD = 2000
 class FitOptions(Model):
     shorthand = "model"
     model: FitModel = "linear"
-    band: bool = Field(False, description="Draw the line's 95% confidence band")
+    band: bool = Field(default=False, description="Draw the line's 95% confidence band")
     label: Text | None = Field(
-        None, description="Legend text, with {series}, {slope}, {intercept}, {coefficient}, {r2} and {n}"
+        default=None,
+        description="Legend text, with {series}, {slope}, {intercept}, {coefficient}, {r2} and {n}",
     )
 
 
@@ -36,7 +37,9 @@ class TrendOptions(SeriesOptions):
     x: Channel
     y: Channel
     fit: FitOptions | None = None
-    slope: Column | None = Field(None, description="A column of stated slopes, to draw instead of fitting")
+    slope: Column | None = Field(
+        default=None, description="A column of stated slopes, to draw instead of fitting"
+    )
 
 
 def draw(options: TrendOptions, data: Dataset) -> Sheet:

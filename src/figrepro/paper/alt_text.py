@@ -42,7 +42,7 @@ def _plain(text: str) -> str:
 
 def _facts(panel: Panel) -> Iterator[str]:
     names = [name for block in panel.numbers for name in block.columns]
-    main = next((name for name in (*_MAIN_NUMBERS, *names) if name in names), None)
+    main = next((name for name in (*_MAIN_NUMBERS, *names) if name in names), "")
     extremes = [
         (float(block.columns[main][row]), block, int(row))
         for block in panel.numbers
@@ -56,4 +56,5 @@ def _facts(panel: Panel) -> Iterator[str]:
         yield f"{word} {format_number(value)}" + (f" ({whose})" if whose else "")
     for block in [block for block in panel.numbers if "slope" in block.columns][:4]:
         stated = "" if "slope" in block.derived else "stated "
-        yield f"{_plain(block.series)} {stated}slope {format_number(block.columns['slope'][0], '.3g')}".lstrip()
+        slope = format_number(block.columns["slope"][0], ".3g")
+        yield f"{_plain(block.series)} {stated}slope {slope}".lstrip()

@@ -1,7 +1,7 @@
 """matplotlib's artists for each mark."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import numpy as np
@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
-from matplotlib.colors import to_rgba
+from matplotlib.colors import Normalize, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
@@ -99,7 +99,7 @@ class Painter:
     def _points(self, mark: Points, common: dict[str, Any]) -> None:
         # Points in view are drawn whole, even on the frame, rather than clipped by it.
         shown = self._in_view(mark.x, mark.y)
-        look = self.brush.line(mark.style) | {"linestyle": "none"}
+        look: dict[str, Any] = self.brush.line(mark.style) | {"linestyle": "none"}
         common = common | {"clip_on": False, "rasterized": len(mark.x) > _DENSE}
         if mark.sizes is None:
             self.axes.add_artist(Line2D(mark.x[shown], mark.y[shown], **look, **common))
@@ -124,7 +124,11 @@ class Painter:
             # A point between two gaps has no line to show it.
             alone = np.flatnonzero(present & ~np.append(present[1:], False) & ~np.append(False, present[:-1]))
             if len(alone):
-                dots = look | {"linestyle": "none", "marker": "o", "markersize": 1.5 * look["linewidth"]}
+                dots: dict[str, Any] = look | {
+                    "linestyle": "none",
+                    "marker": "o",
+                    "markersize": 1.5 * look["linewidth"],
+                }
                 self.axes.add_artist(Line2D(mark.x[alone], mark.y[alone], **dots, **common))
         if has_markers and mark.sparse_markers:
             look |= {"markevery": marker_rows(mark, self.x, turn), "markersize": 0.85 * look["markersize"]}
@@ -145,7 +149,7 @@ class Painter:
                 corner, size = (at - mark.thickness / 2, start), (mark.thickness, end - start)
                 if mark.horizontal:
                     corner, size = corner[::-1], size[::-1]
-                self.axes.add_artist(Rectangle(corner, *size, **look, **common))
+                self.axes.add_artist(Rectangle(corner, size[0], size[1], **look, **common))
 
     def _band(self, mark: Band, common: dict[str, Any]) -> None:
         low, high = self._floor(mark.low, mark.horizontal), self._floor(mark.high, mark.horizontal)
@@ -159,7 +163,11 @@ class Painter:
         common = common | {"rasterized": len(ends) > _DENSE}
         stems = LineCollection(list(ends), colors=[color], linewidths=theme.rule_width, **common)
         self.axes.add_collection(stems, autolim=False)
-        caps = {"marker": "|" if mark.horizontal else "_", "markersize": 0.4 * theme.em, "linestyle": "none"}
+        caps: dict[str, Any] = {
+            "marker": "|" if mark.horizontal else "_",
+            "markersize": 0.4 * theme.em,
+            "linestyle": "none",
+        }
         x, y = ends.reshape(-1, 2).T
         self.axes.add_artist(Line2D(x, y, color=color, markeredgewidth=theme.rule_width, **caps, **common))
 
@@ -171,7 +179,7 @@ class Painter:
             np.arange(rows + 1) - 0.5,
             np.ma.masked_invalid(mark.values),
             cmap=colors.cmap,
-            norm=colors.norm,
+            norm=cast(Normalize, colors.norm),
             rasterized=mark.values.size > _DENSE,
             **common,
         )

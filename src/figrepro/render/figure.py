@@ -5,6 +5,7 @@ from typing import Any
 from matplotlib import patheffects
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.axis import YAxis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
@@ -27,7 +28,7 @@ from figrepro.scene import Scene
 
 
 class ThemedFigure(Figure):
-    """Saves under its own settings, so that a caller's `savefig` also gives the exact size and no Type 3 font."""
+    """Saves under its own settings, so a caller's `savefig` too gives the exact size and no Type 3 font."""
 
     theme: Theme
 
@@ -61,15 +62,18 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
             bbox_transform=frame,
             ncols=legend.columns,
             fontsize=theme.small,
-            frameon=scene.legend.frame,
+            # Without a frame, a white ground still keeps grid lines out of the text.
+            frameon=scene.legend.frame or (owner is not figure and scene.look.grid != "none"),
+            edgecolor="#cccccc" if scene.legend.frame else "none",
             framealpha=1,
             borderaxespad=0,
             **legend.spacing,
         )
         drawn.get_frame().set_linewidth(0.5)
+        drawn.set_zorder(5 if scene.legend.frame else 0.55)  # Over the grid, but never over data.
 
     bar = layout.color_bar
-    colors = bar and ScalarMappable(_norm(bar), bar.colors)
+    colors = ScalarMappable(_norm(bar), bar.colors) if bar else None
     for plan, box, title_pad in zip(layout.panels, layout.boxes, layout.title_pads, strict=True):
         axes = add_axes(box)
         _set_up(axes, plan, title_pad, theme)
@@ -88,8 +92,6 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
         y = layout.title.box.centre[1] / layout.height
         figure.suptitle(for_matplotlib(layout.title.text), y=y, va="center", size=theme.em)
     if scene.page.venue.font_mode == "outline":
-        for axes in figure.axes:
-            axes.get_xticklabels(), axes.get_yticklabels()  # noqa: B018  (ticks are made on first use)
         for text in figure.findobj(Text):
             text.set_path_effects([patheffects.Normal()])  # Any path effect draws glyphs as shapes.
     return figure
@@ -132,9 +134,10 @@ def _set_ticks(axis: MatplotlibAxis, ticks: Ticks, minor: list[float]) -> None:
     axis.set_major_formatter(FixedFormatter([for_matplotlib(label) for label in ticks.labels]))
     axis.set_minor_locator(FixedLocator(minor))
     axis.set_minor_formatter(NullFormatter())
-    if axis.axis_name == "y":  # type: ignore[attr-defined]
-        for label in axis.get_majorticklabels():
-            label.set_verticalalignment("center")
+    if isinstance(axis, YAxis):
+        for tick in axis.get_major_ticks():
+            for label in (tick.label1, tick.label2):
+                label.set(verticalalignment="center", multialignment="right")
 
 
 def _add_label(axes: Axes, label: Label, plan: PanelPlan, theme: Theme) -> None:
@@ -162,7 +165,7 @@ def _norm(bar: ColorBarPlan) -> Normalize:
 
 def _add_color_bar(axes: Axes, bar: ColorBarPlan, colors: ScalarMappable, theme: Theme) -> None:
     drawn = axes.figure.colorbar(colors, cax=axes)
-    drawn.outline.set_visible(False)  # type: ignore[operator]
+    drawn.outline.set_visible(False)
     _set_ticks(axes.yaxis, bar.ticks, [])
     axes.set_ylabel(for_matplotlib(bar.label))
     reach = tick_depth(bar.ticks, theme) + LABEL_PAD * theme.em

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figrepro.columns import Floats
+from figrepro.columns import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,15 @@ class Projection:
 
     def __call__(self, values: ArrayLike) -> Floats:
         start, end = self._straight(self.start), self._straight(self.end)
-        return (self._straight(values) - start) * (self.length / (end - start))
+        points: Floats = (self._straight(values) - start) * (self.length / (end - start))
+        return points
 
     def invert(self, points: ArrayLike) -> Floats:
         start, end = self._straight(self.start), self._straight(self.end)
         straight = start + np.asarray(points, dtype=float) * ((end - start) / self.length)
         return 10 ** np.clip(straight, -300, 300) if self.is_log else straight
 
-    def shows(self, points: Floats) -> np.ndarray:
+    def shows(self, points: Floats) -> Flags:
         return (points >= -1e-6 * self.length) & (points <= (1 + 1e-6) * self.length)
 
     def with_room(self, before: float = 0, after: float = 0) -> "Projection":

@@ -43,7 +43,8 @@ def best_grid(
     most_height: float,
 ) -> Grid:
     """The grid with the most columns whose panels are still big enough."""
-    narrowest = theme.em * (5.5 if wishes.columns else 8)
+    # Bars from a shared column of names need less width than curves do.
+    narrowest = theme.em * (5.5 if wishes.columns else 6 if slots[0].panel.y.categories else 8)
     most = min(wishes.columns or len(slots), len(slots), max(1, int(width / narrowest)))
     # Rows are kept even: five panels wrap to 3 + 2, not 4 + 1.
     counts = {math.ceil(len(slots) / math.ceil(len(slots) / count)) for count in range(1, most + 1)}

@@ -65,6 +65,13 @@ def lay_out(scene: Scene, theme: Theme) -> Layout:
     if position == "auto" and layout.panels[0].legend_is_above and not scene.legend.at:
         slots = [replace(slots[0], panel=replace(slots[0].panel, title=scene.panels[0].title))]
         layout = _on_page(scene, slots, theme, "top")
+    elif (
+        position in ("inside", *CORNERS)
+        and len({plan.legend_is_above for plan in layout.panels if plan.legend}) > 1
+        and not scene.legend.at
+    ):
+        # One legend above its panel leaves a gap above the others, so they all go there.
+        layout = _on_page(titled, slots, theme, "above")
     limits.PIXELS.enforce(layout.width * layout.height * (scene.page.dpi / 72) ** 2)
     return replace(layout, panels=[_labelled(plan, layout.color_bar, theme) for plan in layout.panels])
 
@@ -105,10 +112,11 @@ def _arranged(
 ) -> Layout:
     page, gap = scene.page, _GAP * theme.em
     width = page.width - 2 * _EDGE
-    is_inside = position in ("auto", "inside", *CORNERS) or scene.legend.at is not None
+    is_inside = position in ("auto", "inside", "above", *CORNERS) or scene.legend.at is not None
     placed = []
     for slot in slots:
         own = slot.panel.legend_position or (position if is_inside else "none")
+        own = "above" if position == "above" and own != "none" else own
         placed.append(replace(slot, legend=None if own == "none" else replace(scene.legend, position=own)))
     legend = None
     if not is_inside and position != "none" and (entries := scene.entries()):

@@ -75,9 +75,9 @@ def _touches(artist: Artist, box: Bbox, pixels: float) -> bool:
 
     if isinstance(artist, Line2D):
         path = artist.get_transform().transform_path(artist.get_path())
-        if artist.get_marker() != "none" and artist.get_markevery() is None:
-            if holds(path.vertices, artist.get_markersize() / 2):
-                return True
+        is_marked = artist.get_marker() != "none" and artist.get_markevery() is None
+        if is_marked and holds(path.vertices, artist.get_markersize() / 2):
+            return True
         return artist.get_linestyle() != "None" and path.intersects_bbox(box, filled=False)
     if isinstance(artist, PathCollection):
         return holds(
@@ -92,7 +92,6 @@ def _touches(artist: Artist, box: Bbox, pixels: float) -> bool:
 def _line_widths(axes: Axes) -> Iterator[float]:
     yield axes.spines["left"].get_linewidth()
     for artist in _data(axes):
-        if isinstance(artist, Line2D) and artist.get_linestyle() != "None":
-            yield artist.get_linewidth()
-        elif isinstance(artist, Patch) and artist.get_linewidth():
+        is_stroked = not isinstance(artist, Line2D) or artist.get_linestyle() != "None"
+        if isinstance(artist, Line2D | Patch) and is_stroked and artist.get_linewidth():
             yield artist.get_linewidth()

@@ -17,7 +17,7 @@ def obstacles(marks: Iterable[Mark], x: Projection, y: Projection, theme: Theme)
     boxes = np.concatenate(
         [np.empty((0, 4)), *(part for mark in marks for part in _boxes(mark, x, y, theme))]
     )
-    return boxes[~np.isnan(boxes).any(axis=1)]
+    return np.compress(~np.isnan(boxes).any(axis=1), boxes, axis=0)
 
 
 def _boxes(mark: Mark, x: Projection, y: Projection, theme: Theme) -> Iterator[Floats]:

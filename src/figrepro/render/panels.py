@@ -1,7 +1,7 @@
 """Everything in and around one panel, planned for a given size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -38,12 +38,12 @@ class PanelPlan:
     y: Projection
     labels: Sequence[Label] = ()
     legend: LegendPlan | None = None
-    x_ticks: Ticks = Ticks()
-    y_ticks: Ticks = Ticks()
+    x_ticks: Ticks = field(default_factory=Ticks)
+    y_ticks: Ticks = field(default_factory=Ticks)
     title: str = ""
     x_label: str = ""
     y_label: str = ""
-    margins: Margins = Margins()  # Without the title.
+    margins: Margins = field(default_factory=Margins)  # Without the title.
     is_cramped: bool = False  # Some text would read better in a wider panel.
 
     @property
@@ -129,7 +129,8 @@ def _with_legend(plan: PanelPlan, wishes: Legend, theme: Theme) -> PanelPlan:
     if wishes.at:
         return replace(plan, legend=plain.at(wishes.at[0] * width, wishes.at[1] * height))
     plan = replace(plan, is_cramped=plain.entries != plan.panel.entries)
-    for trial, legend, corners in _legend_attempts(plan, wishes, plain, shaped(0.6 * width, 1), theme):
+    attempts = _legend_attempts(plan, wishes, plain, shaped(0.6 * width, 1), theme)
+    for trial, legend, corners in () if wishes.position == "above" else attempts:
         if legend.width > width - inset or legend.height > height - 2 * inset:
             continue
         taken = trial.taken(theme)

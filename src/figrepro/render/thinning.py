@@ -42,7 +42,7 @@ def _column_starts(values: Floats, x: Projection, columns: int) -> Integers:
 
 
 def extremes(values: Floats, starts: Integers) -> Integers:
-    """The first, lowest, highest and last row of each column (M4, Jugel et al. 2014), and a gap if it has one."""
+    """The first, lowest, highest and last row of each column (M4, by Jugel et al.), and one of its gaps."""
     rows: list[int] = []
     for start, end in zip(starts.tolist(), [*starts[1:].tolist(), len(values)], strict=True):
         column = values[start:end]

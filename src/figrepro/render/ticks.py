@@ -110,12 +110,12 @@ def _automatic(axis: Axis, scale: Projection, count: int) -> Floats:
 
     if scale.is_log:
         base = 2.0 if axis.scale == "log2" else 10.0
-        exponents = np.arange(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
-        powers = shown(base**exponents)
+        decades = _powers_around(low, high, base)
+        powers = shown(decades)
         if len(powers) >= (3 if base == 10 else 2):
             return powers[:: math.ceil(len(powers) / (2 * count))]
         for factors in ((1, 2, 5), (1, 3), (1,)) if base == 10 else ():
-            values = shown(np.outer(base**exponents, factors).ravel())
+            values = shown(np.outer(decades, factors).ravel())
             if 3 - (len(factors) == 1) <= len(values) <= count + 2:
                 return without_noise(values)
     values = np.asarray(MaxNLocator(count, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high), dtype=float)
@@ -123,6 +123,11 @@ def _automatic(axis: Axis, scale: Projection, count: int) -> Floats:
         # Steps and epochs are whole numbers, and quarters cost a digit.
         values = np.asarray(MaxNLocator(count + 1, steps=[1, 2, 5, 10]).tick_values(low, high), dtype=float)
     return shown(without_noise(values, np.full(len(values), max(abs(low), abs(high))), 14))
+
+
+def _powers_around(low: float, high: float, base: float) -> Floats:
+    exponents = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
+    return np.array([base**exponent for exponent in exponents])
 
 
 def _number_labels(values: Floats, axis: Axis) -> list[str]:
@@ -169,7 +174,7 @@ def minor_ticks(axis: Axis, scale: Projection, major: Sequence[float]) -> list[f
     low, high = sorted((scale.start, scale.end))
     if scale.is_log:
         base = 2.0 if axis.scale == "log2" else 10.0
-        powers = base ** np.arange(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
+        powers = _powers_around(low, high, base)
         is_roomy = base == 10 and scale.length / math.log10(high / low) > 25
         values = np.outer(powers, np.arange(1, 10) if is_roomy else [1]).ravel()
     elif len(major) > 1:

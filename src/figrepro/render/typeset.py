@@ -45,7 +45,7 @@ def _measure(text: str, is_markup: bool, size: float, face: Typeface) -> Size:
     artist = Text(text=for_matplotlib(text), size=size, family=list(face.families))
     artist.set_figure(canvas.figure)
     try:
-        box = artist.get_window_extent(canvas.get_renderer())
+        box = artist.get_window_extent(canvas.get_renderer())  # type: ignore[no-untyped-call]
     except (ValueError, RecursionError) as cause:
         reason = re.sub(r"^\w+: |\s+\(at char.*", "", str(cause).strip().split("\n")[-1])
         hint = r"Text between two `$` is math. For a dollar sign, write `\$`."

@@ -1,5 +1,6 @@
 """Numbers printed on bars and in cells."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from figrepro.colors import ink_on, tint
+from figrepro.columns import Floats
 from figrepro.marks import Band, BarLabels, Bars, Cells, Mark
 from figrepro.render.geometry import Box, Label, Projection
 from figrepro.render.theme import Theme
@@ -33,18 +35,23 @@ def bar_labels(marks: Sequence[Mark], x: Projection, y: Projection, theme: Theme
         centre = (along, at) if horizontal else (at, along)
         return Label(text, Box.around(*centre, *(size[::-1] if turned else size)), color, turned)
 
+    even = _even_format(np.concatenate([wishes.values for bars in labelled for wishes in bars.labels]))
     labels = []
     trailing: dict[tuple[float, bool], list[_Trailing]] = defaultdict(list)
     for bars in labelled:
         thickness = float(abs(np.diff(place([0, bars.thickness]))[0]))
         starts, ends = (np.clip(value(edge), 0, value.length) for edge in (bars.start, bars.end))
         for wishes, row in _rows_to_label(bars):
-            text = with_superscripts(format_number(wishes.values[row], wishes.format), theme.typeface)
+            text = with_superscripts(
+                format_number(wishes.values[row], even if wishes.format == "even" else wishes.format),
+                theme.typeface,
+            )
             length, across = _size(text, theme)[:: 1 if horizontal else -1]
             fits = length + 0.15 * theme.small <= abs(ends[row] - starts[row]) and across <= thickness + 1
-            if wishes.inside and fits and not bars.style.hatch:
-                color = wishes.color or ink_on(tint(bars.style.color, bars.style.opacity))
-                labels.append(label(text, color, float(place(bars.at[row])), (starts[row] + ends[row]) / 2))
+            color = wishes.color or ink_on(tint(bars.style.color, bars.style.opacity))
+            centred = label(text, color, float(place(bars.at[row])), (starts[row] + ends[row]) / 2)
+            if wishes.inside and fits and not bars.style.hatch and not _is_covered(bars, row, labelled):
+                labels.append(centred)
             else:
                 moved = type(text)(wishes.moved.replace("{}", text)) if wishes.inside else text
                 side = round(float(bars.at[row]), 6), bool(bars.end[row] >= 0)
@@ -79,6 +86,24 @@ def _rows_to_label(bars: Bars) -> Iterator[tuple[BarLabels, int]]:
             yield wishes, int(row)
 
 
+def _is_covered(bars: Bars, row: int, marks: Sequence[Bars]) -> bool:
+    """Whether a later bar is drawn over the middle of this one, as a gain is over a negative base."""
+    middle = (bars.start[row] + bars.end[row]) / 2
+    return any(
+        ((later.at == bars.at[row]) & ((later.start - middle) * (later.end - middle) < 0)).any()
+        for later in marks[marks.index(bars) + 1 :]
+    )
+
+
+def _even_format(values: Floats) -> str:
+    """One number of decimals for all: as many as they have, up to three digits of the largest."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not len(sizes) or not 1e-3 <= sizes.max() < 1e6 or sizes.min() < sizes.max() / 1e3:
+        return ""
+    most = max(2 - math.floor(math.log10(sizes.max())), int(sizes.max() < 1000))
+    return f".{next((places for places in range(most) if (sizes.round(places) == sizes).all()), most)}f"
+
+
 def _moved_color(bars: Bars, wishes: BarLabels) -> str:
     """A bare number that has left its segment keeps the segment's colour, to show whose it is."""
     return bars.style.color if wishes.inside and wishes.moved == "{}" else "#000000"
@@ -110,10 +135,10 @@ def cell_labels(
     width, height = x.length / columns, y.length / rows
     if cells.labelled is None and min(width, height) < theme.small:
         return None
-    labels = []
+    labels, style = [], cells.format or _even_format(cells.values)
     for row, column in np.argwhere(~np.isnan(cells.values)) if cells.labelled is not False else ():
         value = float(cells.values[row, column])
-        text = with_superscripts(format_number(value, cells.format), theme.typeface)
+        text = with_superscripts(format_number(value, style), theme.typeface)
         size = _size(text, theme)
         if cells.labelled is None and size.width + 1 > width:
             return None

@@ -42,21 +42,21 @@ class StyleOptions(Model):
     marker: Annotated[str, OneOf(*MARKERS)] | None = None
     dash: Dash | None = None
     hatch: Annotated[str, Field(pattern=r"^[/\\|\-+x.oO*]{0,8}$")] | None = None
-    edge: Color | None = Field(None, description="The colour of a marker's or bar's outline")
+    edge: Color | None = Field(default=None, description="The colour of a marker's or bar's outline")
     hollow: bool | None = None
-    opacity: float | None = Field(None, gt=0, le=1)
+    opacity: float | None = Field(default=None, gt=0, le=1)
     line_width: LineWidth | None = None
-    marker_size: float | None = Field(None, gt=0, le=100)
-    layer: int | None = Field(None, ge=-1000, le=1000, description="Higher is drawn on top")
+    marker_size: float | None = Field(default=None, gt=0, le=100)
+    layer: int | None = Field(default=None, ge=-1000, le=1000, description="Higher is drawn on top")
 
 
 class LegendOptions(Model):
     shorthand = "position"
     position: Literal["auto", "top", "top left", "top right", "bottom", "right", Corner] = "auto"
-    columns: int | None = Field(None, ge=1)
+    columns: int | None = Field(default=None, ge=1)
     frame: bool = False
     at: tuple[Annotated[float, Field(ge=-1, le=2)], Annotated[float, Field(ge=-1, le=2)]] | None = Field(
-        None, description="Pins the centre at these fractions of the panel"
+        default=None, description="Pins the centre at these fractions of the panel"
     )
 
     @classmethod
@@ -88,7 +88,7 @@ class ReferenceLine(Model):
     x: float | None = None
     y: float | None = None
     label: Text = ""
-    panel: Name | None = Field(None, description="Draw it in this panel only")
+    panel: Name | None = Field(default=None, description="Draw it in this panel only")
     color: Color = "#666666"
     dash: Dash = "dashed"
     line_width: LineWidth = 0.8
@@ -106,13 +106,15 @@ class VenueOptions(Model):
     """A venue by name, or one of your own: what is left out comes from `like`."""
 
     shorthand = "like"
-    like: str | None = Field(None, description="neurips, icml, iclr, acl, cvpr, aaai, ieee, acm or nature")
+    like: str | None = Field(
+        default=None, description="neurips, icml, iclr, acl, cvpr, aaai, ieee, acm or nature"
+    )
     text_width: Length | None = None
     column_width: Length | None = None
     max_height: Length | None = None
     font: Font | None = None
     font_size: FontSize | None = None
-    small_font_size: FontSize | None = Field(None, description="For ticks, legends and value labels")
+    small_font_size: FontSize | None = Field(default=None, description="For ticks, legends and value labels")
     min_font_size: FontSize | None = None
     max_font_size: FontSize | None = None
     font_mode: FontMode | None = None

@@ -29,10 +29,10 @@ Limit = Annotated[float, Field(ge=-1e300, le=1e300)] | None
 class AxisOptions(Model):
     label: Text | None = None
     scale: Scale = "linear"
-    limits: tuple[Limit, Limit] = Field((None, None), description="[low, high]; either may be null")
-    ticks: Ticks | None = Field(None, description="A list of values, or a mapping from value to text")
+    limits: tuple[Limit, Limit] = Field(default=(None, None), description="[low, high]; either may be null")
+    ticks: Ticks | None = Field(default=None, description="A list of values, or a mapping from value to text")
     format: Annotated[str, AfterValidator(_tick_format)] = Field(
-        "", description="Such as .1f or .0%; or si, count, power or exponent"
+        default="", description="Such as .1f or .0%; or si, count, power or exponent"
     )
     minor_ticks: bool | None = None
 
@@ -50,7 +50,7 @@ class Column(Model):
     shorthand = "column"
     column: Name
     label: Text | None = None
-    percent: bool = Field(False, description="Multiply the values by 100")
+    percent: bool = Field(default=False, description="Multiply the values by 100")
 
 
 class Channel(AxisOptions):
@@ -58,7 +58,7 @@ class Channel(AxisOptions):
 
     shorthand = "column"
     column: Annotated[Several[Name], Field(min_length=1)]
-    percent: bool = Field(False, description="Multiply the values by 100")
+    percent: bool = Field(default=False, description="Multiply the values by 100")
 
 
 class Group(Model):
@@ -66,8 +66,8 @@ class Group(Model):
 
     shorthand = "column"
     column: Name | None = None
-    rename: dict[Name, Text] = Field({}, description="From the name in the data to the name shown")
-    order: Several[Name] = Field((), description="Names to put first")
+    rename: dict[Name, Text] = Field(default={}, description="From the name in the data to the name shown")
+    order: Several[Name] = Field(default=(), description="Names to put first")
 
 
 class Categories(Group):
@@ -80,9 +80,9 @@ class Categories(Group):
 class Panels(Group):
     """A column with a name for each panel."""
 
-    columns: int | None = Field(None, ge=1, description="The most panels in a row")
+    columns: int | None = Field(default=None, ge=1, description="The most panels in a row")
     share: Literal["none", "x", "y", "both"] = "none"
-    tags: bool = Field(False, description="Put (a), (b), … before the titles")
+    tags: bool = Field(default=False, description="Put (a), (b), … before the titles")
     titles: bool = True
     repeat_labels: bool = False
 
@@ -94,7 +94,7 @@ class Spread(Model):
     of: Literal["sd", "se", "ci95", "minmax"] | None = None
     low: Name | None = None
     high: Name | None = None
-    error: Name | None = Field(None, description="A column to add to and subtract from the value")
+    error: Name | None = Field(default=None, description="A column to add to and subtract from the value")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

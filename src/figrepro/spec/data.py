@@ -15,8 +15,8 @@ def read_table(options: Options, wanted: Collection[str]) -> Table:
     if [bool(data.file), data.rows is not None, data.text is not None].count(True) != 1:
         hint = "Write `data: results.csv`, or a list of rows."
         raise error("`data` needs exactly one of `file`, `rows` and `text`", options.place("data"), hint)
-    reading = ReadOptions(**{field.name: getattr(data, field.name) for field in fields(ReadOptions)})
     with located(options.place("data")):
+        reading = ReadOptions(**{field.name: getattr(data, field.name) for field in fields(ReadOptions)})
         if data.rows is not None:
             keys = ("data", "rows") if ("data", "rows") in options._document.lines else ("data",)
             lines = [options.place(*keys, row).line or row + 1 for row in range(len(data.rows))]

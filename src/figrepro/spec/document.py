@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
 
 from figrepro import limits
 from figrepro.errors import Place, Problems, error, warn
@@ -30,9 +31,10 @@ class Document:
 
     def place(self, *keys: str | int) -> Place:
         """The line of a key, or of the nearest enclosing key that was written."""
+        is_about_a_key = bool(keys)
         while keys and keys not in self.lines:
             keys = keys[:-1]
-        return Place(str(self.path), self.lines.get(keys))
+        return Place(str(self.path), self.lines.get(keys) if keys or is_about_a_key else None)
 
 
 def read_document(path: Path, problems: Problems) -> Document:

@@ -35,16 +35,18 @@ from figrepro.spec.fields import (
 
 class DataOptions(Model):
     shorthand = "file"
-    file: Several[str] = Field((), description="A file or glob, or a list of them, relative to the spec")
+    file: Several[str] = Field(
+        default=(), description="A file or glob, or a list of them, relative to the spec"
+    )
     rows: tuple[dict[Name, Name | None], ...] | None = None
-    text: str | None = Field(None, description="CSV written in the spec")
+    text: str | None = Field(default=None, description="CSV written in the spec")
     format: Literal["table", "wandb", "tensorboard", "lm-eval"] | None = None
     delimiter: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     sheet: Name | None = None
-    header_line: int | None = Field(None, ge=1)
-    missing: Several[Name] = Field((), description="Further texts that mean a missing number")
+    header_line: int | None = Field(default=None, ge=1)
+    missing: Several[Name] = Field(default=(), description="Further texts that mean a missing number")
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -61,8 +63,8 @@ class DataOptions(Model):
 
 class Filter(Model):
     shorthand = "is"
-    one_of: Several[Name] | None = Field(None, alias="is")
-    none_of: Several[Name] = Field((), alias="not")
+    one_of: Several[Name] | None = Field(default=None, alias="is")
+    none_of: Several[Name] = Field(default=(), alias="not")
     min: float | None = None
     max: float | None = None
 
@@ -90,7 +92,7 @@ class NamedNumber(Model):
 class Claim(Model):
     says: Name = Field(description="The claim, as a sentence")
     check: Name = Field(description="The condition under which it holds")
-    refuted: bool = Field(False, description="The claim is known to be false")
+    refuted: bool = Field(default=False, description="The claim is known to be false")
 
 
 def _identifier(name: str) -> str:
@@ -102,14 +104,16 @@ def _identifier(name: str) -> str:
 class _Shareable(Model):
     venue: VenueOptions | None = None
     formats: Annotated[Several[Annotated[str, OneOf(*FORMATS)]], Field(min_length=1)] = ("pdf", "svg", "png")
-    font: Font | None = Field(None, description="sans, serif, an installed family, or a font file")
+    font: Font | None = Field(default=None, description="sans, serif, an installed family, or a font file")
     font_size: FontSize | None = None
-    dpi: int = Field(300, ge=30, le=100_000)
+    dpi: int = Field(default=300, ge=30, le=100_000)
     grid: GridOptions | None = None
     frame: Literal["open", "box"] = "open"
     tick_direction: Literal["out", "in"] = "out"
-    styles: dict[Name, StyleOptions] = Field({}, description='By series name; "*" is every series')
-    waive: Several[Annotated[str, OneOf(*RULES)]] = Field((), description="Lint rules to leave unchecked")
+    styles: dict[Name, StyleOptions] = Field(default={}, description='By series name; "*" is every series')
+    waive: Several[Annotated[str, OneOf(*RULES)]] = Field(
+        default=(), description="Lint rules to leave unchecked"
+    )
 
     _document: Document = PrivateAttr(Document(Path("spec"), {}))
 
@@ -121,7 +125,7 @@ class _Shareable(Model):
 class Shared(_Shareable):
     """A `figrepro.yaml`: defaults for the specs in its folder and below."""
 
-    venues: dict[str, VenueOptions] = {}
+    venues: dict[str, VenueOptions] = Field(default={}, description="Venues of your own, by name")
 
 
 class Options(_Shareable):
@@ -132,18 +136,22 @@ class Options(_Shareable):
 
     kind: str
     data: DataOptions
-    where: dict[Name, Filter] = Field({}, description="Keep only the rows that match")
+    where: dict[Name, Filter] = Field(default={}, description="Keep only the rows that match")
     panel: Panels | None = None
-    panels: dict[Name, PanelOptions] = Field({}, description="Settings for single panels, by name")
+    panels: dict[Name, PanelOptions] = Field(default={}, description="Settings for single panels, by name")
     title: Text = ""
     legend: LegendOptions | None = None
     reference_lines: Several[ReferenceLine] = ()
-    width: Width | None = Field(None, description="text, column, a fraction of the text width, or 85mm")
+    width: Width | None = Field(
+        default=None, description="text, column, a fraction of the text width, or 85mm"
+    )
     height: Length | None = None
     source: Source | None = None
     caption: Text = ""
-    alt: Name = Field("", description="Replaces the generated alt text")
-    numbers: dict[Annotated[str, AfterValidator(_identifier)], NamedNumber] = {}
+    alt: Name = Field(default="", description="Replaces the generated alt text")
+    numbers: dict[Annotated[str, AfterValidator(_identifier)], NamedNumber] = Field(
+        default={}, description="For claims, the caption and \\figval"
+    )
     claims: tuple[Claim, ...] = ()
 
 

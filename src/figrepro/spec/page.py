@@ -11,7 +11,7 @@ from figrepro.venues import DEFAULT, INCH, VENUES, Venue
 _NEAR_A_COLUMN = 1.3
 
 
-def page_for(options: Options, shared: Shared, chosen_venue: str | None, panel_count: int) -> Page:
+def page_for(options: Options, shared: Shared, chosen_venue: str | None, is_wide: bool) -> Page:
     known = dict(VENUES)
     for name, defined in shared.venues.items():
         known[name] = _venue(defined, known, shared.place("venues", name))._replace(name=name)
@@ -25,7 +25,7 @@ def page_for(options: Options, shared: Shared, chosen_venue: str | None, panel_c
     if options.font_size:
         size = options.font_size
         small = min(size, max(size - (venue.font_size - small), venue.min_font_size))
-    width = _width(options.width or ("column" if panel_count == 1 else "text"), venue, bool(chosen_venue))
+    width = _width(options.width or ("text" if is_wide else "column"), venue, bool(chosen_venue))
     page = Page(
         venue, width, options.height, options.font or venue.font, size, small, options.dpi, bool(chosen_venue)
     )

@@ -37,7 +37,7 @@ def validate(model: type[Settings], document: Document, problems: Problems) -> S
                 keys = _written_keys(content, fault["loc"])
                 if attempt == 0:
                     message, hint = _explain(model, fault, _written_keys(document.content, fault["loc"]))
-                    problems.add(message, document.place(*keys), hint)
+                    problems.add(message, document.place(*keys or ["kind"]), hint)
                 _remove(content, keys)
         else:
             settings._document = document
@@ -95,7 +95,9 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any], keys: KeyPath) ->
 
 
 def _shape_of(value: object) -> str:
-    return {dict: "mapping", list: "list of this length"}.get(type(value), type(value).__name__)
+    if isinstance(value, list):
+        return f"list of {len(value)}"
+    return "mapping" if isinstance(value, dict) else type(value).__name__
 
 
 def _keys_at(annotation: Any, location: KeyPath) -> list[str]:

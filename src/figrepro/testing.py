@@ -1,0 +1,103 @@
+"""One line that turns each spec into a pytest test: `test_figures = spec_tests("figures_data")`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pytest
+
+from figrepro.build.verify import Inspection, accept_one, check_one, orphaned
+from figrepro.checks.baseline import files_of
+from figrepro.checks.result import Result
+from figrepro.errors import Problems, recorded_warnings
+from figrepro.project import DEFAULT_BASELINES, DEFAULT_FOLDER, SpecFile, find_specs
+
+__all__ = ["spec_tests"]
+
+
+def spec_tests(
+    path: str | PathLike[str] = DEFAULT_FOLDER,
+    *,
+    baseline: str | PathLike[str] | None = None,
+    require_pixels: bool = False,
+) -> Callable[..., Any]:
+    """A test that does for each spec in `path` what `figrepro check` does, and one for orphaned baselines.
+
+    Paths are from the working directory. `baseline` defaults to `--mpl-baseline-path` or `baseline_images`.
+    """
+    problems = Problems()
+    with recorded_warnings():
+        specs = find_specs([Path(path)], problems)
+    marks = [pytest.mark.mpl_image_compare(style="default")] if find_spec("pytest_mpl") else []
+    cases = [pytest.param(spec, id=spec.name, marks=marks) for spec in specs]
+
+    @pytest.mark.parametrize("spec", [*cases, pytest.param(None, id="(every baseline has a spec)")])
+    def test_figure(spec: SpecFile | None, request: pytest.FixtureRequest) -> "_Exported | None":
+        folder = Path(baseline or _option(request, "mpl-baseline-path") or DEFAULT_BASELINES).absolute()
+        if spec is None:
+            _fail_if([*map(str, problems.found())] or _faults(orphaned([Path(path)], specs, folder)))
+            return None
+        if target := _option(request, "mpl-generate-path"):
+            _fail_if([str(problem) for problem in accept_one(Inspection(spec, Path(target))).trouble.errors])
+            pytest.skip(f"accepted into {target}")
+        return _judge(Inspection(spec, folder, None, require_pixels, keep_pictures=True), request)
+
+    return test_figure
+
+
+@dataclass(frozen=True)
+class _Exported:
+    """Stands in for a Figure, so that pytest-mpl compares the very PNG that `figrepro build` writes."""
+
+    png: bytes
+
+    def savefig(self, target: str | Path | BinaryIO, **_: Any) -> None:
+        if isinstance(target, str | Path):
+            Path(target).write_bytes(self.png)
+        else:
+            target.write(self.png)
+
+
+def _judge(task: Inspection, request: pytest.FixtureRequest) -> _Exported | None:
+    result = check_one(task)
+    pixel_changes = [change for change in result.changes if change.aspect == "pixels"]
+    is_compared_by_plugin = _option(request, "mpl") or _option(request, "mpl-generate-hash-library")
+    if not (is_compared_by_plugin and pixel_changes):
+        _fail_if(_faults([result]))
+    if result.pixels_skipped:
+        pytest.skip(f"the Scene, claims and lint pass; pixels were {result.pixels_skipped}")
+    if not is_compared_by_plugin:
+        return None
+
+    # pytest-mpl gives the verdict on pixels, so that its reports get the pictures.
+    picture = files_of(task.baselines, task.spec.name)[1]
+    settings: dict[str, Any] = {"baseline_dir": str(picture.parent), "filename": picture.name}
+    result.changes = [change for change in result.changes if change not in pixel_changes]
+    if faults := _faults([result]):
+        print("\n".join(faults))
+        settings |= {"tolerance": 0, "skip_hash": True}  # No tolerance may excuse a changed number.
+    elif not _option(request, "mpl-default-tolerance"):
+        settings["tolerance"] = 0
+    request.node.add_marker(pytest.mark.mpl_image_compare(deterministic=False, **settings), append=False)
+    return _Exported(result.pictures["new"])
+
+
+def _option(request: pytest.FixtureRequest, name: str) -> Any:
+    try:
+        return request.config.getoption(f"--{name}", None) or request.config.getini(name)
+    except ValueError:  # Not an ini setting, or pytest-mpl is not installed.
+        return None
+
+
+def _faults(results: list[Result]) -> list[str]:
+    return [
+        str(line) for result in results if not result.passed for line in (*result.errors, *result.lines())
+    ]
+
+
+def _fail_if(faults: list[str]) -> None:
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)
