@@ -33,6 +33,9 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
             if not line.fit_of and vertices >= _DENSE / 2:
                 line.fit_of = _points_around(line, scatters, frame, by_color=False)
             line.fitted = line.fit_of is not None
+            # In a colour of its own, it may have been fitted to all the series at once.
+            if line.fit_of and line.fit_of.look.color != line.look.color and len(scatters) > 1:
+                line.fit_of, line.name = None, line.name or "fit"
         if line.fitted and line.band:
             left_out["band(s) round a fitted line"] += 1
             line.band = {}

@@ -49,6 +49,9 @@ def read_panels(
 
     panels = []
     if bars := [trace for trace in traces if trace.bars]:
+        # A spec stacks its series in order, and ggplot2's legend lists them from the top down.
+        if len(bars[0].starts) / len(bars[0].bars) > len(bars[-1].starts) / len(bars[-1].bars):
+            bars.reverse()
         rows = {trace: bar_rows(trace, bars, axes, direction) for trace in bars}
         layout = BarLayout(
             direction, any(t.starts for t in bars), bar_thickness(bars, axes[1 - direction], direction)

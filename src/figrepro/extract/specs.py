@@ -3,6 +3,7 @@
 import io
 from collections import Counter, defaultdict
 from itertools import pairwise
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
@@ -121,7 +122,8 @@ def spec_text(chart: Chart, data: str, paper: str) -> str:
     rules = [rule for panel in chart.panels for rule in rule_settings(panel, zoom, len(chart.panels) > 1)]
     spec |= page | {"styles": styles} | ({"reference_lines": rules} if rules else {})
     # Comments hold names from the PDF, but no line break: text is split at every kind of white space.
-    notes = [line for panel in chart.panels for line in describe_panel(panel)]
+    notes = [shorten(figure.caption, 200)] if figure.caption else []
+    notes += [line for panel in chart.panels for line in describe_panel(panel)]
     notes += [f"skipped {reason}" for reason in figure.skipped]
     return "".join(f"# {line}\n" for line in notes) + _yaml(spec)
 

@@ -14,6 +14,7 @@ Settings: TypeAlias = dict[str, Any]
 
 # Papers shrink charts until their text is tiny. The spec is enlarged until it has this size, in points.
 _LEGIBLE = 7
+_WIDEST, _TALLEST = 14 * 72, 7.9 * 72
 _SERIF = re.compile(r"serif|times|roman|stix|cmr|cmmi|nimbusrom|libertine|palat|pallad|termes", re.I)
 
 
@@ -64,15 +65,15 @@ def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]
     """How much the spec enlarges the original, and the settings for the figure as a whole."""
     texts = [text for panel in figure.panels for axis in panel.axes for text in axis.texts]
     size = median(text.size for text in texts)
-    zoom = min(max(_LEGIBLE / size, 1), 4)
     frames = Box.union(panel.frame.box for panel in figure.panels)
     region = (figure.region or frames).within(frames.grown(9 * size + 12))
+    zoom = min(max(_LEGIBLE / size, 1), _WIDEST / region.width, _TALLEST / region.height)
     first = panels[0].frame
     settings: Settings = {
         "width": f"{max(zoom * region.width / 72, 2):.2f}in",
         "height": f"{max(zoom * region.height / 72, 1.6):.2f}in",
         "font": "serif" if _SERIF.search(texts[-1].font) else "sans",
-        "font_size": min(round(zoom * size + 1), 30),
+        "font_size": min(round(max(zoom * size, _LEGIBLE) + 1), 30),
         "frame": "box" if first.boxed else "open",
         "legend": _legend(panels),
     }
