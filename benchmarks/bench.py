@@ -156,9 +156,8 @@ def main() -> None:
     cases = {case.__name__: case for case in (cold, idle, watch, many, large, libraries)}
     compileall.compile_dir(ROOT / "src", quiet=1)  # pip has compiled the libraries, for both sides.
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(
-        f"{processor[1] if processor else platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()},"
-    )
+    chip = processor[1] if processor else platform.machine()
+    print(f"{chip}, {os.cpu_count()} cores; Python {platform.python_version()},")
     print(", ".join(f"{name} {version(name)}" for name in ("matplotlib", "pandas", "numpy")), end="\n\n")
     print("| Case | figrepro | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:

@@ -67,7 +67,7 @@ class Figure:
         if format != "tex":
             return self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
         numbers = self.statements.numbers()
-        with located(self.options.place("caption")):
+        with located(self.options.place("caption" if self.options.caption else "title")):
             caption = fill(self.options.caption, numbers) or self.scene.title or self.alt.split(". ")[0] + "."
             return latex.snippet(name, self.scene, caption, self.alt).encode()
 

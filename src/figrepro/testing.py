@@ -32,7 +32,8 @@ def spec_tests(
     with recorded_warnings():
         specs = find_specs([Path(path)], problems)
     marks = [pytest.mark.mpl_image_compare(style="default")] if find_spec("pytest_mpl") else []
-    cases = [pytest.param(spec, id=spec.name, marks=marks) for spec in specs]
+    # pytest-mpl names folders after the ids, and fails on a slash.
+    cases = [pytest.param(spec, id=spec.name.replace("/", "-"), marks=marks) for spec in specs]
 
     @pytest.mark.parametrize("spec", [*cases, pytest.param(None, id="(every baseline has a spec)")])
     def test_figure(spec: SpecFile | None, request: pytest.FixtureRequest) -> "_Exported | None":

@@ -10,6 +10,7 @@ from figrepro.checks.vision import difference_for_color_blind, difference_in_gre
 from figrepro.colors import tint
 from figrepro.columns import Floats
 from figrepro.errors import listing
+from figrepro.marks import Notes
 from figrepro.measured import DrawnText, Measured
 from figrepro.rules import RULES
 from figrepro.scene import Entry, Scene
@@ -110,7 +111,12 @@ def _series(scene: Scene) -> Iterator[Finding]:
     """Pairs of legend entries that differ in colour alone, and too little in that."""
     alike: dict[tuple[str, str], tuple[str, str]] = {}
     for panel in scene.panels:
-        for a, b in combinations(panel.entries[:40], 2):
+        labelled = {
+            mark.series
+            for mark in panel.marks
+            if isinstance(mark, Notes) and set(mark.texts) == {mark.series}
+        }
+        for a, b in combinations([entry for entry in panel.entries[:40] if entry.series not in labelled], 2):
             if a.series != b.series and _pattern(a) == _pattern(b):
                 alike[a.label, b.label] = (
                     tint(a.style.color, a.style.opacity),

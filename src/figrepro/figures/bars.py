@@ -40,7 +40,7 @@ def draw(options: BarsOptions, data: Dataset) -> Sheet:
         panel = Drawing(name, *(axes[::-1] if horizontal else axes))
         _draw_bars(panel, options, data, slots)
         panels.append(panel)
-    values = ("y", "low", "high", "top", "bottom")
+    values = ("top", "bottom") if options.stack else ("y", "low", "high")
     return Sheet(panels, on_x=values if horizontal else (), on_y=() if horizontal else values)
 
 

@@ -193,6 +193,8 @@ def _warn_of_gaps(options: Options, dataset: Dataset) -> None:
         for series in dataset
         for key, values in series.columns.items()
         if len(series) > 1 or key not in options.may_be_blank_alone
+        # A series may have no spread at all.
+        if key not in ("low", "high", "error") or not np.isnan(values).all()
     ]
     if count := sum(len(rows) for *_, rows in gaps):
         headings = {f"`{dataset.headings[key] or series.name}`": 0 for series, key, rows in gaps if len(rows)}

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from html import escape
 
 import numpy as np
@@ -43,8 +45,40 @@ def eps(figure: ThemedFigure) -> bytes:
 
 def _printed(figure: ThemedFigure, format: str, metadata: dict[str, str | None]) -> bytes:
     buffer = io.BytesIO()
-    figure.canvas.print_figure(buffer, format=format, dpi=figure.dpi, metadata=metadata)
+    with _plain_font_subsets() if format != "svg" else nullcontext():
+        figure.canvas.print_figure(buffer, format=format, dpi=figure.dpi, metadata=metadata)
     return buffer.getvalue()
+
+
+@contextmanager
+def _plain_font_subsets() -> Iterator[None]:
+    """Leave out the tables for shaping text and for variable weights, which no PDF reader uses.
+
+    Subsetting them is a third of the time that a PDF takes. matplotlib has no option for it, so this extends
+    fontTools' default; should that be renamed, exports are only slower.
+    """
+    from fontTools.subset import Options
+
+    dropped = getattr(Options, "_drop_tables_default", [])
+    count = len(dropped)
+    dropped += [
+        "GDEF",
+        "GPOS",
+        "GSUB",
+        "MATH",
+        "kern",
+        "HVAR",
+        "MVAR",
+        "STAT",
+        "avar",
+        "cvar",
+        "fvar",
+        "gvar",
+    ]
+    try:
+        yield
+    finally:
+        del dropped[count:]
 
 
 def _as_xml(text: str) -> str:

@@ -1,0 +1,60 @@
+import pytest
+from support import CURVES, cli, load, write
+
+from figrepro.rules import RULES
+
+pytestmark = pytest.mark.usefixtures("folder")
+SERIES = CURVES + "series: s\n"
+ALIKE = SERIES + "styles: {'*': {marker: none}, "
+BREAKS = {
+    "overlapping-text": "kind: heatmap\nx: x\ny: s\nvalue: y\nlabels: .19f\nwidth: 2in",
+    "clipped-text": SERIES + "title: " + "many words " * 60 + "\nheight: 15mm",
+    "text-size": SERIES + "venue: nature\nfont_size: 9",
+    "legend-over-data": SERIES + "legend: {at: [0.5, 0.72]}",
+    "too-tall": SERIES + "venue: nature\nheight: 171mm",
+    "greyscale": ALIKE + "a: '#ff0000', b: '#0077ff'}",
+    "color-vision": ALIKE + "a: '#d62728', b: '#2ca02c'}",
+    "hairline": SERIES + "venue: icml\nstyles: {a: {line_width: 0.3}}",
+    "too-wide": SERIES + "venue: neurips\nwidth: 6in",
+    "title-in-figure": SERIES + "venue: icml\ntitle: Results",
+}
+
+
+def rules_broken(spec):
+    return [finding.rule for finding in load(spec).findings()]
+
+
+def test_a_plain_figure_breaks_none():
+    assert rules_broken(SERIES) == []
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_fires_and_can_be_waived(rule):
+    assert rule in rules_broken(BREAKS[rule])
+    assert rule not in rules_broken(f"{BREAKS[rule]}\nwaive: {rule}")
+
+
+def test_small_text_fails_too():
+    assert rules_broken(SERIES + "venue: aaai\nfont_size: 8") == ["text-size"]
+
+
+@pytest.mark.parametrize("kind", ["scatter\nx: x", "bars\ncategory: x"])
+def test_a_legend_over_points_or_bars_is_found(kind):
+    assert "legend-over-data" in rules_broken(f"kind: {kind}\ny: y\nseries: s\nlegend: {{at: [0.94, 0.27]}}")
+
+
+@pytest.mark.parametrize(("rule", "status"), [("text-size", 1), ("hairline", 0)])
+def test_build_warns_and_check_fails_or_advises(rule, status):
+    spec = write(BREAKS[rule])
+    built = cli("build", spec, "-f", "pdf")
+    assert (built.exit_code, rule in built.stderr) == (0, True)
+    cli("accept", spec)
+    checked = cli("check", spec)
+    assert (checked.exit_code, rule in checked.stdout) == (status, True)
+
+
+def test_check_at_a_venue_lints_there_and_leaves_the_baseline_alone():
+    spec = write(SERIES + "font_size: 8")
+    cli("accept", spec)
+    assert cli("check", spec, "--venue", "icml").exit_code == 0
+    assert "text-size" in cli("check", spec, "--venue", "aaai").stdout
