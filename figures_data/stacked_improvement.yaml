@@ -30,7 +30,6 @@ parts:
   Qwen 72B:
     base: {label: Qwen 72B Policy model, color: "#c7d9e9"}
     gain: {label: Qwen 72B ORM improvement, color: "#dbc6e0"}
-waive: [greyscale, color-vision]  # The pale fills are alike, but each row is named on the axis.
 
 caption: Accuracy of each policy model, and what its reward model adds, up to {largest_gain} points.
 numbers:

@@ -1,15 +1,16 @@
 """Default colours and markers, and a little arithmetic on `#rrggbb`."""
 
-# Okabe and Ito's colour-blind-safe set without its faint yellow, then three of Paul Tol's muted set.
+# Okabe and Ito's colour-blind-safe set without its faint yellow, and three of Paul Tol's muted set.
+# The first four also differ in greyscale.
 PALETTE = (
     "#0072b2",
     "#e69f00",
     "#009e73",
+    "#882255",
     "#d55e00",
     "#cc79a7",
     "#56b4e9",
     "#000000",
-    "#882255",
     "#999933",
     "#332288",
 )

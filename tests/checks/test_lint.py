@@ -34,13 +34,18 @@ def test_each_rule_fires_and_can_be_waived(rule):
     assert rule not in rules_broken(f"{BREAKS[rule]}\nwaive: {rule}")
 
 
+def test_four_default_bars_differ_in_greyscale_and_for_color_blind_readers():
+    data = "x,y,s\n" + "".join(f"1,1,{name}\n" for name in "abcd")
+    assert load("kind: bars\ncategory: x\ny: y\nseries: s", data).findings() == []
+
+
 def test_small_text_fails_too():
     assert rules_broken(SERIES + "venue: aaai\nfont_size: 8") == ["text-size"]
 
 
-@pytest.mark.parametrize("kind", ["scatter\nx: x", "bars\ncategory: x"])
-def test_a_legend_over_points_or_bars_is_found(kind):
-    assert "legend-over-data" in rules_broken(f"kind: {kind}\ny: y\nseries: s\nlegend: {{at: [0.94, 0.27]}}")
+@pytest.mark.parametrize(("kind", "x"), [("scatter\nx: x", 0.94), ("bars\ncategory: x", 0.7)])
+def test_a_legend_over_points_or_bars_is_found(kind, x):
+    assert "legend-over-data" in rules_broken(f"kind: {kind}\ny: y\nseries: s\nlegend: {{at: [{x}, 0.27]}}")
 
 
 @pytest.mark.parametrize(("rule", "status"), [("text-size", 1), ("hairline", 0)])

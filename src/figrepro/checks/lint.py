@@ -108,33 +108,39 @@ def _page(scene: Scene, drawn: Measured) -> Iterator[Finding]:
 
 
 def _series(scene: Scene) -> Iterator[Finding]:
-    """Pairs of legend entries that differ in colour alone, and too little in that."""
-    alike: dict[tuple[str, str], tuple[str, str]] = {}
+    """Pairs of series that differ in colour alone, and too little in that."""
+    same_pattern: dict[str, list[tuple[str, str]]] = {}
     for panel in scene.panels:
-        labelled = {
-            mark.series
-            for mark in panel.marks
-            if isinstance(mark, Notes) and set(mark.texts) == {mark.series}
-        }
-        for a, b in combinations([entry for entry in panel.entries[:40] if entry.series not in labelled], 2):
-            if a.series != b.series and _pattern(a) == _pattern(b):
-                alike[a.label, b.label] = (
-                    tint(a.style.color, a.style.opacity),
-                    tint(b.style.color, b.style.opacity),
+        named = {m.series for m in panel.marks if isinstance(m, Notes) and set(m.texts) == {m.series}}
+        entries: dict[str, list[Entry]] = {}
+        for entry in panel.entries[:60]:
+            if entry.series not in named:
+                entries.setdefault(entry.series, []).append(entry)
+        for (a, ours), (b, theirs) in combinations(entries.items(), 2):
+            if list(map(_pattern, ours)) == list(map(_pattern, theirs)):
+                same_pattern[f"`{a}` and `{b}`"] = list(
+                    zip(map(_color, ours), map(_color, theirs), strict=True)
                 )
     remedy = "Give them different `marker`, `dash` or `hatch` under `styles`."
     for rule, how, difference in (
         ("greyscale", "in greyscale", difference_in_grey),
         ("color-vision", "with a colour-vision deficiency", difference_for_color_blind),
     ):
-        if pairs := [
-            f"`{a}` and `{b}`" for (a, b), colors in alike.items() if difference(*colors) < _DISTINCT
-        ]:
+        pairs = [
+            pair
+            for pair, colors in same_pattern.items()
+            if all(difference(*two) < _DISTINCT for two in colors)
+        ]
+        if pairs:
             yield Finding(rule, f"these look the same {how}: {listing(pairs, 3)}", remedy)
+
+
+def _color(entry: Entry) -> str:
+    return tint(entry.style.color, entry.style.opacity)
 
 
 def _pattern(entry: Entry) -> tuple[object, ...]:
     style = entry.style
     if entry.patch:
         return style.hatch, style.hollow
-    return style.marker, style.dash, style.hollow, entry.template and style.marker_size
+    return style.marker, style.dash, style.hollow

@@ -151,6 +151,7 @@ def _add_label(axes: Axes, label: Label, plan: PanelPlan, theme: Theme) -> None:
         ha="center",
         va="center",
         rotation=90 * label.turned,
+        bbox=label.ground and {"facecolor": label.ground, "edgecolor": "none", "pad": 0.5},
     )
     if label.leader:
         across, up = zip(label.leader, leader_end(label), strict=True)

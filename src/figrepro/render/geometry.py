@@ -80,4 +80,5 @@ class Label(NamedTuple):
     box: Box
     color: str = "#000000"
     turned: bool = False
+    ground: str | None = None  # A colour behind it, to keep a hatch out of the text.
     leader: tuple[float, float] | None = None  # The point that a line joins it to.

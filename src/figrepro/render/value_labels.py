@@ -48,10 +48,11 @@ def bar_labels(marks: Sequence[Mark], x: Projection, y: Projection, theme: Theme
             )
             length, across = _size(text, theme)[:: 1 if horizontal else -1]
             fits = length + 0.15 * theme.small <= abs(ends[row] - starts[row]) and across <= thickness + 1
-            color = wishes.color or ink_on(tint(bars.style.color, bars.style.opacity))
+            fill = tint(bars.style.color, 0 if bars.style.hollow else bars.style.opacity)
+            color = wishes.color or ink_on(fill)
             centred = label(text, color, float(place(bars.at[row])), (starts[row] + ends[row]) / 2)
-            if wishes.inside and fits and not bars.style.hatch and not _is_covered(bars, row, labelled):
-                labels.append(centred)
+            if wishes.inside and fits and not _is_covered(bars, row, labelled):
+                labels.append(centred._replace(ground=fill if bars.style.hatch else None))
             else:
                 moved = type(text)(wishes.moved.replace("{}", text)) if wishes.inside else text
                 side = round(float(bars.at[row]), 6), bool(bars.end[row] >= 0)

@@ -1,0 +1,5 @@
+kind: heatmap
+data: data.csv
+x: name
+y: series
+value: y

@@ -1,0 +1,5 @@
+kind: curves
+data: long.csv
+x: x
+y: y
+smooth: {window: 5}
