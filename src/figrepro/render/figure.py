@@ -109,6 +109,8 @@ def _set_up(axes: Axes, plan: PanelPlan, title_pad: float, theme: Theme) -> None
         getattr(axes, f"set_{key}lim")(scale.start, scale.end)
         if theme.look.grid in (key, "both") and not wishes.categories:
             axis.grid(True)
+        if ticks.pushed:
+            axis.set_tick_params(pad=theme.tick_pad + ticks.pushed)
         _set_ticks(axis, ticks, minor_ticks(wishes, scale, ticks.values))
     if plan.x_ticks.angle:
         anchor = {

@@ -26,7 +26,7 @@ class Projection:
     def invert(self, points: ArrayLike) -> Floats:
         start, end = self._straight(self.start), self._straight(self.end)
         straight = start + np.asarray(points, dtype=float) * ((end - start) / self.length)
-        return 10 ** np.clip(straight, -300, 300) if self.is_log else straight
+        return np.asarray(10 ** np.clip(straight, -300, 300) if self.is_log else straight, dtype=float)
 
     def shows(self, points: Floats) -> Flags:
         return (points >= -1e-6 * self.length) & (points <= (1 + 1e-6) * self.length)

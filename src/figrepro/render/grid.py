@@ -23,6 +23,7 @@ class Slot:
     x: Projection
     y: Projection
     legend: Legend | None
+    side_label: str  # The longer of the texts that stand upright beside it.
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,7 @@ def _heights(
     em = theme.em
     least, natural = 5.5 * em, min(max(width * (0.68 if columns == 1 else 0.8), 9.5 * em), 21 * em)
     notes = max(sum(len(m.texts) for m in slot.panel.marks if isinstance(m, Notes)) for slot in slots)
+    upright = min(max(measure(slot.side_label, em, theme.typeface).width for slot in slots), 14 * em)
     natural = max(natural, min(notes * 32 * theme.small**2 / width, 1.2 * width))
     if not (count := max(len(slot.panel.y.categories) for slot in slots)):
         return least, natural
@@ -170,8 +172,8 @@ def _heights(
     row = 1.2 * theme.small * max(lines, 1 / thinnest)
     if any(isinstance(mark, Cells) for mark in marks):
         square = width / max(len(slot.panel.x.categories) for slot in slots)
-        return min(count * row, 30 * em), max(count * row, count * min(square, 2.4 * em))
+        return min(count * row, 30 * em), max(count * row, count * min(square, 2.4 * em), upright, 4 * em)
     abreast = min((mark.thickness for mark in marks if isinstance(mark, Bars)), default=1)
-    natural = max((count + 0.4) * max(1.3 * row, 1.9 * em, 0.7 * em / abreast), 4 * em)
+    natural = max((count + 0.4) * max(1.3 * row, 1.9 * em, 0.7 * em / abreast), upright, 4 * em)
     # Past a page's worth of names, thinning them out serves better than a longer page.
     return min((count + 0.4) * row, 100 * em), natural

@@ -87,7 +87,9 @@ def _slots(scene: Scene) -> list[Slot]:
             replace(x, length=scene.page.width),
             replace(y, length=scene.page.height or scene.page.width),
         )
-        slots.append(Slot(replace(panel, marks=tuple(thinned(m, *largest) for m in panel.marks)), x, y, None))
+        marks = tuple(thinned(mark, *largest) for mark in panel.marks)
+        side_label = max(panel.y.label, scene.color_bar.axis.label if scene.color_bar else "", key=len)
+        slots.append(Slot(replace(panel, marks=marks), x, y, None, side_label))
     return slots
 
 
@@ -182,7 +184,7 @@ def _color_bar(
     if ticks.after > 1 and not scene.panels[0].title:
         top -= ticks.after  # A label at the very top would stick out of the page.
         scale = replace(scale, length=top - bottom)
-    label = wrap(bar.axis.label, scale.length, em, theme.typeface)
+    label = wrap(bar.axis.label, scale.length + em, em, theme.typeface)
     width = 1.6 * em + tick_depth(ticks, theme) + LABEL_PAD * em + measure(label, em, theme.typeface).height
     return ColorBarPlan(bar.colors, scale, ticks, label, Box(left, bottom, left + 0.8 * em, top)), width
 

@@ -65,6 +65,9 @@ def plan_panel(panel: Panel, x: Projection, y: Projection, role: Role, theme: Th
     y_ticks = choose_ticks(panel.y, y, theme, horizontal=False)
     if not role.y_ticks:
         y_ticks = Ticks() if panel.y.categories else Ticks(y_ticks.values, [""] * len(y_ticks.values))
+    if plan.labels:
+        x_ticks = replace(x_ticks, pushed=max(-min(label.box.bottom for label in plan.labels), 0))
+        y_ticks = replace(y_ticks, pushed=max(-min(label.box.left for label in plan.labels), 0))
     title = wrap(panel.title, x.length + 1.5 * em, em, face)
     x_label = wrap(panel.x.label, x.length + 1.5 * em, em, face) if role.x_label else ""
     y_label = wrap(panel.y.label, y.length + 1.5 * em, em, face) if role.y_label else ""
@@ -96,7 +99,7 @@ def plan_panel(panel: Panel, x: Projection, y: Projection, role: Role, theme: Th
 def tick_depth(ticks: Ticks, theme: Theme) -> float:
     """How far an axis's ticks and their labels reach from it."""
     if ticks.depth:
-        return theme.tick_reach + ticks.depth
+        return theme.tick_reach + ticks.pushed + ticks.depth
     return theme.tick_reach - theme.tick_pad if ticks.values else 0
 
 

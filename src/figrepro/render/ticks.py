@@ -24,6 +24,7 @@ class Ticks:
     before: float = 0  # How far they stick out past each end of it.
     after: float = 0
     collide: bool = False
+    pushed: float = 0  # How far the labels make way for others that stick out of the panel.
 
 
 def choose_ticks(axis: Axis, scale: Projection, theme: Theme, *, horizontal: bool) -> Ticks:
