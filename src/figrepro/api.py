@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from figrepro.errors import Place, Problems, error, suggest
 from figrepro.files import write_atomically
 from figrepro.loading import parse_options
+from figrepro.paper.alt_text import headline
 from figrepro.pipeline import Figure
 from figrepro.spec.document import Document
 from figrepro.spec.options import Shared
@@ -52,7 +53,7 @@ class Plot:
         return self._figure.export("png", ""), {"width": round(self._figure.scene.page.width * 2)}
 
     def __repr__(self) -> str:
-        return f"<figrepro.Plot: {self._figure.alt.split('. ')[0]}>"
+        return f"<figrepro.Plot: {headline(self._figure.scene)}>"
 
 
 def load(path: str | PathLike[str], *, venue: str | None = None) -> Plot:

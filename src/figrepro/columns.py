@@ -70,6 +70,7 @@ def describe_rows(selections: Iterable[tuple[Origins, Integers]], most: int = 12
         unseen += max(len(rows) - most, 0)
     ordered = sorted(places, key=lambda place: (place.file, place.line or 0))
     if len({place.file for place in ordered}) > 1:
+        most = 3
         words = ", ".join(map(str, ordered[:most]))
     else:
         words = f"line{'s' * (len(ordered) > 1)} " + ", ".join(str(place.line) for place in ordered[:most])

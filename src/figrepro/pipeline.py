@@ -11,7 +11,7 @@ from figrepro.checks.lint import Finding, lint
 from figrepro.errors import Place, Problems, located, warn
 from figrepro.loading import load_scene, read_options
 from figrepro.paper import latex
-from figrepro.paper.alt_text import alt_text
+from figrepro.paper.alt_text import alt_text, headline
 from figrepro.scene import Scene
 from figrepro.spec.document import KeyPath
 from figrepro.spec.options import Options, Shared
@@ -68,7 +68,7 @@ class Figure:
             return self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
         numbers = self.statements.numbers()
         with located(self.options.place("caption" if self.options.caption else "title")):
-            caption = fill(self.options.caption, numbers) or self.scene.title or self.alt.split(". ")[0] + "."
+            caption = fill(self.options.caption, numbers) or self.scene.title or headline(self.scene) + "."
             return latex.snippet(name, self.scene, caption, self.alt).encode()
 
     def findings(self) -> list[Finding]:

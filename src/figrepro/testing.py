@@ -66,7 +66,9 @@ def _judge(task: Inspection, request: pytest.FixtureRequest) -> _Exported | None
     result = check_one(task)
     pixel_changes = [change for change in result.changes if change.aspect == "pixels"]
     is_compared_by_plugin = _option(request, "mpl") or _option(request, "mpl-generate-hash-library")
-    if not (is_compared_by_plugin and pixel_changes):
+    # A hash library could hold the hash of a picture with wrong numbers, and so pass it.
+    uses_hashes = _option(request, "mpl-hash-library") or _option(request, "mpl-generate-hash-library")
+    if uses_hashes or not (is_compared_by_plugin and pixel_changes):
         _fail_if(_faults([result]))
     if result.pixels_skipped:
         pytest.skip(f"the Scene, claims and lint pass; pixels were {result.pixels_skipped}")
@@ -79,7 +81,7 @@ def _judge(task: Inspection, request: pytest.FixtureRequest) -> _Exported | None
     result.changes = [change for change in result.changes if change not in pixel_changes]
     if faults := _faults([result]):
         print("\n".join(faults))
-        settings |= {"tolerance": 0, "skip_hash": True}  # No tolerance may excuse a changed number.
+        settings["tolerance"] = 0  # No tolerance may excuse a changed number.
     elif not _option(request, "mpl-default-tolerance"):
         settings["tolerance"] = 0
     request.node.add_marker(pytest.mark.mpl_image_compare(deterministic=False, **settings), append=False)

@@ -7,6 +7,8 @@ from fnmatch import fnmatchcase
 
 from figrepro.errors import error, suggest
 
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+FROM_SUPERSCRIPTS = str.maketrans(SUPERSCRIPTS, "0123456789-")
 _DOLLAR = re.compile(r"(?<!\\)\$")
 # A subset of Python's format language with bounded widths, so a spec cannot ask for a gigabyte of zeros.
 NUMBER_FORMAT = re.compile(r"\+?,?(\.1?\d)?[efg%]|\+?,?d")
@@ -50,11 +52,21 @@ def matches(name: str, pattern: str) -> bool:
 
 
 def fill(template: str, fields: Mapping[str, str | float]) -> str:
-    """Replace `{name}` and `{name:.2f}` outside math. Unlike `str.format`, it reaches no attribute."""
+    """Replace `{name}` and `{name:.2f}`. Unlike `str.format`, it reaches no attribute."""
+
+    def in_math(field: re.Match[str]) -> str:
+        # Braces also group in math: `x_{n}`, `x^{n}` and `\\mathrm{slope}` are no fields.
+        is_grouping = len(field[1]) == 1 or re.search(
+            r"(_|\\(math|text|operator)\w*)$", field.string[: field.start()]
+        )
+        if not field[2] and (is_grouping or field[1] not in fields):
+            return field[0]
+        return "{" + _number_as_math(_field_text(field[1], field[2], fields)) + "}"
+
     parts: list[str] = []
     for run, is_math in pieces(template):
         if is_math:
-            parts.append(Markup(f"${run}$"))
+            parts.append(Markup(f"${_FIELD.sub(in_math, run)}$"))
             continue
         done = 0
         for field in _FIELD.finditer(run):
@@ -62,6 +74,16 @@ def fill(template: str, fields: Mapping[str, str | float]) -> str:
             done = field.end()
         parts.append(run[done:])
     return join(*parts)
+
+
+def _number_as_math(text: str) -> str:
+    text = re.sub(f"[{SUPERSCRIPTS}]+", lambda run: f"^{{{run[0].translate(FROM_SUPERSCRIPTS)}}}", text)
+    if not re.fullmatch(r"[-−+\d.,e×^{}]+[%KMGTPB]?|nan", text):
+        raise error(
+            f"`{text}` is a name, so it cannot stand in math", hint="Put its `{…}` outside the `$…$`."
+        )
+    text = re.sub(r"e([-+]\d+)", lambda power: f"×10^{{{int(power[1])}}}", text)
+    return text.translate(str.maketrans({"−": "-", "×": r"\times ", "%": r"\%", ",": "{,}"}))
 
 
 def _field_text(name: str, style: str | None, fields: Mapping[str, str | float]) -> str:
@@ -99,9 +121,6 @@ def abbreviated(value: float, suffixes: str, step: int = 1000) -> str:
             break
         value, suffix = value / step, larger
     return f"{value:.6g}{suffix}"
-
-
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 
 
 def power_of(value: float, base: int = 10) -> str:

@@ -145,3 +145,19 @@ def test_pytest_mpl_generates_baselines_and_reports_pictures():
 def test_specs_and_baselines_of_every_released_format_still_open_whole(spec):
     """The files under tests/formats are never edited."""
     assert diff(read_snapshot(spec.with_suffix(".json")), Snapshot.of(Figure.load(spec).scene)) == []
+
+
+def test_accept_never_deletes_or_overwrites_other_json():
+    Path("baseline_images/hashes.json").write_text("{}")
+    cli("accept", "--prune")
+    assert Path("baseline_images/hashes.json").exists()
+    Path("own.json").write_text('[{"x": 1, "y": 2}]')
+    Path("own.yaml").write_text(CURVES + "data: own.json")
+    assert cli("accept", "own.yaml", "--baseline", ".").exit_code == 2
+    assert Path("own.json").read_text().startswith("[")
+
+
+def test_a_hash_library_cannot_excuse_a_changed_number():
+    change_a_value()
+    users_pytest("--mpl-generate-hash-library=hashes.json")
+    assert "1 failed" in users_pytest("--mpl", "--mpl-hash-library=hashes.json").stdout

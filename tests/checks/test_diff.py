@@ -190,3 +190,15 @@ def test_a_million_points_make_a_small_baseline_that_still_names_the_value():
         "values changed between x = 0 and x = 16383",
         "values changed between x = 638976 and x = 655359",
     ]
+
+
+def test_tied_rows_in_another_order_are_no_change_and_an_error_cell_is_named(folder):
+    spec = "kind: scatter\nx: x\ny: y\nerrorbars: {error: e}\nlabel: n"
+    old = load(spec, "x,y,e,n\n1,1,0.1,a\n1,1,0.2,b\n1,1,0.2,c\n")
+    assert changes(old, load(spec, "x,y,e,n\n1,1,0.2,c\n1,1,0.2,b\n1,1,0.1,a\n")) == []
+    edited = load(spec, "x,y,e,n\n1,1,0.15,a\n1,1,0.2,b\n1,1,0.2,c\n")
+    assert changes(old, edited)[0] == "a: error 0.1 → 0.15 (figure.csv:2)"
+
+
+def test_math_and_the_same_text_as_typed_differ(folder):
+    assert changes(load(CURVES + "series: s\ntitle: $x$"), load(CURVES + "series: s\ntitle: \\$x\\$"))

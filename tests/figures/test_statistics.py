@@ -112,3 +112,10 @@ def test_the_frontier_is_what_nothing_beats(points):
 def test_the_frontier_is_in_values():
     table = pd.DataFrame({"x": [1, 2, 3], "y": [5, 4, 9]})
     assert numbers(table, "scatter", pareto="upper left")["pareto"].tolist() == [1, 0, 1]
+
+
+def test_nothing_is_interpolated_across_a_missing_value():
+    table = pd.DataFrame({"run": list("aaabbb"), "x": [0, 1, 2] * 2, "y": [1, None, 100, 1, 2, 3]})
+    with pytest.warns(figrepro.FigreproWarning):
+        found = numbers(table, aggregate="mean", runs="run")
+    assert (found["y"].tolist(), found["n"].tolist()) == ([1, 2, 51.5], [2, 1, 2])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import CURVES, DATA, ROOT, cli, edit, error_of, load, write
 
-from figrepro.paper.escape import latex
+from figrepro.paper.escape import SETTABLE, latex
 from figrepro.pipeline import Figure
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -56,7 +56,18 @@ def test_data_is_escaped():
     )
 
 
-@pytest.mark.parametrize("caption", [r"$\input{secret}$", "$^^5cinput$", r"$\def\x{}$", "模", "{nothing}"])
+@pytest.mark.parametrize(
+    "caption",
+    [
+        r"$\input{secret}$",
+        "$^^5cinput$",
+        r"$\def\x{}$",
+        r"$\text{\input x }$",
+        r"\cite{x}",
+        "模",
+        "{nothing}",
+    ],
+)
 def test_a_caption_cannot_run_tex_or_fail_later(caption):
     assert "figure.yaml:6" in error_of(f"{SPEC}caption: '{caption}'")
 
@@ -108,3 +119,21 @@ def test_awkward_text_compiles_and_an_unknown_name_does_not():
     assert "Top 3" in text and "& 50% #1" in text and "input{x}" in text
     run = compiled("bad.tex", r"\figval{my_figure v1.2}{absent}")
     assert run.returncode != 0 and "has no number" in run.stdout
+
+
+@needs_tex
+def test_every_character_and_stand_in_that_we_accept_compiles():
+    math = r"$L_\text{val} 30\degree \mathdefault{a}\mathregular{b}"
+    math += r"\operatorname{c}\boldsymbol{d}\dfrac{1}{2}\mathbb{R}$"
+    caption = f"{math} GPT‑4 $y = {{top_value}}$ " + " ".join(sorted(SETTABLE))
+    assert cli("build", write(f"{SPEC}caption: '{caption}'"), "-f", "tex").exit_code == 0
+    run = compiled("all.tex", r"\input{figures/figure}")
+    assert run.returncode == 0, run.stdout
+    assert "y = 6" in output_of("pdftotext", "all.pdf", "-")
+
+
+def test_a_plain_build_keeps_an_earlier_snippet_current():
+    cli("build", write(SPEC), "-f", "tex")
+    edit("figure.csv", "2,6", "2,9")
+    cli("build", "figure.yaml")
+    assert "{top_value}{9}" in Path("figures/figrepro-numbers.tex").read_text()

@@ -130,3 +130,13 @@ def test_tick_labels(axis, ends, expected):
 def test_shared_panels_have_one_range():
     first, second = draw(CURVES + "panel: {column: s, share: y}").axes
     assert first.get_ylim() == second.get_ylim() == pytest.approx((1.8, 6.2))
+
+
+def test_long_names_beside_bars_wrap_and_leave_room_for_the_bars():
+    data = "c,y\n" + "".join(
+        f"Without the auxiliary load balancing loss in layer {n},{n + 1}\n" for n in range(6)
+    )
+    figure = load("kind: bars\ncategory: c\ny: y\ndirection: horizontal\nvenue: aaai", data)
+    axes = figure.picture.new_figure().axes[0]
+    assert (failures(figure), len(axes.get_yticks())) == ([], 6)
+    assert axes.get_position().width > 0.5

@@ -28,10 +28,14 @@ def folder(tmp_path, monkeypatch):
 
 def guessed(*patterns):
     """The spec that `new` writes, once it has been seen to load."""
-    spec = start(patterns)
+    with recorded_warnings() as warnings:
+        spec = start(patterns)
     with recorded_warnings():
         figrepro.load(spec)
-    return YAML(typ="base").load(spec)
+    content = YAML(typ="base").load(spec)
+    # Rows are never left out in silence, and nothing else is amiss.
+    assert [warning.message[:14] for warning in warnings] == ["only some rows"] * ("where" in content)
+    return content
 
 
 def new(*arguments):
@@ -58,7 +62,11 @@ TABLES = {
     ),
     "leaderboard": (
         "model,mmlu,gsm8k\na,60,50\nb,70,65\n",
-        {"kind": "bars", "category": "model", "y": ["mmlu", "gsm8k"]},
+        {"kind": "bars", "series": "model", "y": ["mmlu", "gsm8k"]},
+    ),
+    "confusion matrix": (
+        ",cat,dog\ncat,9,1\ndog,2,8\n",
+        {"kind": "heatmap", "y": {"column": "column 1", "label": ""}, "value": ["cat", "dog"]},
     ),
     "given spread": (
         "model,task,acc,acc_std\na,t,6,1\nb,t,7,1\na,u,5,1\nb,u,4,1\n",

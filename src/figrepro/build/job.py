@@ -5,6 +5,7 @@ import inspect
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 from figrepro.build import cache
 from figrepro.build.builder import Outcome
@@ -37,8 +38,9 @@ def build_one(request: Request) -> Outcome:
 
         formats = set(request.formats or options.formats)
         definitions = None
-        if "tex" in formats:
-            formats.add("pdf")
+        # A snippet from an earlier build is kept current, or the paper's numbers would drift from the figure.
+        if "tex" in formats or _is_our_snippet(request.folder / f"{request.spec.name}.tex"):
+            formats |= {"tex", "pdf"}
             figure.export("tex", request.spec.name)  # Its errors come before any file is replaced.
             definitions = latex.definitions(request.spec.name, figure.statements.numbers())
         outputs = []
@@ -56,6 +58,10 @@ def build_one(request: Request) -> Outcome:
     if before == _versions(data):
         cache.remember(request, record)
     return Outcome(request.spec, record, [], trouble.warnings, patterns)
+
+
+def _is_our_snippet(path: Path) -> bool:
+    return path.is_file() and path.read_bytes().startswith(latex.HEADER.encode())
 
 
 def _versions(paths: list[str]) -> list[tuple[int, ...]]:

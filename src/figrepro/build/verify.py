@@ -5,13 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from figrepro.build.cache import data_files
 from figrepro.build.guard import Trouble, guarded
 from figrepro.checks import baseline, pixels
 from figrepro.checks.changes import Change, summarised
 from figrepro.checks.diff import diff
 from figrepro.checks.result import Result
 from figrepro.checks.snapshot import Snapshot
-from figrepro.errors import FigreproError, Place, Problem, Problems, located
+from figrepro.errors import FigreproError, Place, Problem, Problems, error, located
 from figrepro.files import write_if_changed
 from figrepro.pipeline import Figure
 from figrepro.project import DEFAULT_FOLDER, SpecFile, name_within_root
@@ -37,6 +38,8 @@ def check_one(task: Inspection) -> Result:
         except FigreproError as fault:
             result.baseline_faults += fault.problems
         result.verdicts = figure.statements.verdicts()
+        if "tex" in figure.options.formats and all(verdict.holds is not None for verdict in result.verdicts):
+            figure.export("tex", task.spec.name)  # For its errors.
         # A baseline is of the spec as it stands, so another venue bears on the lint alone.
         result.findings = (Figure.load(task.spec.path, task.venue) if task.venue else figure).findings()
     result.errors, result.warnings = trouble
@@ -99,6 +102,14 @@ def accept_one(task: Inspection) -> Acceptance:
             figure.export("png", task.spec.name),
             Snapshot.of(figure.scene, figure.picture.stamp()),
         )
+        if scene_file.exists() and any(
+            map(scene_file.samefile, data_files(figure.options.data.file, task.spec.path))
+        ):
+            raise error(
+                "is this spec's data, so it cannot be its baseline",
+                Place(str(scene_file)),
+                "Use another `--baseline`.",
+            )
         figure.warn_of_faults()
         changes = []
         with suppress(FigreproError):  # There may be no baseline yet, or a broken one to replace.

@@ -68,6 +68,7 @@ def _folders(paths: Sequence[Path], outcomes: Iterable[Outcome]) -> list[Path]:
         for pattern in outcome.patterns:
             fixed = takewhile(lambda part: not glob.has_magic(part), Path(pattern).expanduser().parts)
             wanted.append(spec.parent.joinpath(*fixed))
+        wanted += map(Path, outcome.record.data_files if outcome.record else ())  # They may be links.
         inputs = outcome.record.digests if outcome.record else ()
         wanted += (
             Path(path) for path in inputs if path.endswith((".ttf", ".otf")) and "site-packages" not in path

@@ -1,6 +1,7 @@
 """The two files of a baseline."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -28,6 +29,14 @@ def read_snapshot(path: Path) -> Snapshot:
         return Snapshot.from_json(read_file(path))
 
 
+def _is_snapshot(path: Path) -> bool:
+    """The folder may hold other JSON, such as pytest-mpl's hashes, which is not ours to judge or delete."""
+    if path.suffix != ".json" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb'\s*\{\s*"format":\s*\d+,\s*"stamp"', file.read(200)))
+
+
 def orphans(folder: Path, within: Iterable[Path], names: Iterable[str]) -> list[Path]:
     """A file of each baseline, in those subfolders, that belongs to none of the specs."""
     owned = {path for name in names for path in files_of(folder, name)}
@@ -36,7 +45,7 @@ def orphans(folder: Path, within: Iterable[Path], names: Iterable[str]) -> list[
         for subfolder in within
         for parent, _, files in os.walk(folder / subfolder)
         for file in files
-        if file.endswith((".json", ".png")) and not file.startswith(".")
+        if not file.startswith(".") and (file.endswith(".png") or _is_snapshot(Path(parent, file)))
     }
     left = found - owned
     return sorted(path for path in left if path.suffix == ".json" or path.with_suffix(".json") not in left)

@@ -1,13 +1,14 @@
 """A spec's named numbers, and the verdicts on its claims."""
 
+import re
 from typing import NamedTuple
 
 from figrepro.checks.expressions import Evaluator, parse
 from figrepro.checks.lookups import Lookups, Quantity
-from figrepro.errors import FigreproError, Place, Problems, located
+from figrepro.errors import FigreproError, Place, Problems, error, located
 from figrepro.scene import Scene
 from figrepro.spec.options import Options
-from figrepro.text import format_number
+from figrepro.text import fill, format_number, pieces
 
 
 class Verdict(NamedTuple):
@@ -37,6 +38,13 @@ def check_syntax(options: Options, problems: Problems) -> None:
     for name, number in options.numbers.items():
         with problems.gather(options.place("numbers", name)):
             parse(number.value, is_condition=False)
+    with problems.gather(options.place("caption")):
+        if command := re.search(
+            r"\\[A-Za-z]+\{", "".join(run for run, is_math in pieces(options.caption) if not is_math)
+        ):
+            hint = "For a caption with commands, write your own `figure` environment around the PDF."
+            raise error(f"a caption is text, not LaTeX, so it cannot hold `{command[0]}…}}`", hint=hint)
+        fill(options.caption, dict.fromkeys(options.numbers, "0"))
     for index, claim in enumerate(options.claims):
         with problems.gather(options.place("claims", index, "check")):
             parse(claim.check, is_condition=True)

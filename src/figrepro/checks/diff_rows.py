@@ -54,7 +54,11 @@ def _diff_rows(old: Numbers, new: Numbers, where: str, row_where: str) -> Iterat
         for row in rows:
             cells = ", ".join(f"{name} {_text(column[row])}" for name, column in block.columns.items())
             source = block.origins[row] if block is new and block.origins is not None else None
-            yield Change("data", path(row_where, _at(block, row)), f"{verb} ({cells})", source=source)
+            is_derived = block.derived >= set(block.columns) and bool(block.part)
+            what = f"{verb} ({cells})"
+            yield Change(
+                "derived" if is_derived else "data", path(row_where, _at(block, row)), what, source=source
+            )
 
 
 def _diff_row(
@@ -67,9 +71,12 @@ def _diff_row(
         was, now = float(old.columns[name][before]), float(new.columns[name][after])
         if name in new.derived:
             if not (
-                math.isclose(was, now, rel_tol=1e-9, abs_tol=1e-25) or (math.isnan(was) and math.isnan(now))
+                math.isclose(was, now, rel_tol=1e-9 if new.part else 2e-11, abs_tol=1e-25)
+                or (math.isnan(was) and math.isnan(now))
             ):
-                yield Change("derived", where, name, *_texts(was, now, digits=6))
+                # An aggregate has no line of its own, but its file is the place to look.
+                source = line._replace(line=None) if line and "n" in names and not new.part else None
+                yield Change("derived", where, name, *_texts(was, now, digits=6), source)
         elif was != now and not (math.isnan(was) and math.isnan(now)):
             yield Change("data", where, name, *_texts(was, now), line)
     was_from, now_from = (

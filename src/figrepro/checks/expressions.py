@@ -35,6 +35,7 @@ _VALUE_SYNTAX = (
     ast.Name,
     ast.Load,
     ast.Constant,
+    ast.List,
 )
 _SUMMARIES = {"max": np.max, "min": np.min, "mean": np.mean, "median": np.median, "sum": np.sum, "count": len}
 
@@ -65,7 +66,10 @@ def parse(source: str, *, is_condition: bool) -> Expression:
     for operand in _operands(tree, source) if is_condition else [tree]:
         for node in ast.walk(operand):
             is_odd_constant = isinstance(node, ast.Constant) and type(node.value) not in (int, float, str)
-            is_odd_call = isinstance(node, ast.Call) and not isinstance(node.func, ast.Name)
+            is_odd_call = isinstance(node, ast.Call) and (
+                not isinstance(node.func, ast.Name)
+                or len({k.arg for k in node.keywords}) < len(node.keywords)
+            )
             is_splat = isinstance(node, ast.keyword) and node.arg is None
             if (
                 is_odd_constant
@@ -73,7 +77,7 @@ def parse(source: str, *, is_condition: bool) -> Expression:
                 or is_splat
                 or not isinstance(node, (*_VALUE_SYNTAX, *_ARITHMETIC))
             ):
-                hint = "Use numbers, names, lookups, functions and + - * / **."
+                hint = "Use numbers, names, lookups, functions and + - * / **, and each keyword once."
                 raise error(
                     f"`{ast.get_source_segment(source, node) or source}` is not allowed here", hint=hint
                 )
@@ -108,6 +112,7 @@ class Evaluator:
         operators: dict[Any, Any] = {kind: self._numeric(_binary(how)) for kind, how in _ARITHMETIC.items()}
         operators |= {ast.USub: self._negated, ast.UAdd: self._quantity}
         self._engine = SimpleEval(operators, functions)
+        self._engine.nodes[ast.List] = lambda node: [self._engine.eval("", item) for item in node.elts]
         self._engine.names = names  # Kept by reference, as each named number may use those before it.
 
     def value(self, expression: Expression, node: ast.expr | None = None) -> Quantity:

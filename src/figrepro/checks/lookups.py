@@ -43,10 +43,10 @@ def paired(first: Quantity, second: Quantity) -> tuple[Floats, ...]:
     hint = "Narrow both sides to the same panels and positions, or use `max`, `min` or `mean`."
     if len(first.values) != len(second.values):
         raise error(f"cannot pair {len(first.values):,} numbers with {len(second.values):,}", hint=hint)
-    # Two series may be set against each other; their panels and positions must then agree.
-    for ours, theirs in list(zip(first.places, second.places, strict=False))[::2]:
+    # One series may be set against another; but whatever varies on both sides must vary alike.
+    for ours, theirs in zip(first.places, second.places, strict=False):
         if np.ptp(ours) and np.ptp(theirs) and not np.array_equal(ours, theirs):
-            raise error("the two sides hold different panels or positions", hint=hint)
+            raise error("the two sides hold different panels, series or positions", hint=hint)
     return first.places or second.places
 
 
@@ -65,11 +65,14 @@ class Lookups:
             raise error("the expressions need too much work", hint="Name a number once and reuse it.")
 
     def function(self, name: str) -> Callable[..., Quantity]:
-        def look_up(*anywhere: Key, **fixed: Key) -> Quantity:
+        def look_up(*anywhere: Key, **fixed: Key | list[Key]) -> Quantity:
             for keyword in fixed:
                 if keyword not in (keywords := ("panel", "series", "at", "without")):
                     raise error(f"`{name}` takes no `{keyword}`", hint=suggest(keyword, keywords, "keywords"))
-            return self._find(name, [*(("", key) for key in anywhere), *fixed.items()])
+            without = fixed.pop("without", [])
+            left_out = [("without", key) for key in (without if isinstance(without, list) else [without])]
+            conditions: list[Any] = [*(("", key) for key in anywhere), *fixed.items(), *left_out]
+            return self._find(name, conditions)
 
         return look_up
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from figrepro.marks import Mark
 from figrepro.scene import Panel, Scene
+from figrepro.text import Markup, escaped, from_spec
 
 # Thing, then setting, then value: `{"x axis": {"label": "Steps"}}`.
 Settings: TypeAlias = dict[str, dict[str, Any]]
@@ -25,7 +26,7 @@ def figure_settings(scene: Scene) -> Settings:
             "kind": scene.kind,
             "title": scene.title,
             "panels": [panel.name for panel in scene.panels],
-            "series": scene.series,
+            "series": list(dict.fromkeys(entry.series for entry in scene.entries())),
         },
         "page": {
             "venue": page.venue.name,
@@ -79,7 +80,8 @@ def _mark_settings(mark: Mark) -> dict[str, Any]:
             shape.append(zlib.crc32("\n".join(value).encode(errors="replace")))
         elif isinstance(value, np.ndarray):
             flat = np.nan_to_num(value.ravel())
-            shape.append(float(f"{np.sum(np.abs(flat) * np.linspace(1, 2, len(flat))):.10g}"))
+            # Every term is positive, so that nothing cancels, yet a change of sign shows.
+            shape.append(float(f"{np.sum(np.maximum(flat, -flat / 3) * np.linspace(1, 2, len(flat))):.10g}"))
         return name == "texts" or isinstance(value, np.ndarray)
 
     settings = plain(mark)
@@ -93,4 +95,6 @@ def _as_json(value: Any) -> Any:
         return {str(key): _as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_as_json(item) for item in value]
+    if isinstance(value, str) and not isinstance(value, Markup) and isinstance(from_spec(value), Markup):
+        return escaped(value)  # Or it would be stored like the math that it is not.
     return value.item() if isinstance(value, np.generic) else value

@@ -80,7 +80,13 @@ class Snapshot:
             }
         except (ValueError, KeyError, TypeError, IndexError, RecursionError) as cause:
             raise error("the baseline is corrupt", hint=remedy) from cause
-        if version != FORMAT or not {"figure", "page"} <= set(stored.figure) or not stored.stamp:
+        is_whole = {key.panel for key in blocks} <= set(stored.panels) and all(stored.panels.values())
+        if (
+            version != FORMAT
+            or not is_whole
+            or not {"figure", "page"} <= set(stored.figure)
+            or not stored.stamp
+        ):
             raise error("the baseline is corrupt", hint=remedy)
         return cls(stored.figure, stored.panels, blocks, stored.stamp)
 

@@ -70,7 +70,7 @@ def _combined(series: Series, starts: Integers, value: str, centre: Centre, spre
         mean = np.add.reduceat(np.where(present, values, 0), starts) / n
         lower, upper = values[starts + np.maximum(n - 1, 0) // 2], values[starts + n // 2]
         middle = mean if centre == "mean" else (lower + upper) / 2
-        columns = {value: middle, "n": n.astype(float)}
+        columns = {value: middle}
         if spread and spread.of == "minmax":
             columns |= {"low": values[starts], "high": np.fmax.reduceat(values, starts)}
         elif spread:
@@ -79,7 +79,10 @@ def _combined(series: Series, starts: Integers, value: str, centre: Centre, spre
             columns |= {"low": middle - half, "high": middle + half}
     if spread and spread.of != "minmax" and n.max() < 2:
         warn(f"{series} has one row for each point, so no spread", series.place(), "Add more runs.")
-    return series.take(starts).with_derived(**{key: without_noise(column) for key, column in columns.items()})
+    # A mean's noise is that of its largest term, however near zero it comes out.
+    scale = np.fmax.reduceat(np.abs(values), starts)
+    cleaned = {key: without_noise(column, np.fmax(scale, np.abs(column))) for key, column in columns.items()}
+    return series.take(starts).with_derived(**cleaned, n=n.astype(float))
 
 
 def _half_width(deviation: Floats, n: Integers, measure: str | None) -> Floats:
@@ -100,8 +103,7 @@ def t_quantile(freedom: Integers) -> Floats:
 
 
 def aligned(series: Series) -> Series:
-    """Give each run a value at every x of the series that lies within that run's own range."""
-    series = series.complete("x", "y")
+    """Give each run a value at every x of the series within that run's own range, except across a gap."""
     if not len(series):
         return series
     steps = np.unique(series["x"])

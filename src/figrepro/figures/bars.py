@@ -20,10 +20,11 @@ from figrepro.spec.options import SeriesOptions
 
 
 class BarsOptions(SeriesOptions):
-    category: Categories
+    category: Categories = Field(default_factory=Categories)
     y: Channel = Field(description="The value, in either direction")
     direction: Literal["vertical", "horizontal"] = "vertical"
     stack: bool = False
+    sort: Literal["ascending", "descending"] | None = Field(default=None, description="By mean value")
     aggregate: Centre | None = Field(default=None, description="How to combine the rows of one bar")
     errorbars: Spread | None = None
     labels: LabelFormat = None
@@ -36,6 +37,8 @@ def draw(options: BarsOptions, data: Dataset) -> Sheet:
     horizontal = options.direction == "horizontal"
     panels = []
     for name, slots in Slots.of(data, "category", stacked=options.stack).items():
+        if options.sort:
+            slots = slots.sorted_by_mean(data, "y", descending=options.sort == "descending")
         axes = slots.axis(options.category.label), axis(options.y, data.headings["y"])
         panel = Drawing(name, *(axes[::-1] if horizontal else axes))
         _draw_bars(panel, options, data, slots)
@@ -47,12 +50,14 @@ def draw(options: BarsOptions, data: Dataset) -> Sheet:
 def _draw_bars(panel: Drawing, options: BarsOptions, data: Dataset, slots: Slots) -> None:
     horizontal = options.direction == "horizontal"
     tops, bottoms = np.zeros(len(slots.names)), np.zeros(len(slots.names))
+    is_filled = np.zeros(len(slots.names), dtype=bool)
     for rows in data.panels[panel.name]:
         series = one_row_each(rows, ("category",), "y", options.aggregate, options.errorbars)
         y, index = series["y"], slots.indices(series)
         start = np.zeros(len(series))
         if options.stack:
             start = np.where(y < 0, bottoms[index], tops[index])
+            is_filled[index] |= ~np.isnan(y)
             tops[index] += np.fmax(y, 0)
             bottoms[index] += np.fmin(y, 0)
         at, thickness = slots.bars(series, options.thickness)
@@ -68,13 +73,14 @@ def _draw_bars(panel: Drawing, options: BarsOptions, data: Dataset, slots: Slots
             panel.marks.append(
                 Band(series.name, Style(), at, low, high, whiskers=True, horizontal=horizontal)
             )
-        panel.numbers.append(series.numbers("y", "low", "high", "n", at=series.names["category"]))
+        panel.numbers.append(series.numbers("y", "error", "low", "high", "n", at=series.names["category"]))
         # Bars that are named on their axis need no legend.
         if series.names["category"].tolist() != [series.name]:
             panel.add_entry(series.name, style, patch=True)
     if options.stack:
         ends = {"top": tops, "bottom": bottoms} if bottoms.any() else {"top": tops}
-        ends = {key: without_noise(values) for key, values in ends.items()}
+        # Where nothing is stacked there is no number, rather than a zero.
+        ends = {key: np.where(is_filled, without_noise(values), np.nan) for key, values in ends.items()}
         panel.numbers.append(Numbers("", ends, Labels.of(slots.names), frozenset(ends), part="stack"))
 
 

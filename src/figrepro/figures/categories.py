@@ -1,7 +1,7 @@
 """Placing bars along an axis of names."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,6 +37,16 @@ class Slots:
             )
             for panel, members in data.panels.items()
         }
+
+    def sorted_by_mean(self, data: Dataset, key: str, *, descending: bool) -> "Slots":
+        """The mean is over all series and panels, so that the panels still line up."""
+        codes = np.concatenate([series.names[self.key].codes for series in data])
+        values = np.concatenate([series[key] for series in data])
+        totals, counts = (
+            np.bincount(codes, weights) for weights in (np.nan_to_num(values), ~np.isnan(values))
+        )
+        means = dict(zip(next(iter(data)).names[self.key].names, totals / np.maximum(counts, 1), strict=True))
+        return replace(self, names=tuple(sorted(self.names, key=means.__getitem__, reverse=descending)))
 
     def axis(self, label: str | None) -> Axis:
         return Axis(label=label or "", categories=self.names)

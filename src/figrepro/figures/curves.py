@@ -1,6 +1,7 @@
 """A line for each series, with aggregation over runs, smoothing and horizontal references."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
@@ -30,7 +31,7 @@ class Smoothing(Model):
 
 
 class CurvesOptions(SeriesOptions):
-    may_be_blank_alone = ("x",)
+    gap_hint = "They never count as zero. If a value is logged only now and then, add `gaps: connect`."
 
     x: Channel
     y: Channel
@@ -41,6 +42,15 @@ class CurvesOptions(SeriesOptions):
         default=None, description="The column that tells runs apart, to align their steps"
     )
     smooth: Smoothing | None = None
+    gaps: Literal["break", "connect"] = Field(default="break", description="What a missing y does to a line")
+
+    def expects_blanks(self, key: str, values: Floats) -> bool:
+        if key == "x":
+            return self.is_reference(values)
+        return self.gaps == "connect" or super().expects_blanks(key, values)
+
+    def is_reference(self, x: Floats) -> bool:
+        return (len(x) == 1 or self.aggregate is not None) and bool(np.isnan(x).all())
 
 
 def draw(options: CurvesOptions, data: Dataset) -> Sheet:
@@ -50,8 +60,9 @@ def draw(options: CurvesOptions, data: Dataset) -> Sheet:
         panel = Drawing(name, axis(options.x, data.headings["x"]), axis(options.y, data.headings["y"]))
         span = _x_span(members)
         for series in members:
-            if len(series) == 1 and np.isnan(series["x"][0]):
-                _draw_reference(panel, series, data, span)
+            if options.is_reference(series["x"]):
+                level = replace(series, columns={"x": np.zeros(len(series)), "y": series["y"]})
+                _draw_reference(panel, one_row_each(level, ("x",), "y", options.aggregate), data, span)
             else:
                 _draw_curve(panel, _curve(series, options), options, data)
         panels.append(panel)
@@ -73,11 +84,14 @@ def _check(options: CurvesOptions) -> None:
 
 
 def _curve(series: Series, options: CurvesOptions) -> Series:
-    series = aligned(series) if options.runs else series.complete("x")
+    series = series.complete("x", "y") if options.gaps == "connect" else series.complete("x")
+    series = aligned(series) if options.runs else series
     if not len(series):
         return series
     series = one_row_each(series, ("x",), "y", options.aggregate, options.band or options.errorbars)
-    if "n" in series.columns and (fewest := series["n"].min()) != (most := series["n"].max()):
+    if "n" in series.columns and (fewest := series["n"].min(where=series["n"] > 0, initial=np.inf)) < (
+        most := series["n"].max()
+    ):
         message = f"{series} combines from {fewest:.0f} to {most:.0f} runs, depending on x"
         remedy = "" if options.runs else " If the runs log at different steps, name their column in `runs`."
         warn(message, series.place(int(series["n"].argmin())), f"`figrepro values` gives each n.{remedy}")
@@ -119,7 +133,7 @@ def _draw_curve(panel: Drawing, series: Series, options: CurvesOptions, data: Da
         panel.marks.append(Line(name, faint, x, series["y"]))
     y = series.columns.get("smoothed", series["y"])
     panel.marks.append(Line(name, style, x, y, sparse_markers=is_dense and style.dash != "none"))
-    panel.numbers.append(series.numbers("x", "y", "smoothed", "low", "high", "n"))
+    panel.numbers.append(series.numbers("x", "y", "smoothed", "error", "low", "high", "n"))
     panel.add_entry(name, style)
 
 
@@ -142,7 +156,7 @@ def _draw_reference(panel: Drawing, series: Series, data: Dataset, span: Floats)
         panel.marks.append(Line(series.name, style, span, np.array([level, level])))
     else:
         panel.marks.append(Rule(series.name, style, "y", level))
-    panel.numbers.append(series.numbers("y", at=Labels.repeat("", 1), part="reference"))
+    panel.numbers.append(series.numbers("y", "n", at=Labels.repeat("", 1), part="reference"))
     panel.add_entry(series.name, style)
 
 

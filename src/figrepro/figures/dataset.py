@@ -10,7 +10,8 @@ from figrepro import limits
 from figrepro.colors import MARKERS, PALETTE
 from figrepro.columns import Floats, Labels, describe_rows, without_noise
 from figrepro.errors import Place, Problems, error, listing, suggest, warn
-from figrepro.figures.grouping import regroup, split
+from figrepro.figures import wide
+from figrepro.figures.grouping import in_numeric_order, regroup, split
 from figrepro.figures.series import Series
 from figrepro.marks import Style
 from figrepro.spec.appearance import StyleOptions
@@ -18,8 +19,6 @@ from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
 from figrepro.spec.options import Options
 from figrepro.tables.table import Table
 from figrepro.text import matches
-
-_WIDE_NAMES, _WIDE_VALUES = "\0column", "\0value"  # No file can have columns of these names.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +66,7 @@ def columns_wanted(options: Options) -> set[str]:
 def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, StyleOptions]) -> Dataset:
     """Read the column of every `Channel`, `Column`, `Spread` and `Group` field of the options."""
     problems = Problems()
-    fields = dict(options)
-    table = _lengthened(options, fields, table)
+    table, fields = wide.lengthened(options, table)
     columns: dict[str, Floats] = {}
     names: dict[str, Labels] = {}
     headings: dict[str, str] = {}
@@ -77,7 +75,7 @@ def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, Sty
         with problems.gather(options.place(key, "column")):
             if isinstance(field, Channel | Column):
                 heading = table.resolve(field.column if isinstance(field, Column) else field.column[0])
-                headings[key] = "" if heading == _WIDE_VALUES else heading
+                headings[key] = "" if heading == wide.VALUES else heading
                 columns[key] = _scaled(table.numbers(heading), field.percent)
                 if field.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
                     message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
@@ -88,19 +86,25 @@ def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, Sty
                     headings[part] = table.resolve(heading)
                     columns[part] = _scaled(table.numbers(heading), percent)
             elif isinstance(field, Group) and field.column is not None:
-                headings[key] = table.resolve(field.column)
+                is_wide = field.column == wide.NAMES
+                headings[key] = "" if is_wide else table.resolve(field.column)
                 labels = table.labels(field.column)
+                labels = labels if is_wide else in_numeric_order(labels)
                 names[key], aliases[key] = regroup(labels, field, partial(options.place, key), problems)
                 limit = {"series": limits.SERIES, "panel": limits.PANELS}.get(key, limits.CATEGORIES)
                 limit.enforce(len(names[key].names))
             elif isinstance(field, Group) and (key != "panel" or field.rename or field.order):
-                raise error(f"`column` is missing from `{key}`", hint="Add `column: …`.")
+                raise error(
+                    f"`{key}` needs a column",
+                    hint=f"Write `{key}: COLUMN`. {suggest('', table.columns, 'columns')}",
+                )
     if "series" in names or fields.get("series") is None:
         _check_styled_names(options, aliases.get("series", {}), problems)
     problems.raise_any()
 
     provenance = table.labels("provenance") if table.has("provenance") else None
     whole = Series("", "", columns, names, table.origins, table.folder, provenance)
+    _check_one_metric(options, table, whole)
     for key, labels in names.items():
         is_grouping = key in ("series", "panel") or isinstance(fields[key], Categories)
         if is_grouping and "" in labels.names and len(labels.names) > 1:
@@ -115,33 +119,18 @@ def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, Sty
     return dataset
 
 
-def _lengthened(options: Options, fields: dict[str, object], table: Table) -> Table:
-    """Melt a channel that lists several columns, and point `fields` at the result."""
-    for key, field in options:
-        if not isinstance(field, Channel) or len(field.column) == 1:
-            continue
-        if key != "y" or "series" not in fields:
-            raise error(f"`{key}` takes one column", options.place(key), "Only `y` can list several.")
-        # The columns' names go to the first grouping that has no column of its own.
-        groups = {name: fields[name] for name in ("series", "panel")}
-        free = [name for name, group in groups.items() if getattr(group, "column", None) is None]
-        if not free:
-            hint = "Each listed column becomes a series or a panel: remove `series` or `panel`."
-            raise error(
-                "`y` lists several columns, with nothing to tell them apart", options.place(key), hint
-            )
-        problems = Problems()
-        for index, column in enumerate(field.column):
-            with problems.gather(options.place(key, index)):
-                table.resolve(column)
-        problems.raise_any()
-        group = groups[free[0]]
-        fields[free[0]] = (group if isinstance(group, Group) else Group()).model_copy(
-            update={"column": _WIDE_NAMES}
-        )
-        fields[key] = field.model_copy(update={"column": (_WIDE_VALUES,)})
-        table = table.melt(field.column, _WIDE_NAMES, _WIDE_VALUES)
-    return table
+def _check_one_metric(options: Options, table: Table, whole: Series) -> None:
+    """A tracker's export holds many metrics in one column, and no figure means to pool them."""
+    if table.layout == "table":
+        return
+    groups = [labels.codes for key, labels in whole.names.items() if key != "runs"]
+    for column in filter(table.has, ("metric", "filter")):
+        labels = table.labels(column)
+        combinations = np.unique(np.column_stack([np.zeros(len(table), int), *groups, labels.codes]), axis=0)
+        if len(np.unique(combinations[:, :-1], axis=0)) < len(combinations):
+            hint = f"Choose one, as in `where: {{{column}: {labels.names[0]}}}`, or add `panel: {column}`."
+            message = f"the rows of one series mix several of `{column}`: {listing(labels.names)}"
+            raise error(message, options.place("y"), hint)
 
 
 def _scaled(values: Floats, percent: bool) -> Floats:
@@ -167,7 +156,11 @@ def _split(whole: Series) -> dict[str, tuple[Series, ...]]:
 def _check_styled_names(options: Options, aliases: Mapping[str, str], problems: Problems) -> None:
     for pattern in options.styles:
         if pattern != "*" and not any(matches(name, pattern) for name in aliases):
-            hint = suggest(pattern, aliases, "series")
+            hint = (
+                suggest(pattern, aliases, "series")
+                if aliases
+                else "Styles belong to series: add `series: COLUMN`."
+            )
             problems.add(f"the data has no series `{pattern}`", options.place("styles", pattern), hint)
 
 
@@ -192,12 +185,11 @@ def _warn_of_gaps(options: Options, dataset: Dataset) -> None:
         (series, key, np.flatnonzero(np.isnan(values)))
         for series in dataset
         for key, values in series.columns.items()
-        if len(series) > 1 or key not in options.may_be_blank_alone
-        # A series may have no spread at all.
-        if key not in ("low", "high", "error") or not np.isnan(values).all()
+        if not options.expects_blanks(key, values)
     ]
     if count := sum(len(rows) for *_, rows in gaps):
-        headings = {f"`{dataset.headings[key] or series.name}`": 0 for series, key, rows in gaps if len(rows)}
+        headings = {dataset.headings[key] for _, key, rows in gaps if len(rows)} - {""}
+        of = f" of {listing(f'`{heading}`' for heading in sorted(headings))}" if headings else ""
         first, lines = describe_rows((series.origins, rows) for series, _, rows in gaps)
-        message = f"{count:,} missing value{'s' * (count > 1)} of {listing(headings)}, on {lines}"
-        warn(message, dataset.clickable(first), "Each is left as a gap.")
+        message = f"{count:,} missing value{'s' * (count > 1)}{of}, on {lines}"
+        warn(message, dataset.clickable(first), options.gap_hint)

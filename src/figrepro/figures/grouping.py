@@ -1,5 +1,6 @@
 """Renaming, ordering and splitting by a column of names."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -8,6 +9,19 @@ from figrepro.columns import Integers, Labels, Rows
 from figrepro.errors import Place, Problems, suggest
 from figrepro.spec.channels import Group
 from figrepro.text import matches
+
+
+def in_numeric_order(labels: Labels) -> Labels:
+    """Names that are all numbers, such as batch sizes, from least to greatest unless already in order."""
+    # A trailing zero marks a version, such as 1.10, whose order is not that of its value.
+    if not all(re.fullmatch(r"-?\d+(\.\d*[1-9]|\.0)?(e-?\d+)?", name) for name in labels.names):
+        return labels
+    order = np.argsort([float(name) for name in labels.names], kind="stable")
+    if abs(np.diff(order)).max(initial=1) == 1:
+        return labels
+    return Labels(
+        np.argsort(order).astype(labels.codes.dtype)[labels.codes], tuple(labels.names[i] for i in order)
+    )
 
 
 def regroup(

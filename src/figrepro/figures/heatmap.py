@@ -19,8 +19,8 @@ from figrepro.spec.options import Options
 
 
 class HeatmapOptions(Options):
-    x: Categories
-    y: Categories
+    x: Categories = Field(default_factory=Categories)
+    y: Categories = Field(default_factory=Categories)
     value: Channel = Field(description="The number in each cell; its axis is the colour bar")
     colors: ColorMap = Field(default="viridis", description="A matplotlib colour map")
     labels: LabelFormat = None

@@ -57,7 +57,7 @@ def draw(options: ScatterOptions, data: Dataset) -> Sheet:
     for name, members in data.panels.items():
         panel = Drawing(name, axis(options.x, data.headings["x"]), axis(options.y, data.headings["y"]))
         points = [with_given_spread(series) for series in members]
-        points = [s if s.name in connected else s.complete("x", "y").sorted_by(*_keys(s)) for s in points]
+        points = [s if s.name in connected else s.complete("x", "y").sorted_by("x", "y") for s in points]
         if options.pareto:
             points = _draw_frontier(panel, points, options.pareto)
         for series in points:
@@ -68,10 +68,6 @@ def draw(options: ScatterOptions, data: Dataset) -> Sheet:
             panel.entries += _size_key(data, options.size.label or data.headings["size"], largest)
         panels.append(panel)
     return Sheet(panels)
-
-
-def _keys(series: Series) -> tuple[str, ...]:
-    return ("x", "y", "size") if "size" in series.columns else ("x", "y")
 
 
 def _draw_series(
@@ -93,20 +89,22 @@ def _draw_series(
     if labels is not None:
         stands_out |= np.array([name in highlighted for name in labels.names])[labels.codes]
     strong = replace(style, marker="star", marker_size=11, edge="#000000", layer=style.layer + 1)
-    if stands_out.any():
+    if sizes is not None:
+        # The size is data, so a ring marks the highlight.
+        panel.marks.append(Points(series.name, style, x, y, sizes))
+        if stands_out.any():
+            ring = Style(marker="circle", hollow=True, layer=strong.layer)
+            panel.marks.append(Points(series.name, ring, x[stands_out], y[stands_out], sizes[stands_out] + 6))
+    elif stands_out.any():
         for rows, look in ((~stands_out, style), (stands_out, strong)):
             if rows.any():
-                panel.marks.append(Points(series.name, look, x[rows], y[rows], _some(sizes, rows)))
+                panel.marks.append(Points(series.name, look, x[rows], y[rows]))
     elif style.marker != "none":
-        panel.marks.append(Points(series.name, style, x, y, sizes))
+        panel.marks.append(Points(series.name, style, x, y))
     if labels is not None:
         panel.marks.append(Notes(series.name, Style(), x, y, tuple(labels.tolist())))
-    panel.numbers.append(series.numbers("x", "y", "low", "high", "size", "pareto", at=labels))
-    return strong if series.name in highlighted else style
-
-
-def _some(values: Floats | None, rows: Flags) -> Floats | None:
-    return None if values is None else values[rows]
+    panel.numbers.append(series.numbers("x", "y", "error", "low", "high", "size", "pareto", at=labels))
+    return strong if series.name in highlighted and sizes is None else style
 
 
 def _highlighted(options: ScatterOptions, data: Dataset) -> set[str]:

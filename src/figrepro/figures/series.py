@@ -58,7 +58,15 @@ class Series:
         first = self.key(keys[0])
         if (first[1:] > first[:-1]).all():
             return self
-        return self.take(np.lexsort([self.key(key) for key in reversed(keys)]))
+        order = [self.key(key) for key in keys]
+        ordered = self.take(np.lexsort(order[::-1]))
+        ties = np.logical_and.reduce([ordered.key(key)[1:] == ordered.key(key)[:-1] for key in keys])
+        texts = [labels for labels in (*self.names.values(), self.provenance) if labels is not None]
+        others = [column for key, column in self.columns.items() if key not in keys]
+        if not (texts or others) or not ties.any():
+            return ordered
+        order += others + [np.argsort(np.argsort(labels.names))[labels.codes] for labels in texts]
+        return self.take(np.lexsort(order[::-1]))
 
     def complete(self, *keys: str) -> "Series":
         """The rows that have a number in each of those columns."""

@@ -48,6 +48,11 @@ def draw(options: TrendOptions, data: Dataset) -> Sheet:
         raise error(
             "a stated slope has no confidence band", options.place("fit"), "Remove `band` or `slope`."
         )
+    if options.x.scale != "linear" and "model" not in wishes.model_fields_set and not options.slope:
+        hint = (
+            "Add `fit: log` or `fit: power` for a line that is straight there, or `fit: linear` to keep it."
+        )
+        warn("a linear fit is a curve on a log axis", options.place("x"), hint)
     panels = []
     for name, members in data.panels.items():
         panel = Drawing(name, axis(options.x, data.headings["x"]), axis(options.y, data.headings["y"]))

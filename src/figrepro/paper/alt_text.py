@@ -12,7 +12,7 @@ _MOST_PANELS = 6
 _MAIN_NUMBERS = ("total", "value", "smoothed", "y")
 
 
-def alt_text(scene: Scene) -> str:
+def headline(scene: Scene) -> str:
     first = scene.panels[0]
     opening = f"{scene.kind.capitalize()} chart"
     if scene.title:
@@ -25,7 +25,11 @@ def alt_text(scene: Scene) -> str:
         opening += f" of {measure or 'values'} for {listing(map(_plain, names), 6)}"
     else:
         opening += f" of {y or 'y'} against {x or 'x'}"
-    sentences = [opening + (f", in {len(scene.panels)} panels" if len(scene.panels) > 1 else "")]
+    return opening + (f", in {len(scene.panels)} panels" if len(scene.panels) > 1 else "")
+
+
+def alt_text(scene: Scene) -> str:
+    sentences = [headline(scene)]
     if named := [_plain(name) for name in scene.series if name]:
         sentences.append(f"Series: {listing(named, 8)}")
     for panel in scene.panels[:_MOST_PANELS]:

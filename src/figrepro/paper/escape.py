@@ -18,11 +18,35 @@ _SPECIALS = {
     '"': "''",
     "`": r"{\textasciigrave}",
     "−": r"\ensuremath{-}",
+    "×": r"\ensuremath{\times}",
+    "‑": r"\mbox{-}",
     **{character: "\\" + character for character in "#$%&_{}"},
 }
 _SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
 _NEEDS_T1 = re.compile(r"\\(k|DH|dh|TH|th|NG|ng|DJ|dj|guil\w+|quotedblbase|quotesinglbase)\b")
-_NEEDS_A_PACKAGE = re.compile(r"\\(cyr|CYR|ding|textipa|mathscr|nicefrac|fontencoding)")
+# The other characters that LaTeX can set with no package. A test compiles them all.
+SETTABLE = frozenset(
+    [chr(code) for code in range(0xA1, 0x17F) if chr(code) not in "¸ĦħĸĿŀŉŦŧ"]
+    + list("ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩαβγδεζηθικλμνξοπρςστυφχψωϑϕϵ")
+    + list("‐–—‖‘’‚“”„†‡•…‰′″‹›€℃ℓ№™←↑→↓↔↕↗↘⇐⇒⇔∀∂∃∆∇∈∉∏∑∓∗∘∙√∝∞∥∧∨∩∪∫∼≃≅≈≠≡≤≥≪≫⊂⊃⊆⊇⊕⊗⊥⋅⟨⟩")
+)
+# Commands of matplotlib's math that LaTeX has only with a package, or not at all.
+_STAND_INS = {
+    "text": r"[1]{\mbox{#1}}",
+    "mathdefault": r"[1]{\mathrm{#1}}",
+    "mathregular": r"[1]{\mathrm{#1}}",
+    "operatorname": r"[1]{\mathop{\mathrm{#1}}\nolimits}",
+    "boldsymbol": r"[1]{\mbox{\boldmath$#1$}}",
+    "mathbb": r"[1]{\mathbf{#1}}",
+    "dfrac": r"[2]{{\displaystyle\frac{#1}{#2}}}",
+    "degree": r"{^\circ}",
+}
+
+
+def stand_ins(source: str) -> list[str]:
+    """Definitions that `source` needs, which give way to those of any package that the paper loads."""
+    used = set(re.findall(r"\\([A-Za-z]+)", source))
+    return [rf"\providecommand{{\{name}}}{body}" for name, body in _STAND_INS.items() if name in used]
 
 
 def latex(text: str) -> str:
@@ -54,7 +78,7 @@ def _character(character: str) -> str:
     from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
     command = get_builtin_uni2latex_dict().get(ord(character))
-    if command is None or _NEEDS_A_PACKAGE.search(command):
+    if command is None or character not in SETTABLE:
         name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
         raise error(
             f"pdflatex cannot set `{character}` ({name})", hint="Write `caption` and `alt` without it."
@@ -70,9 +94,13 @@ def _math(source: str) -> str:
     try:
         if "^^" in source:  # TeX's way to spell any character, a backslash included.
             raise ValueError(source)
+        # matplotlib takes anything inside \text for words, where TeX would run it.
+        if re.search(r"\\text(?![a-zA-Z])(?!\s*\{[^\\{}_^$]*\})", source):
+            raise ValueError(source)
         MathTextParser("path").parse(f"${source}$")
     except (ValueError, RecursionError):
         hint = r"Keep to the math that labels can hold. For a dollar sign, write `\$`."
         raise error(f"`${source}$` is not plain math", hint=hint) from None
     source = re.sub(r"\\.|[%#&]", lambda found: found[0] if len(found[0]) == 2 else "\\" + found[0], source)
+    source = re.sub(r"([_^])(\\[A-Za-z]+\{[^{}]*\})", r"\1{\2}", source)  # TeX would take only the command.
     return "$" + "".join(c if c.isascii() else rf"\mbox{{{_words(c)}}}" for c in source) + "$"

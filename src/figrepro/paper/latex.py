@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from figrepro.errors import error
-from figrepro.paper.escape import latex, latex_number
+from figrepro.paper.escape import latex, latex_number, stand_ins
 from figrepro.scene import Scene
+
+HEADER = r"% Written by figrepro. Needs \usepackage{graphicx}."
 
 
 def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
@@ -16,12 +18,13 @@ def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
     spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + 0.1
     environment = "figure*" if spans else "figure"
     lines = [
-        "% Written by figrepro. Needs \\usepackage{graphicx}.",
+        HEADER,
         rf"\begin{{{environment}}}[tbp]",
         r"  \centering",
         "  % The PDF lies beside this file, wherever that is input from.",
         r"  \edef\figreprofolder{\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi}%",
         rf"  \includegraphics{{\figreprofolder {PurePosixPath(name).name}.pdf}}",
+        *(f"  {definition}" for definition in stand_ins(latex(caption))),
         rf"  \caption{{{latex(caption)}}}",
         *([rf"  \Description{{{latex(alt)}}}"] if venue.needs_description else []),
         rf"  \label{{fig:{name}}}",

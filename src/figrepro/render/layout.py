@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex
 
 from figrepro import limits
 from figrepro.errors import warn
-from figrepro.marks import Cells
+from figrepro.marks import Cells, Notes
 from figrepro.render.extents import projection_for
 from figrepro.render.geometry import Box, Label, Projection
 from figrepro.render.grid import Grid, Slot, best_grid
@@ -23,6 +23,20 @@ from figrepro.render.value_labels import cell_labels
 from figrepro.scene import ColorBar, Scene
 
 _EDGE = 1.0  # Points kept clear all round, for antialiasing.
+_DIVERGING = {
+    "BrBG",
+    "PRGn",
+    "PiYG",
+    "PuOr",
+    "RdBu",
+    "RdGy",
+    "RdYlBu",
+    "RdYlGn",
+    "Spectral",
+    "bwr",
+    "coolwarm",
+    "seismic",
+}
 _GAP = 0.6  # Between the title, the legend and the panels, in font sizes.
 
 
@@ -52,6 +66,10 @@ class Layout:
 
 
 def lay_out(scene: Scene, theme: Theme) -> Layout:
+    is_labelled = any(isinstance(mark, Notes) for mark in scene.panels[0].marks)
+    if is_labelled and scene.legend.position == "auto" and scene.entries() and not scene.legend.at:
+        # Among labelled points, its entries would pass for more of them.
+        scene = replace(scene, legend=replace(scene.legend, position="top"))
     if len(scene.panels) == 1 and not scene.panels[0].title and not scene.legend.position.startswith("top"):
         # A lone panel's title is centred on it, unless a legend has to go in between.
         titled = replace(scene, title="", panels=(replace(scene.panels[0], title=scene.title),))
@@ -180,6 +198,10 @@ def _color_bar(
     em = theme.em
     left, bottom, top = max(b.right for b in panels) + 0.8 * em, min(b.bottom for b in panels), panels[0].top
     scale = replace(projection_for(scene.panels, "value", bar.axis), length=top - bottom)
+    is_diverging = bar.colors.removesuffix("_r") in _DIVERGING
+    if is_diverging and bar.axis.limits == (None, None) and scale.start < 0 < scale.end:
+        reach = max(-scale.start, scale.end)
+        scale = replace(scale, start=-reach, end=reach)  # The neutral colour belongs at zero.
     ticks = choose_ticks(bar.axis, scale, theme, horizontal=False)
     if ticks.after > 1 and not scene.panels[0].title:
         top -= ticks.after  # A label at the very top would stick out of the page.

@@ -21,7 +21,7 @@ _SLIDES = (0, 0.25, -0.25, 0.42, -0.42)  # Sideways, for a label above or below 
 _RINGS = (0, 0.8, 1.6, 2.6, 4, 6, 9)  # In font sizes. All but the first need a leader line.
 _PASSES = 4
 # What a label pays, in points of leader line, for each square point that it covers and for each crossing.
-_COVERING_TEXT, _COVERING_DATA, _NEAR_ANOTHER_POINT, _CROSSING = 200, 20, 0.25, 12
+_COVERING_TEXT, _COVERING_DATA, _NEAR_ANOTHER_POINT, _CROSSING = 200, 20, 0.4, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +86,7 @@ def point_labels(
     ]
     choices = [_Choices.of(list(labels), taken, x.length, y.length) for labels in candidates]
     # A label close to someone else's point would be read as that point's.
-    halos = np.array(
-        [Box.around(across, up, 2.4 * theme.small, 2.4 * theme.small) for across, up, _ in notes]
-    )
+    halos = np.array([Box.around(across, up, 4 * theme.small, 2.2 * theme.small) for across, up, _ in notes])
     for note, index in enumerate(range(len(choices) - len(notes), len(choices))):
         costs = choices[index].costs_among(np.delete(halos, note, axis=0), _NEAR_ANOTHER_POINT)
         choices[index] = replace(choices[index], costs=costs)

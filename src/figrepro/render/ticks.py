@@ -66,6 +66,7 @@ def _candidates(
         wrapped = [
             wrap(name, width, theme.small, theme.typeface, break_words=not horizontal) for name in names
         ]
+        labels = labels if horizontal else wrapped
         if not horizontal or max(map(line_count, wrapped)) <= 3:
             yield values.tolist(), wrapped, 0
         if horizontal:
@@ -90,6 +91,8 @@ def _measured(
     at = scale(values)
     starts, ends = at - along / 2, at + along / 2
     gap = theme.small * (0.2 if horizontal and not angle else 0.05)
+    if angle and any("\n" in label for label in labels):
+        gap = 0.6 * theme.small  # Or the lines of neighbouring names run together.
     if angle == 45:
         # These hang from their top right corner; their thickness must clear the next one's.
         starts, ends = at, at + along * math.sqrt(2)
@@ -115,7 +118,7 @@ def _automatic(axis: Axis, scale: Projection, count: int) -> Floats:
         powers = shown(decades)
         if len(powers) >= (3 if base == 10 else 2):
             return powers[:: math.ceil(len(powers) / (2 * count))]
-        for factors in ((1, 2, 5), (1, 3), (1,)) if base == 10 else ():
+        for factors in ((1, 2, 5), (1, 3), (1,), (1, 2, 3, 5)) if base == 10 else ():
             values = shown(np.outer(decades, factors).ravel())
             if 3 - (len(factors) == 1) <= len(values) <= count + 2:
                 return without_noise(values)

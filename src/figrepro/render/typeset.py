@@ -11,7 +11,7 @@ from matplotlib.text import Text
 
 from figrepro.errors import FigreproError, Problem
 from figrepro.render.fonts import Typeface
-from figrepro.text import SUPERSCRIPTS, Markup, escaped, join, pieces
+from figrepro.text import FROM_SUPERSCRIPTS, SUPERSCRIPTS, Markup, escaped, join, pieces
 
 _DPI = 720
 
@@ -70,6 +70,8 @@ def _check_glyphs(text: str, face: Typeface) -> None:
                 hint = "Set `font:` to an installed family or a font file that has it."
                 if face.has(character):
                     hint = f"Write it inside the math, or remove the math. Or {hint[0].lower()}{hint[1:]}"
+                if unicodedata.category(character) == "Cc":
+                    hint = "In YAML's double quotes a backslash is an escape: use single quotes."
                 shown = character if character.isprintable() else "?"
                 raise UndrawableTextError(text, Problem(f"the font has no `{shown}` ({name})", None, hint))
 
@@ -79,7 +81,7 @@ def with_superscripts(text: str, face: Typeface) -> str:
     run = re.search(f"[{SUPERSCRIPTS}]+$", text)
     if not run or all(face.has(digit, fall_back=False) for digit in SUPERSCRIPTS):
         return text
-    exponent = run[0].translate(str.maketrans(SUPERSCRIPTS, "0123456789-"))
+    exponent = run[0].translate(FROM_SUPERSCRIPTS)
     return Markup(f"${text[: run.start()].replace('×', '{×}').replace('−', '-')}^{{{exponent}}}$")
 
 

@@ -60,6 +60,12 @@ class Channel(AxisOptions):
     column: Annotated[Several[Name], Field(min_length=1)]
     percent: bool = Field(default=False, description="Multiply the values by 100")
 
+    @model_validator(mode="after")
+    def _multiplied_once(self) -> Self:
+        if self.percent and self.format.endswith("%"):
+            raise InvalidValueError("`percent` and a `%` format each multiply by 100", "Keep one.")
+        return self
+
 
 class Group(Model):
     """A column of names."""
@@ -73,7 +79,6 @@ class Group(Model):
 class Categories(Group):
     """A column of names along an axis."""
 
-    column: Name
     label: Text | None = None
 
 

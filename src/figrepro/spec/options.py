@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
+import numpy as np
 from pydantic import AfterValidator, Field, PrivateAttr
 
+from figrepro.columns import Floats
 from figrepro.errors import Place
 from figrepro.project import FORMATS
 from figrepro.rules import RULES
@@ -131,8 +133,7 @@ class Shared(_Shareable):
 class Options(_Shareable):
     """The keys of every kind. A kind subclasses this; its `Channel`, `Column` and `Group` fields are read."""
 
-    # Keys whose cell may be empty, without a warning, in a row that is alone in its series.
-    may_be_blank_alone: ClassVar[tuple[str, ...]] = ()
+    gap_hint: ClassVar[str] = "They are left out, and never count as zero."
 
     kind: str
     data: DataOptions
@@ -153,6 +154,10 @@ class Options(_Shareable):
         default={}, description="For claims, the caption and \\figval"
     )
     claims: tuple[Claim, ...] = ()
+
+    def expects_blanks(self, key: str, values: Floats) -> bool:
+        """Whether empty cells in this column of one series mean something, and so deserve no warning."""
+        return key in ("low", "high", "error") and bool(np.isnan(values).all())
 
 
 class SeriesOptions(Options):

@@ -26,6 +26,16 @@ _WANTED = {
 }
 
 
+_FROM_OTHER_TOOLS = {
+    **{f"{axis}label": f"{axis}: {{column: …, label: …}}" for axis in "xy"},
+    **{f"{axis}lim": f"{axis}: {{column: …, limits: [low, high]}}" for axis in "xy"},
+    **{f"{axis}scale": f"{axis}: {{column: …, scale: log}}" for axis in "xy"},
+    **dict.fromkeys(("hue", "color"), "series: COLUMN"),
+    **dict.fromkeys(("col", "row", "facet"), "panel: COLUMN"),
+    "figsize": "width: 85mm",
+}
+
+
 def validate(model: type[Settings], document: Document, problems: Problems) -> Settings | None:
     """The document as options. Faulty keys go to `problems` and are left out, so that checking can go on."""
     content = copy.deepcopy(document.content)
@@ -72,6 +82,8 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any], keys: KeyPath) ->
     name = ".".join(key for key in keys if isinstance(key, str))
     last, given, context = fault["loc"][-1] if fault["loc"] else "", fault["input"], fault.get("ctx", {})
     if fault["type"] == "extra_forbidden":
+        if len(fault["loc"]) == 1 and last in _FROM_OTHER_TOOLS:
+            return f"unknown key `{last}`", f"Write `{_FROM_OTHER_TOOLS[last]}`."
         return f"unknown key `{last}`", suggest(str(last), _keys_at(model, fault["loc"][:-1]), "keys here")
     if fault["type"] == "missing" and isinstance(last, int):
         return f"`{name}` is too short", "Give two values, as in `[0, 100]`."

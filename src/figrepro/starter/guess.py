@@ -20,7 +20,7 @@ from figrepro.starter.roles import (
 from figrepro.tables.table import Table
 
 # What can still be read at a glance. Beyond these, the draft keeps the first so many and says so.
-_MOST = {"series": 12, "panel": 6, "category": 40, "x": 40, "y": 40}
+_MOST = {"series": 12, "panel": 12, "category": 40, "x": 40, "y": 40}
 _MOST_LABELS = 25
 
 
@@ -45,6 +45,9 @@ def _plain_table(draft: Draft, roles: Roles) -> None:
             Place(table.place(0).file),
             f"The columns are: {listing(f'`{column}`' for column in table.columns)}.",
         )
+    if rows := next((name for name in roles.names if set(table.labels(name).names) == set(measures)), None):
+        _matrix(draft, rows)
+        return
     x = _x_column(draft, measures, roles) if len(measures) > 1 else None
     measures = [column for column in measures if column != x]
     settings = [column for column in measures if is_setting(table, column) and not words.SCORE.search(column)]
@@ -57,6 +60,13 @@ def _plain_table(draft: Draft, roles: Roles) -> None:
         _bars(draft, roles, measures, spreads)
     else:
         _against_x(draft, roles, x, measures, spreads)
+
+
+def _matrix(draft: Draft, rows: str) -> None:
+    """The rows are named as the columns are, as in a confusion or correlation matrix."""
+    draft.set("kind", "heatmap")
+    draft.set("y", {"column": rows, "label": ""} if rows == "column 1" else rows)
+    draft.set("value", list(draft.table.labels(rows).names), "each column is a column of cells")
 
 
 def _x_column(draft: Draft, measures: list[str], roles: Roles) -> str | None:
@@ -98,6 +108,11 @@ def _bars(draft: Draft, roles: Roles, measures: list[str], spreads: list[str]) -
     draft.set("kind", "bars")
     groups = _group(draft, names, ("category", "series", "panel"))
     y = _set_y(draft, measures, may_be_wide=len(groups) == 1)
+    if y is None and words.SERIES.search(groups[0]) and len(draft.table) <= 6 and not draft.repeats(groups):
+        # A few methods against several benchmarks: the methods get the colours.
+        draft.set("series", draft.keys.pop("category"))
+        draft.set("y", draft.keys["y"], "each column is a group of bars")
+        return
     if draft.repeats(groups):
         draft.set("aggregate", "mean", "each bar has several rows; or median")
         draft.set("errorbars", "sd", "or se, ci95, minmax")

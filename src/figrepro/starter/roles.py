@@ -47,7 +47,9 @@ def find_roles(table: Table) -> Roles:
         values = cell_values(table, column)
         from_path = column.lstrip("_") in PATH_COLUMNS
         is_numeric = np.isfinite(values).sum() > np.isinf(values).sum() and not from_path
-        if _BOOKKEEPING.fullmatch(column) or np.isnan(values).all():
+        # A first column with no heading is a row count if it holds numbers, but otherwise names the rows.
+        names_rows = column == "column 1" and not is_numeric
+        if (_BOOKKEEPING.fullmatch(column) and not names_rows) or np.isnan(values).all():
             continue
         if is_numeric:
             (roles.seeds if SEED.fullmatch(column) else roles.measures).append(column)

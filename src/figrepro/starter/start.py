@@ -27,6 +27,13 @@ def start(patterns: Sequence[str], spec: Path | None = None) -> Path:
     data = [_relative(pattern, spec.parent) for pattern in patterns]
     draft.set("data", data[0] if len(data) == 1 else data)
     _create(spec, _text(draft))
+    if filtered := draft.keys.get("where"):
+        columns = listing(f"`{column}`" for column in filtered)
+        warn(
+            f"only some rows are drawn, chosen by {columns}",
+            Place(str(spec)),
+            "Change `where` to draw others.",
+        )
     if not os.path.lexists(schema := spec.with_name(SCHEMA_FILE)):
         write_atomically(schema, (json.dumps(json_schema(), indent=2) + "\n").encode())
     try:

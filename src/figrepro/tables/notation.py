@@ -88,7 +88,9 @@ class Notation:
         if text.lower().lstrip("+-−") in ("inf", "infinity", "∞") or any(map(math.isinf, values.values())):
             return Problem(f"{cell} is infinite, so it cannot be drawn", hint=_gap_hint(text))
         if not values:
-            return Problem(f"{cell} is not a number", hint=_gap_hint(text))
+            # A cell such as `94.1 ± 0.2` holds data, which calling it missing would throw away.
+            hint = "Keep the bare number, and put a spread in a column of its own."
+            return Problem(f"{cell} is not a number", hint=hint if text[:1].isdigit() else _gap_hint(text))
         if self._value(text) is not None:
             hint = "Other cells of the column have a percent sign. Write them all one way."
             return Problem(f"{cell} could be a fraction or a percentage", hint=hint)
