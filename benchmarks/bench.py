@@ -1,4 +1,4 @@
-"""figrepro beside plain pandas and matplotlib scripts, on Linux. Prints the table of docs/performance.md.
+"""figrepro beside plain pandas and matplotlib scripts, on Linux. Prints the table of docs/building.md.
 
 Usage: python benchmarks/bench.py [CASE...], from: cold idle watch many large libraries
 """

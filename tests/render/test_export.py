@@ -126,3 +126,14 @@ def test_the_pdf_shows_what_the_png_shows():
     page = document[0].render(scale=300 / 72).to_pil().convert("L").resize(png.size, Image.Resampling.BOX)
     document.close()
     assert np.corrcoef(np.ravel(png), np.ravel(page))[0, 1] > 0.97
+
+
+@pytest.mark.parametrize("direction", ["in", "out"])
+def test_the_figure_handed_to_callers_has_real_minor_ticks_and_the_exported_pixels(direction):
+    axes = "x: {column: x, scale: log}\ny: {column: y, minor_ticks: true, limits: [0.97, 6]}"
+    figure = load(f"kind: curves\n{axes}\ngrid: both\ntick_direction: {direction}", "x,y\n1,1\n300,5\n")
+    handed, saved = figure.picture.new_figure(), io.BytesIO()
+    assert len(handed.axes[0].get_xticks(minor=True)) > 10 and len(handed.axes[0].get_yticks(minor=True)) > 10
+    handed.savefig(saved, format="png")
+    exported = Image.open(io.BytesIO(figure.export("png", "")))
+    assert np.array_equal(Image.open(saved).convert("RGB"), exported)

@@ -1,5 +1,6 @@
 """Rebuilding on save, in a process that stays warm."""
 
+import gc
 import glob
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
@@ -24,6 +25,8 @@ def watch(
 ) -> None:
     """Call `rebuild` after each save, until interrupted. It watches folders, so saving by renaming counts."""
     _warm_up(outcomes)
+    gc.collect()
+    gc.freeze()  # What is left lives as long as the process, and scanning it would delay every other save.
     is_announced = False
     while True:
         folders = _folders(paths, outcomes)

@@ -12,7 +12,7 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter
+from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter, NullLocator
 from matplotlib.transforms import Transform
 
 from figrepro.render.artists import Brush, Painter
@@ -129,6 +129,25 @@ def _set_up(axes: Axes, plan: PanelPlan, title_pad: float, theme: Theme) -> None
     axes.set_ylabel(for_matplotlib(plan.y_label))
     axes.yaxis.set_label_coords(-(tick_depth(plan.y_ticks, theme) + LABEL_PAD * em) / plan.x.length, 0.5)
     axes.set_title(for_matplotlib(plan.title), y=1, pad=title_pad, size=em, va="bottom")
+
+
+def merge_minor_ticks(figure: Figure) -> None:
+    """Draw each axis's minor ticks as one artist, not five for each: the same picture in half the time.
+
+    Only for a figure that stays ours, as they no longer follow changes to the axis.
+    """
+    for axes in figure.axes:
+        for order, axis in enumerate((axes.xaxis, axes.yaxis)):
+            # The y grid is still to be drawn over the ticks of x.
+            axis.set_zorder(axis.get_zorder() + order / 100)
+            if not len(along := axis.get_minorticklocs()):
+                continue
+            edge = [0] * len(along)
+            ticks = Line2D(edge, along) if isinstance(axis, YAxis) else Line2D(along, edge)
+            ticks.update_from(axis.get_minor_ticks(1)[0].tick1line)
+            ticks.set(zorder=axis.get_zorder() + 0.005, clip_on=False)
+            axes.add_artist(ticks)
+            axis.set_minor_locator(NullLocator())
 
 
 def _set_ticks(axis: MatplotlibAxis, ticks: Ticks, minor: list[float]) -> None:

@@ -9,7 +9,7 @@ from figrepro import __version__
 from figrepro.errors import warn
 from figrepro.measured import Measured
 from figrepro.render import export
-from figrepro.render.figure import ThemedFigure, build_figure
+from figrepro.render.figure import ThemedFigure, build_figure, merge_minor_ticks
 from figrepro.render.fonts import Typeface
 from figrepro.render.layout import lay_out
 from figrepro.render.measure import measure_figure
@@ -68,7 +68,9 @@ class Picture:
         }
 
     def _shared_figure(self) -> ThemedFigure:
-        self._figure = self._figure or self.new_figure()
+        if self._figure is None:
+            self._figure = self.new_figure()
+            merge_minor_ticks(self._figure)
         return self._figure
 
     def _measure(self) -> None:
