@@ -27,6 +27,13 @@ def test_a_dataframe_gives_values_a_figure_a_file_and_a_notebook_picture(tmp_pat
     assert page_size((tmp_path / "new/loss.pdf").read_bytes())[0] == pytest.approx(85 / 25.4 * 72)
 
 
+def test_a_categorical_column_keeps_its_order():
+    sizes = pd.Categorical(["large", "small", "base", "tiny"], ["small", "base", "unused", "large", "tiny"])
+    table = pd.DataFrame({"size": sizes, "score": [3, 1, 2, 0]})
+    made = figrepro.plot(table, kind="bars", category="size", y="score", where={"size": {"not": "tiny"}})
+    assert made.values()[["at", "value"]].values.tolist() == [["small", 1], ["base", 2], ["large", 3]]
+
+
 def test_the_callers_settings_neither_change_nor_matter(tmp_path):
     plain = plot()._repr_png_()
     with matplotlib.rc_context({"font.size": 31, "savefig.bbox": "tight", "pdf.fonttype": 3}):

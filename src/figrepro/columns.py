@@ -1,6 +1,6 @@
 """The NumPy columns that tables and Scenes share: numbers, names, and where each row came from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -42,6 +42,12 @@ class Labels:
     def take(self, rows: Rows) -> "Labels":
         """The chosen rows. `names` is kept whole, so some may no longer occur."""
         return Labels(self.codes[rows], self.names)
+
+    def sorted_by(self, rank: Callable[[str], float]) -> "Labels":
+        """The same cells, with `names` in that order."""
+        order = np.argsort([rank(name) for name in self.names], kind="stable")
+        codes = np.argsort(order).astype(self.codes.dtype)[self.codes]
+        return Labels(codes, tuple(self.names[index] for index in order))
 
     def tolist(self) -> list[str]:
         return [self.names[code] for code in self.codes.tolist()]

@@ -1,7 +1,7 @@
 """Renaming, ordering and splitting by a column of names."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -11,17 +11,17 @@ from figrepro.spec.channels import Group
 from figrepro.text import matches
 
 
+def are_numbers(names: Iterable[str]) -> bool:
+    # A trailing zero marks a version, such as 1.10, whose order is not that of its value.
+    return all(re.fullmatch(r"-?\d+(\.\d*[1-9]|\.0)?(e-?\d+)?", name) for name in names)
+
+
 def in_numeric_order(labels: Labels) -> Labels:
     """Names that are all numbers, such as batch sizes, from least to greatest unless already in order."""
-    # A trailing zero marks a version, such as 1.10, whose order is not that of its value.
-    if not all(re.fullmatch(r"-?\d+(\.\d*[1-9]|\.0)?(e-?\d+)?", name) for name in labels.names):
+    if not are_numbers(labels.names):
         return labels
-    order = np.argsort([float(name) for name in labels.names], kind="stable")
-    if abs(np.diff(order)).max(initial=1) == 1:
-        return labels
-    return Labels(
-        np.argsort(order).astype(labels.codes.dtype)[labels.codes], tuple(labels.names[i] for i in order)
-    )
+    steps = np.diff([float(name) for name in labels.names])
+    return labels if (steps >= 0).all() or (steps < 0).all() else labels.sorted_by(float)
 
 
 def regroup(

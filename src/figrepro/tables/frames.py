@@ -1,5 +1,6 @@
 """Tables from pandas DataFrames and Parquet files. A row's line is its position, counted from 1."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -31,7 +32,12 @@ def read_frame(frame: object) -> Table:
             named.insert(0, (name, values.to_series()))
     names = distinct(name for name, _ in named)
     cells = {name: _column(name, series, Notation()) for name, (_, series) in zip(names, named, strict=True)}
-    return source.table(cells, np.arange(1, len(frame) + 1))
+    ranks = {
+        name: {tidy(str(category)): rank for rank, category in enumerate(series.dtype.categories)}
+        for name, (_, series) in zip(names, named, strict=True)
+        if isinstance(series.dtype, pd.CategoricalDtype)
+    }
+    return replace(source.table(cells, np.arange(1, len(frame) + 1)), ranks=ranks)
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Table:

@@ -40,6 +40,7 @@ class Table:
     origins: Origins = field(repr=False)
     folder: Path = Path()
     layout: str = "table"
+    ranks: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # For columns that state an order.
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -82,8 +83,10 @@ class Table:
         return values
 
     def labels(self, column: str) -> Labels:
-        """The column as typed. Its names are those that occur, in order of first appearance."""
-        return compacted(self.cells[self.resolve(column)].labels(ALL))
+        """The column as typed. Its names are those that occur, by rank or else first appearance."""
+        column = self.resolve(column)
+        labels, ranks = compacted(self.cells[column].labels(ALL)), self.ranks.get(column)
+        return labels.sorted_by(lambda name: ranks.get(name, len(ranks))) if ranks else labels
 
     def is_numeric(self, column: str) -> bool:
         """Whether the column holds a number, and otherwise only missing cells."""
