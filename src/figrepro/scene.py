@@ -80,6 +80,7 @@ class Legend:
     columns: int | None = None
     frame: bool = False
     at: tuple[float, float] | None = None
+    title: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import CURVES, DATA, NAMES, draw, edit, load, page_size, texts_of, write
+from support import CURVES, DATA, NAMES, draw, edit, error_of, load, page_size, texts_of, write
 
 import figrepro
 from figrepro.pipeline import Figure
@@ -70,6 +70,28 @@ def test_a_legend_stays_off_data_that_fills_the_panel(position, limits):
     figure = load(f"kind: scatter\nx: x\ny: {{column: y{limits}}}\nseries: s\nlegend: {position}", data)
     assert failures(figure) == []
     assert "series 0" in texts_of(figure)
+
+
+@pytest.mark.parametrize("position", ["auto", "inside", "top left", "right", "bottom"])
+def test_a_legend_title_has_its_room_and_wraps(position):
+    title = "The peak learning rate of the schedule that each of these runs was trained with after warming up"
+    figure = load(CURVES + f"series: s\nvenue: icml\nlegend: {{position: {position}, title: {title}}}")
+    assert failures(figure) == []
+    assert [text.replace("\n", " ") for text in texts_of(figure) if "\n" in text] == [title]
+
+
+def test_series_that_are_bare_numbers_are_titled_by_their_column():
+    rates = "x,y,lr\n1,2,0.01\n2,3,0.01\n1,4,3e-4\n2,6,3e-4\n"
+    assert "lr" in texts_of(load(CURVES + "series: lr", rates))
+    assert "lr" not in texts_of(load(CURVES + "series: lr\nlegend: {title: ''}", rates))
+    assert "s" not in texts_of(load(CURVES + "series: s"))
+
+
+def test_a_series_can_be_drawn_without_a_legend_entry():
+    axes = draw(CURVES + "series: s\nlegend: {omit: a}").axes[0]
+    assert (len(axes.lines), [text.get_text() for text in axes.get_legend().get_texts()]) == (2, ["b"])
+    assert draw(CURVES + "series: s\nlegend: {omit: [a, b]}").axes[0].get_legend() is None
+    assert "figure.yaml:5: the data has no series `c`" in error_of(CURVES + "series: s\nlegend: {omit: c}")
 
 
 @pytest.mark.parametrize("seed", range(4))

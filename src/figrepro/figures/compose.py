@@ -9,6 +9,7 @@ from figrepro.columns import Flags, describe_rows
 from figrepro.errors import Place, Problems, error, warn
 from figrepro.figures.dataset import Dataset
 from figrepro.figures.drawing import Drawing, Sheet, restyled
+from figrepro.figures.grouping import are_numbers
 from figrepro.marks import Rule, Style
 from figrepro.scene import Arrangement, Axis, Legend, Look, Numbers, Page, Panel, Scene
 from figrepro.spec.appearance import GridOptions, LegendOptions, PanelOptions, ReferenceLine
@@ -29,13 +30,17 @@ def compose(options: Options, data: Dataset, sheet: Sheet, page: Page) -> Scene:
         with problems.gather():
             place = options.place("reference_lines", index)
             rules.append((line.panel and data.shown_name("panel", line.panel, place), _rule(line)))
+    legend, grid = options.legend or LegendOptions(), options.grid or GridOptions(axis="none")
+    omitted = set()
+    for name in legend.omit:
+        with problems.gather():
+            omitted.add(data.shown_name("series", name, options.place("legend", "omit")))
 
     panels = []
     for index, drawing in enumerate(sheet.panels):
         own_rules = [rule for name, rule in rules if name in (None, drawing.name)]
-        panels.append(
-            _panel(drawing, index, arranged, overrides.get(drawing.name, PanelOptions()), own_rules)
-        )
+        override = overrides.get(drawing.name, PanelOptions())
+        panels.append(_panel(drawing, index, arranged, override, own_rules, omitted))
     measures = [("x", sheet.on_x, [p.x for p in panels]), ("y", sheet.on_y, [p.y for p in panels])]
     if sheet.color_bar:
         measures.append(("value", ("value",), [sheet.color_bar.axis] * len(panels)))
@@ -46,7 +51,6 @@ def compose(options: Options, data: Dataset, sheet: Sheet, page: Page) -> Scene:
     if not any(np.isfinite(v).any() for p in panels for b in p.numbers for v in b.columns.values()):
         raise error("there is no number to draw", options.place("data"), "Every value is missing.")
 
-    legend, grid = options.legend or LegendOptions(), options.grid or GridOptions(axis="none")
     grid_color = grid.color or (Look.grid_color if grid.dash == "solid" else "#bbbbbb")
     return Scene(
         kind=options.kind,
@@ -54,11 +58,19 @@ def compose(options: Options, data: Dataset, sheet: Sheet, page: Page) -> Scene:
         page=page,
         series=data.series_names,
         title=options.title,
-        legend=Legend(**dict(legend)),
+        legend=Legend(legend.position, legend.columns, legend.frame, legend.at, _legend_title(legend, data)),
         arrangement=Arrangement(arranged.columns, arranged.share, arranged.repeat_labels),
         look=Look(grid.axis, grid.dash, grid_color, options.frame, options.tick_direction),
         color_bar=sheet.color_bar,
     )
+
+
+def _legend_title(legend: LegendOptions, data: Dataset) -> str:
+    if legend.title is not None:
+        return legend.title
+    # Bare numbers, such as learning rates, say nothing without the name of their column.
+    heading = data.headings.get("series", "")
+    return heading if are_numbers(data.series_names) and heading.lower() != "series" else ""
 
 
 def _rule(line: ReferenceLine) -> Rule:
@@ -69,7 +81,12 @@ def _rule(line: ReferenceLine) -> Rule:
 
 
 def _panel(
-    drawing: Drawing, index: int, arranged: Panels, override: PanelOptions, rules: list[Rule]
+    drawing: Drawing,
+    index: int,
+    arranged: Panels,
+    override: PanelOptions,
+    rules: list[Rule],
+    omitted: set[str],
 ) -> Panel:
     title = override.title if override.title is not None else drawing.name if arranged.titles else ""
     if arranged.tags:
@@ -81,7 +98,7 @@ def _panel(
         y=restyled(drawing.y, override.y),
         marks=(*drawing.marks, *rules),
         numbers=tuple(drawing.numbers),
-        entries=tuple(drawing.entries),
+        entries=tuple(entry for entry in drawing.entries if entry.series not in omitted),
         title=title,
         legend_position=override.legend,
     )

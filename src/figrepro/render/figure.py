@@ -62,6 +62,8 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
             bbox_transform=frame,
             ncols=legend.columns,
             fontsize=theme.small,
+            title=for_matplotlib(legend.title) or None,
+            title_fontsize=theme.small,
             # Without a frame, a white ground still keeps grid lines out of the text.
             frameon=scene.legend.frame or (owner is not figure and scene.look.grid != "none"),
             edgecolor="#cccccc" if scene.legend.frame else "none",

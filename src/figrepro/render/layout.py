@@ -143,7 +143,7 @@ def _arranged(
         room, columns = (
             (0.4 * width, scene.legend.columns or 1) if position == "right" else (width, scene.legend.columns)
         )
-        legend = fit_legend(entries, room, columns, theme, frame=scene.legend.frame, tight=False)
+        legend = fit_legend(entries, room, columns, theme, scene.legend, tight=False)
 
     title = wrap(scene.title, width, theme.em, theme.typeface)
     title_size = measure(title, theme.em, theme.typeface)

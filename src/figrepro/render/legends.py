@@ -9,7 +9,7 @@ import numpy as np
 from figrepro.render.geometry import Box
 from figrepro.render.theme import Theme
 from figrepro.render.typeset import measure, wrap
-from figrepro.scene import Entry
+from figrepro.scene import Entry, Legend
 
 CORNERS = (
     "upper right",
@@ -25,6 +25,7 @@ CORNERS = (
 
 @dataclass(frozen=True)
 class LegendPlan:
+    title: str
     entries: tuple[Entry, ...]
     columns: int
     spacing: dict[str, float]  # matplotlib's arguments, in font sizes.
@@ -55,29 +56,28 @@ def fit_legend(
     width: float,
     most_columns: int | None,
     theme: Theme,
+    wishes: Legend,
     *,
-    frame: bool,
     tight: bool,
 ) -> LegendPlan:
     """The legend with the fewest rows that is no wider than `width`. Labels wrap as a last resort."""
-    spacing = _spacing(entries, theme, frame, tight)
+    spacing = _spacing(entries, theme, wishes.frame, tight)
+    inner = max(width - 2 * theme.small * spacing["borderpad"], 3 * theme.small)
+    title = wrap(wishes.title, inner, theme.small, theme.typeface)
     most = min(most_columns or len(entries), len(entries), max(1, int(width / (3 * theme.small))))
     rows_tried = set()
     for columns in range(most, 0, -1):
         rows = math.ceil(len(entries) / columns)
         if rows not in rows_tried:
             rows_tried.add(rows)
-            plan = _packed(entries, math.ceil(len(entries) / rows), spacing, theme)
+            plan = _packed(title, entries, math.ceil(len(entries) / rows), spacing, theme)
             if plan.width <= width:
                 return plan
-    room = width - theme.small * (
-        spacing["handlelength"] + spacing["handletextpad"] + 2 * spacing["borderpad"]
-    )
-    room = max(room, 3 * theme.small)
+    room = max(inner - theme.small * (spacing["handlelength"] + spacing["handletextpad"]), 3 * theme.small)
     wrapped = [
         replace(entry, label=wrap(entry.label, room, theme.small, theme.typeface)) for entry in entries
     ]
-    return _packed(wrapped, 1, spacing, theme)
+    return _packed(title, wrapped, 1, spacing, theme)
 
 
 def _spacing(entries: Sequence[Entry], theme: Theme, frame: bool, tight: bool) -> dict[str, float]:
@@ -95,7 +95,9 @@ def _spacing(entries: Sequence[Entry], theme: Theme, frame: bool, tight: bool) -
     }
 
 
-def _packed(entries: Sequence[Entry], columns: int, spacing: dict[str, float], theme: Theme) -> LegendPlan:
+def _packed(
+    title: str, entries: Sequence[Entry], columns: int, spacing: dict[str, float], theme: Theme
+) -> LegendPlan:
     em = theme.small
     sizes = np.array([measure(entry.label, em, theme.typeface) for entry in entries])
     stacks = np.array_split(sizes, columns)
@@ -105,4 +107,7 @@ def _packed(entries: Sequence[Entry], columns: int, spacing: dict[str, float], t
     height = max(stack[:, 1].sum() + em * spacing["labelspacing"] * (len(stack) - 1) for stack in stacks)
     border = 2 * em * spacing["borderpad"]
     width += em * spacing["columnspacing"] * (columns - 1)
-    return LegendPlan(tuple(entries), columns, spacing, float(width + border), float(height + border))
+    if title:
+        size = measure(title, em, theme.typeface)
+        width, height = max(width, size.width), height + size.height + em * spacing["labelspacing"]
+    return LegendPlan(title, tuple(entries), columns, spacing, float(width + border), float(height + border))

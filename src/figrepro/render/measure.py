@@ -23,7 +23,10 @@ def measure_figure(figure: Figure, panel_names: Sequence[str]) -> Measured:
     renderer = figure.canvas.get_renderer()  # type: ignore[attr-defined]
     points = 72 / figure.dpi
     legends = [*figure.legends, *filter(None, (axes.get_legend() for axes in figure.axes))]
-    texts = [*figure.texts, *(text for legend in legends for text in legend.get_texts())]
+    texts = [
+        *figure.texts,
+        *(text for legend in legends for text in (legend.get_title(), *legend.get_texts())),
+    ]
     for axes in figure.axes:
         texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts]
         texts += [*axes.xaxis.get_majorticklabels(), *axes.yaxis.get_majorticklabels()]

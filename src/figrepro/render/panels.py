@@ -126,7 +126,7 @@ def _with_legend(plan: PanelPlan, wishes: Legend, theme: Theme) -> PanelPlan:
     width, height, inset = plan.x.length, plan.y.length, _LEGEND_INSET * theme.small
 
     def shaped(room: float, columns: int | None) -> LegendPlan:
-        return fit_legend(plan.panel.entries, room, columns, theme, frame=wishes.frame, tight=True)
+        return fit_legend(plan.panel.entries, room, columns, theme, wishes, tight=True)
 
     plain = shaped(width - 2 * inset, wishes.columns or 1)
     if wishes.at:

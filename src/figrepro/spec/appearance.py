@@ -15,6 +15,7 @@ from figrepro.spec.fields import (
     Model,
     Name,
     OneOf,
+    Several,
     Text,
     parse_length,
 )
@@ -58,6 +59,10 @@ class LegendOptions(Model):
     at: tuple[Annotated[float, Field(ge=-1, le=2)], Annotated[float, Field(ge=-1, le=2)]] | None = Field(
         default=None, description="Pins the centre at these fractions of the panel"
     )
+    title: Text | None = Field(
+        default=None, description="By default the column's name, if series are numbers"
+    )
+    omit: Several[Name] = Field(default=(), description="Series to draw without an entry")
 
     @classmethod
     def expand(cls, value: Any) -> Any:
