@@ -78,6 +78,10 @@ TABLES = {
     ),
     "cloud": ("height,weight\n1,5\n1,6\n2,7\n", {"kind": "scatter", "x": "height", "y": "weight"}),
     "grid": ("source,target,score\n" + GRID, {"kind": "heatmap", "value": "score"}),
+    "grid of two settings": (
+        "layer,head,effect\n" + "".join(f"{n // 12},{n % 12},{n / 7}\n" for n in range(144)),
+        {"kind": "heatmap", "value": "effect"},
+    ),
     "too many series": (
         "run,step,loss\n" + "".join(f"r{run}x,{step},{run}\n" for run in range(14) for step in (1, 2)),
         {"where": {"run": [f"r{run}x" for run in range(12)]}},

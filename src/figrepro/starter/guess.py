@@ -56,8 +56,14 @@ def _plain_table(draft: Draft, roles: Roles) -> None:
         measures = [column for column in measures if column not in settings]
         roles.names += settings
     spreads = [column for column in roles.measures if column not in (x, *measures, *roles.names)]
-    if x is None:
+    if x is None and _is_grid(draft, roles.names, least=7):
+        _heatmap(draft, roles.names, measures)
+    elif x is None:
         _bars(draft, roles, measures, spreads)
+    elif (
+        is_setting(table, x) and not words.PROGRESS.search(x) and _is_grid(draft, [*roles.names, x], least=9)
+    ):
+        _heatmap(draft, [*roles.names, x], measures)  # So many curves would be a tangle.
     else:
         _against_x(draft, roles, x, measures, spreads)
 
@@ -67,6 +73,19 @@ def _matrix(draft: Draft, rows: str) -> None:
     draft.set("kind", "heatmap")
     draft.set("y", {"column": rows, "label": ""} if rows == "column 1" else rows)
     draft.set("value", list(draft.table.labels(rows).names), "each column is a column of cells")
+
+
+def _is_grid(draft: Draft, columns: list[str], least: int) -> bool:
+    counts = [draft.count([column]) for column in columns]
+    return len(columns) == 2 and min(counts) >= least and draft.count(columns) > max(counts)
+
+
+def _heatmap(draft: Draft, columns: list[str], measures: list[str]) -> None:
+    draft.set("kind", "heatmap", "or bars")
+    groups = _group(draft, columns, ("y", "x"))
+    draft.set("value", named(words.SCORE, measures) or measures[0])
+    if draft.repeats(groups):
+        draft.set("aggregate", "mean", "some cells have several rows")
 
 
 def _x_column(draft: Draft, measures: list[str], roles: Roles) -> str | None:
@@ -97,14 +116,6 @@ def _against_x(draft: Draft, roles: Roles, x: str, measures: list[str], spreads:
 
 def _bars(draft: Draft, roles: Roles, measures: list[str], spreads: list[str]) -> None:
     names = roles.names or roles.constants[:1] or roles.seeds[:1]
-    counts = [len(draft.table.labels(name).names) for name in names]
-    if len(names) == 2 and min(counts) > 6 and draft.count(names) > max(counts):
-        draft.set("kind", "heatmap", "or bars")
-        groups = _group(draft, names, ("y", "x"))
-        draft.set("value", named(words.SCORE, measures) or measures[0])
-        if draft.repeats(groups):
-            draft.set("aggregate", "mean", "some cells have several rows")
-        return
     draft.set("kind", "bars")
     groups = _group(draft, names, ("category", "series", "panel"))
     y = _set_y(draft, measures, may_be_wide=len(groups) == 1)
