@@ -151,6 +151,16 @@ def test_presentation_changes(folder, keys, expected):
     assert expected in changes(load(spec), load(spec + keys))
 
 
+def test_a_nested_setting_is_named_and_one_from_another_release_is_no_change(folder):
+    spec = "kind: bars\ncategory: x\ny: y\nseries: s\n"
+    old = load(spec + "labels: .1f")
+    assert 'a bars: labels format ".1f" → ".2f"' in changes(old, load(spec + "labels: .2f"))
+    assert "a bars: sets of labels 1 → 0" in changes(old, load(spec))
+    stored = Snapshot.of(old.scene)
+    del stored.panels[""]["a bars"]["labels"][0]["inside"]
+    assert diff(stored, Snapshot.of(old.scene)) == []
+
+
 def test_a_mark_that_moves_though_no_number_does_is_caught(folder):
     spec = "kind: scatter\nx: x\ny: y\nseries: s\nconnect: a"
     before, after = load(spec, "x,y,s\n1,1,a\n2,5,a\n3,2,a\n"), load(spec, "x,y,s\n2,5,a\n1,1,a\n3,2,a\n")

@@ -102,17 +102,32 @@ def _settings(old: Settings, new: Settings, has_moved: bool) -> Iterator[Change]
             if not has_moved or thing.startswith("rule"):
                 yield Change("presentation", thing, "added" if thing in new else "removed")
             continue
-        # A setting that only one side knows comes from another release, and is no change.
-        differing = [
-            name for name in new[thing] if old[thing].get(name, new[thing][name]) != new[thing][name]
-        ]
-        for name in differing:
-            was, now = old[thing][name], new[thing][name]
+        differing = list(_differences(old[thing], new[thing]))
+        for name, was, now in differing:
             if name == SHAPE:
-                if not has_moved and differing == [SHAPE] and not _are_close(was, now):
+                if not has_moved and len(differing) == 1 and not _are_close(was, now):
                     yield Change("presentation", thing, "moved")
             elif name not in _ORDERED_NAMES or not has_moved or _is_reordered(was, now):
                 yield Change("presentation", thing, name, _shown(was), _shown(now))
+
+
+def _differences(was: Any, now: Any, name: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """The innermost settings that differ, such as the format of a bar's labels."""
+    if isinstance(was, dict) and isinstance(now, dict):
+        # A setting that only one side knows comes from another release, and is no change.
+        for key in filter(was.__contains__, now):
+            yield from _differences(was[key], now[key], f"{name} {key}".lstrip())
+    elif _are_records(was) and _are_records(now):
+        for before, after in zip(was, now, strict=False):
+            yield from _differences(before, after, name)
+        if len(was) != len(now):
+            yield f"sets of {name}", len(was), len(now)
+    elif was != now:
+        yield name, was, now
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _are_close(was: Any, now: list[float]) -> bool:
