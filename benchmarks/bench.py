@@ -101,20 +101,15 @@ def watch() -> Iterator[str]:
 
 
 def many() -> Iterator[str]:
-    for copy in range(25):
-        shutil.copytree("four", f"hundred/{copy}")
+    for count in (20, 100, 200):
+        for copy in range(count // len(FIGURES)):
+            shutil.copytree("four", f"{count}/{copy}")
     scripts = [script(name, *FORMATS) for name in FIGURES * 25]
-    ours, peer = alternate(3, lambda: from_cold("hundred"), lambda: run(*scripts))
+    ours, peer = alternate(3, lambda: from_cold("100"), lambda: run(*scripts))
     yield row("100 figures from cold", ours.seconds, peer.seconds, 0.35)
-    for copy in range(5):
-        shutil.copytree("four", f"twenty/{copy}")
-    yield row(
-        "Peak memory: our 100 figures against our 20",
-        ours.megabytes,
-        from_cold("twenty").megabytes,
-        None,
-        "MB",
-    )
+    for count in (20, 200):
+        megabytes = from_cold(str(count)).megabytes
+        yield row(f"Peak memory: our {count} figures against our 100", megabytes, ours.megabytes, None, "MB")
 
 
 def large() -> Iterator[str]:
