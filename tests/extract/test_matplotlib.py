@@ -94,11 +94,7 @@ def test_random_charts_rewritten_as_a_publisher_does(tmp_path, seed):
     )
     figure = read_one(tmp_path / "final.pdf")
     # Ghostscript rounds to a tenth of a point, and some versions mislabel the minus sign.
-    if figure.skipped:
-        assert "does not say which characters" in figure.skipped[0]
-        assert any(min(ys) < 0 for _, ys in plotted.values())
-    else:
-        assert_recovered(figure, plotted, within=0.15)
+    assert_recovered(figure, plotted, within=0.15)
 
 
 @pytest.mark.parametrize(
@@ -391,6 +387,69 @@ def test_an_inset_without_ticks_adds_no_points(extracted, hide):
     assert figure.panels[0].notes[0] == "left out 6 shapes in an inset that has no ticks"
 
 
+@pytest.mark.parametrize("labels", [NAMES, ["1", "2", "3", "4", "5"]])
+def test_a_group_of_bars_need_not_be_centred_on_its_label(extracted, labels):
+    heights = {"ours": A, "theirs": B, "both": A + B}
+
+    def draw(ax):
+        for index, (name, y) in enumerate(heights.items()):
+            ax.bar(X + 0.27 * index, y, 0.27, label=name)
+        ax.set_xticks(X, labels)
+        ax.legend()
+
+    assert_recovered(extracted(draw), {name: (labels, y) for name, y in heights.items()})
+
+
+def test_slanted_labels_without_ticks_point_with_their_ends(extracted):
+    labels = ["a very long name indeed", "short", "a longer name", "mid-length", "x264"]
+
+    def draw(ax):
+        ax.bar(X, A)
+        ax.set_xticks(X, labels, rotation=30, ha="right")
+        ax.tick_params(axis="x", length=0)
+
+    assert_recovered(extracted(draw), {"series 1": (labels, A)})
+
+
+def test_a_second_outline_and_a_bracket_over_bars_are_not_data(extracted):
+    def draw(ax):
+        ax.bar(NAMES, A, facecolor="white", edgecolor="red", hatch="//")
+        ax.bar(NAMES, A, facecolor="none", edgecolor="black")
+        ax.plot([0, 0, 1, 1], [4, 4.2, 4.2, 4], "k")
+
+    assert_recovered(extracted(draw), {"series 1": (NAMES, A)})
+
+
+def test_a_stack_on_a_log_axis(extracted):
+    def draw(ax):
+        ax.bar(NAMES, A, label="ours")
+        ax.bar(NAMES, 10 * B, bottom=A, label="theirs")
+        ax.set(yscale="log", ylim=(A.min(), 100))
+        ax.legend()
+
+    assert_recovered(extracted(draw), {"ours": (NAMES, A), "theirs": (NAMES, 10 * B)})
+
+
+def test_a_halo_is_no_second_line(extracted):
+    halo = [patheffects.withStroke(linewidth=4, foreground="white")]
+    assert_recovered(extracted(lambda ax: ax.plot(X, A, path_effects=halo)), {"series 1": (X, A)})
+
+
+def twin_without_ticks(ax):
+    twin(ax)
+    ax.figure.axes[1].set_yticks([])
+
+
+def twin_without_its_hosts_labels(ax):
+    twin(ax)
+    ax.tick_params(labelleft=False)
+
+
+def broken_at_one_spine(ax):
+    ax.bar(NAMES, A)
+    ax.plot([-0.02, 0.02], [0.98, 1.02], "k", transform=ax.transAxes, clip_on=False)
+
+
 def twin(ax):
     ax.plot(X, A)
     ax.twinx().plot(X, 100 * B, "r")
@@ -424,7 +483,10 @@ SAMPLES = list(np.random.default_rng(3).normal(size=(3, 80)))
     ("draw", "reason"),
     [
         (twin, "twin y axes"),
+        (twin_without_ticks, "twin axes"),
+        (twin_without_its_hosts_labels, "twin axes"),
         (broken, "a broken axis"),
+        (broken_at_one_spine, "a broken axis"),
         (outlined, "outlines, not text"),
         (dates, "labels are not numbers"),
         (lambda ax: ax.boxplot(SAMPLES), "a box plot"),

@@ -55,6 +55,21 @@ def test_a_minus_sign_that_is_not_text(tmp_path, minus):
     assert_recovered(read_one(write_pdf(tmp_path / "a.pdf", chart(minus))), CORNERS)
 
 
+def test_tick_labels_written_as_one_text(tmp_path):
+    content = chart(MINUS)
+    for step, at in enumerate((100, 150, 200)):
+        content = content.replace(f"BT /F 10 Tf {at - 2.8} 35 Td ({step + 1}) Tj ET", "")
+    content += " BT /F 24 Tf 83.3 24 Td [(1.0) -693 (2.0) -693 (3.0)] TJ ET"
+    assert_recovered(read_one(write_pdf(tmp_path / "a.pdf", content)), CORNERS)
+
+
+def test_bars_that_start_in_the_middle_of_a_side(tmp_path):
+    content = chart(MINUS).removesuffix("100 100 m 150 200 l 200 150 l S")
+    for x, top in ((100, 150), (150, 200)):
+        content += f"{x} 50 m {x - 9} 50 l {x - 9} {top} l {x + 9} {top} l {x + 9} 50 l {x} 50 l h f "
+    assert_recovered(read_one(write_pdf(tmp_path / "a.pdf", content)), {"series 1": (["1", "2"], [-2, -1])})
+
+
 @pytest.mark.parametrize("page", ["/Rotate 90", "/Rotate 180", "/Rotate 270", "/CropBox [20 10 280 290]"])
 def test_turned_and_cropped_pages(tmp_path, page):
     assert_recovered(read_one(write_pdf(tmp_path / "a.pdf", chart(MINUS), page=page)), CORNERS)

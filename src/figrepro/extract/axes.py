@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from figrepro.extract.drawing import AXIS_NAMES, UNKNOWN, Box, UnreadableError, X
@@ -19,6 +19,10 @@ from figrepro.extract.text import Text
 _CENTRING = 0.05
 _LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
 _TWIN = "twin {} axes: the drawing does not say which series uses which"
+
+
+class UnlabelledError(UnreadableError):
+    """An axis has no labels at all."""
 
 
 class Tick(NamedTuple):
@@ -54,6 +58,8 @@ def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -
     axis = _own_axis(frame, direction, sheet)
     if _has_unlabelled_twin(ruling):
         raise UnreadableError(_TWIN.format(name))
+    if direction != X and _is_drawn_twice(frame) and not any(map(_is_labelled_twice, frame.rulings)):
+        raise UnreadableError("twin axes: two charts are drawn in one frame, perhaps on different scales")
     if axis:
         return axis
     partners = [other for other in figure if other is not frame and _is_level_with(frame, other, direction)]
@@ -66,7 +72,7 @@ def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -
         raise UnreadableError(f"the {name} tick labels are outlines, not text")
     if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
         raise UnreadableError(f"the {name} axis has only one labelled tick")
-    raise UnreadableError(f"the {name} axis has no labelled ticks")
+    raise UnlabelledError(f"the {name} axis has no labelled ticks")
 
 
 def _has_unlabelled_twin(ruling: Ruling) -> bool:
@@ -76,6 +82,24 @@ def _has_unlabelled_twin(ruling: Ruling) -> bool:
     )
     strays = [at for at in far if all(abs(at - other) > 0.15 for other in near)]
     return bool(near) and len(strays) > 1 and not ruling.sides[1].labelled
+
+
+def _is_drawn_twice(frame: Frame) -> bool:
+    """A twin repeats its host's spines, each with their own data, even where its ticks are hidden."""
+    data = [shape.order for shape in frame.content if frame.clips(shape)]
+
+    def repeats(ruling: Ruling) -> bool:
+        return any(
+            first.points == second.points
+            and 0 < sum(first.order < order < second.order for order in data) < len(data)
+            for first, second in combinations(ruling.spines[:12], 2)
+        )
+
+    return all(map(repeats, frame.rulings))
+
+
+def _is_labelled_twice(ruling: Ruling) -> bool:
+    return sum(side.labelled and side.marked for side in ruling.sides) > 1
 
 
 def _is_level_with(frame: Frame, other: Frame, direction: int) -> bool:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.drawing import MEET, Box, Paint, Shape, UnreadableError, X, Y
+from figrepro.extract.frames import Frame
 from figrepro.extract.legends import Look
 from figrepro.extract.scales import Scale
+from figrepro.extract.sheet import Index
 from figrepro.extract.traces import LeftOut, Trace
 
 
@@ -23,21 +25,26 @@ class Bars(NamedTuple):
     shapes: set[Shape]
 
 
-def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out: LeftOut) -> Bars:
+def find_bars(shapes: list[Shape], frame: Frame, axes: tuple[Axis, Axis], left_out: LeftOut) -> Bars:
     rectangles = [
         shape for shape in shapes if shape.is_rectangle and not shape.origin and shape.box.size > MEET
     ]
-    readings = {way: _standing(rectangles, way, scale, frame) for way in (Y, X) if (scale := axes[way].scale)}
+    borders = _borders(rectangles)
+    rectangles = [shape for shape in rectangles if shape not in borders]
+    readings = {
+        way: _standing(rectangles, way, scale, frame.box) for way in (Y, X) if (scale := axes[way].scale)
+    }
     direction = max(readings, key=lambda way: len(readings[way]))
     bars = readings[direction]
-    _refuse_floating(rectangles, bars, frame, axes)
+    _refuse_floating(rectangles, bars, frame.box, axes)
     if len(bars) < (2 if axes[1 - direction].scale else 1):
         return Bars(Y, [], set())
+    trimmed = _trimmed(bars, frame, direction)
     traces: dict[Paint, Trace] = {}
     for shape, end, start in sorted(bars, key=lambda bar: bar.shape.order):
         middle = shape.box.centre[1 - direction]
         point = (middle, end) if direction == Y else (end, middle)
-        if not (frame.holds(point, MEET) and shape.clip.holds(point, MEET)):
+        if shape in trimmed or not (frame.box.holds(point, MEET) and shape.clip.holds(point, MEET)):
             left_out["bar(s) cut off by the axis limits"] += 1
             continue
         trace = traces.setdefault(shape.paint, Trace(Look(bar=shape.paint), [], shape.order))
@@ -45,7 +52,30 @@ def find_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis], left_out
             trace.starts[len(trace.points)] = start
         trace.points.append(point)
         trace.bars.append(shape.box)
-    return Bars(direction, list(traces.values()), {bar.shape for bar in bars})
+    return Bars(direction, list(traces.values()), {bar.shape for bar in bars} | borders)
+
+
+def _trimmed(bars: list[_Bar], frame: Frame, direction: int) -> set[Shape]:
+    if not frame.trims:
+        return set()
+    edges = frame.box.low(direction), frame.box.high(direction)
+    ending = [
+        bar
+        for bar in bars
+        if min(abs(bar.end - edge) for edge in edges) < MEET < bar.shape.box.extent(direction)
+    ]
+    # Shares of a whole all reach the top.
+    shares = all(bar.start is not None for bar in ending) and len(ending) == sum(
+        b.start is None for b in bars
+    )
+    return set() if shares else {bar.shape for bar in ending}
+
+
+def _borders(rectangles: list[Shape]) -> set[Shape]:
+    """A hatch takes the colour of its edge, so a bar is often drawn again for a black outline."""
+    hollow = [shape for shape in rectangles if not (shape.paint.fill or shape.paint.hatch)]
+    bodies = Index(shape for shape in rectangles if shape.paint.fill or shape.paint.hatch)
+    return {s for s in hollow if any(body.box.matches(s.box, MEET) for body in bodies.touching(s.box))}
 
 
 def _refuse_floating(rectangles: list[Shape], bars: list[_Bar], frame: Box, axes: tuple[Axis, Axis]) -> None:
@@ -98,13 +128,19 @@ def _stack(column: list[Shape], direction: int, ground: float, scale: Scale, fra
     distance = abs(ground - frame.centre[direction]) / frame.extent(direction)
     slack = MEET + 4 * scale.uncertainty * max(distance, 0.5)
     bars: list[_Bar] = []
-    for shape in sorted(column, key=lambda shape: abs(shape.box.centre[direction] - ground)):
+    if from_below := scale.log and ground == frame.low(direction):
+        column = sorted(column, key=lambda shape: shape.box.low(direction))
+    else:
+        column = sorted(column, key=lambda shape: abs(shape.box.centre[direction] - ground))
+    for shape in column:
         start, end = sorted(
             (shape.box.low(direction), shape.box.high(direction)), key=lambda at: abs(at - ground)
         )
         oblong = abs(shape.box.width - shape.box.height) > MEET
+        if from_below and any(abs(bar.end - shape.box.low(direction)) < MEET for bar in bars):
+            bars.append(_Bar(shape, shape.box.high(direction), shape.box.low(direction)))
         # Zero is infinitely far down a log axis, so there a bar starts anywhere below the frame.
-        if scale.log and oblong and shape.box.low(direction) < ground == frame.low(direction):
+        elif from_below and oblong and shape.box.low(direction) < ground:
             bars.append(_Bar(shape, shape.box.high(direction), None))
         elif abs(start - ground) < slack and (oblong or abs(start - ground) < MEET):
             bars.append(_Bar(shape, end, None))

@@ -21,7 +21,7 @@ class Caption(NamedTuple):
 
 def find_captions(sheet: Sheet) -> list[Caption]:
     captions = []
-    for text in sheet.texts.all:
+    for text in sheet.lines.all:
         opening = _OPENING.match(text.words)
         if opening and text.upright and not _in_mid_paragraph(text, sheet):
             lines = _lines(text, sheet)
@@ -33,7 +33,7 @@ def find_captions(sheet: Sheet) -> list[Caption]:
 def _in_mid_paragraph(text: Text, sheet: Sheet) -> bool:
     """A sentence that ends in "Figure 3." may begin a line too, but then a full line comes just before it."""
     left, bottom, _, _ = text.box
-    above = sheet.texts.touching(
+    above = sheet.lines.touching(
         Box(left - text.size, bottom + 0.2 * text.size, left + 2 * text.size, bottom + 1.4 * text.size)
     )
     return any(
@@ -47,7 +47,7 @@ def _in_mid_paragraph(text: Text, sheet: Sheet) -> bool:
 
 def _lines(first: Text, sheet: Sheet) -> list[Text]:
     lines = [first]
-    for text in sheet.texts.all[sheet.texts.all.index(first) + 1 :]:
+    for text in sheet.lines.all[sheet.lines.all.index(first) + 1 :]:
         drop = (lines[-1].box.bottom - text.box.bottom) / first.size
         same_line = abs(drop) < 0.7 and text.box.gap(lines[-1].box, X) < 2 * first.size
         if not (same_line or 0.7 <= drop < 1.5) or text.order - lines[-1].last_order > 3:

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from math import dist
 
-from figrepro.extract.drawing import MEET, Box, Shape, X
+from figrepro.extract.drawing import EXACT, MEET, Box, Shape, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.markers import Marker, find_markers
 from figrepro.extract.text import Text
@@ -92,16 +92,46 @@ def without_stray_keys(markers: list[Marker], frame: Frame, left_out: LeftOut) -
 
 def without_pointers(strokes: list[Shape], frame: Frame, left_out: LeftOut) -> list[Shape]:
     """Where data is clipped, a short unclipped stroke is a pointer or a bracket."""
-    if not any(frame.clips(shape) for shape in frame.content):
-        return strokes
+    clipping = any(frame.clips(shape) for shape in frame.content)
 
     def goes_on(stroke: Shape) -> bool:
         onward = all(b[X] > a[X] for a, b in pairwise(stroke.points))
         return len(stroke.points) > 4 or (len(stroke.points) > 2 and onward and not stroke.curved)
 
-    kept = [stroke for stroke in strokes if frame.clips(stroke) or goes_on(stroke) or stroke.is_level]
+    kept = [
+        stroke
+        for stroke in strokes
+        if (not clipping or frame.clips(stroke) or goes_on(stroke) or stroke.is_level)
+        and not _is_bracket(stroke)
+    ]
     left_out["pointer(s) or bracket(s)"] += len(strokes) - len(kept)
     return kept
+
+
+def find_pointers(shapes: list[Shape], traces: list[Trace], frame: Frame) -> list[Shape]:
+    """Short strokes that are no part of a series, and so may lead from a note to what it names."""
+    data = {point for trace in traces if trace.look.line for point in trace.points}
+    strokes = [shape for shape in shapes if len(shape.points) <= 3 and not (shape.is_outline or shape.origin)]
+    return [
+        stroke
+        for stroke in find_markers(strokes, frame.box.size)[1]
+        if stroke.box.size < 0.5 * frame.box.size
+        and stroke.paint.dash == "solid"
+        and not data.issuperset(stroke.points)
+        # Error bars are level too, but they are clipped as the data is.
+        and not (stroke.is_level and (frame.clips(stroke) or not frame.is_clip))
+    ]
+
+
+def _is_bracket(stroke: Shape) -> bool:
+    """Three sides of a rectangle, as are drawn over two bars that differ significantly."""
+    if len(stroke.points) != 4:
+        return False
+    first, middle, last = ((b[X] - a[X], b[Y] - a[Y]) for a, b in pairwise(stroke.points))
+    return any(
+        max(abs(first[1 - way]), abs(middle[way]), abs(last[1 - way])) < EXACT and first[way] * last[way] < 0
+        for way in (X, Y)
+    )
 
 
 def without_rings(traces: list[Trace], left_out: LeftOut) -> list[Trace]:

@@ -1,14 +1,16 @@
 """Reading a page: its figures, with each panel either extracted or skipped for a reason."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 
 from figrepro import limits
 from figrepro.errors import listing
-from figrepro.extract.axes import Axis, calibrate
+from figrepro.extract.axes import Axis, UnlabelledError, calibrate
 from figrepro.extract.captions import Caption, caption_of, find_captions
 from figrepro.extract.charts import Figure
 from figrepro.extract.drawing import Box, UnreadableError, X, Y
 from figrepro.extract.frames import Frame, find_frames
+from figrepro.extract.keyed_bars import axis_of_keyed_bars
 from figrepro.extract.legends import Legend, Look, find_legends
 from figrepro.extract.lookalikes import refuse_lookalikes
 from figrepro.extract.panels import read_panels
@@ -112,7 +114,7 @@ def _read_figure(
     for frame in frames:
         try:
             refuse_lookalikes(frame)
-            axes[frame] = calibrate(frame, X, frames, sheet), calibrate(frame, Y, frames, sheet)
+            axes[frame] = _axes(frame, frames, legends, sheet)
         except UnreadableError as reason:
             failures[frame] = str(reason)
     whole = Box.union(frame.box for frame in frames)
@@ -151,6 +153,21 @@ def _read_figure(
     )
     parts = [whole, *(legend.box for legend in legends), *(text.box for text in (*tick_labels, *title_texts))]
     figure.region = Box.union(parts).grown(6).within(sheet.box)
+
+
+def _axes(frame: Frame, frames: list[Frame], legends: list[Legend], sheet: Sheet) -> tuple[Axis, Axis]:
+    def axis(direction: int) -> Axis:
+        try:
+            return calibrate(frame, direction, frames, sheet)
+        except UnlabelledError as reason:
+            with suppress(UnlabelledError):
+                if keyed := axis_of_keyed_bars(
+                    frame, calibrate(frame, 1 - direction, frames, sheet), legends
+                ):
+                    return keyed
+            raise reason from None
+
+    return axis(X), axis(Y)
 
 
 def _is_pictured(frame: Frame, sheet: Sheet) -> bool:

@@ -2,6 +2,7 @@
 
 from statistics import median
 
+from fontTools.agl import toUnicode
 from playa.font import Font, Type3Font
 from playa.pdftypes import Matrix
 from playa.utils import apply_matrix_pt
@@ -12,7 +13,12 @@ from figrepro.extract.drawing import UNKNOWN, Box, Paint, Shape
 _TEX_SLOTS = {"Cmsy10": {"¡": "−", "£": "×", "¢": "·"}, "Cmmi10": {":": ".", ";": ","}}
 
 
-def character_of(text: str | None, font: Font) -> str:
+def character_of(text: str | None, code: int, font: Font) -> str:
+    if isinstance(font, Type3Font):
+        # Ghostscript garbles the map to Unicode past Latin-1, but keeps the names of the glyphs.
+        named = toUnicode(font.encoding.get(code, ""))
+        if named > "\xff":
+            return str(named)
     if not text or not text.replace("\xa0", " ").isprintable():
         return UNKNOWN
     return _TEX_SLOTS.get(font.fontname.rpartition("+")[2], {}).get(text, text)

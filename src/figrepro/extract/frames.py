@@ -27,6 +27,11 @@ class Frame:
     content: list[Shape] = field(default_factory=list)
     boxed: bool = False
 
+    @property
+    def trims(self) -> bool:
+        """gnuplot and spreadsheets clip nothing: they end a mark at the frame, however far it should go."""
+        return not self.is_clip and self.witnesses > 0
+
     def clips(self, shape: Shape) -> bool:
         """Whether a shape is clipped as data is: to the frame, or to what a crop has left of it."""
         return self.box.encloses(shape.clip, TOUCH) and shape.clip.area > 0.4 * self.box.area

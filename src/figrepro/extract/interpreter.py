@@ -15,6 +15,7 @@ from playa.utils import apply_matrix_pt, mult_matrix, transform_bbox
 
 from figrepro.extract.drawing import Box, Drawing, Glyph, Paint, Picture, Shape, UnreadableError
 from figrepro.extract.fonts import character_of, dingbat_circle, em_of
+from figrepro.extract.layers import add_layer
 from figrepro.extract.paints import dash_name, hatch_name, hex_color
 from figrepro.extract.paths import grain, subpaths
 
@@ -117,18 +118,9 @@ class _Recorder:
             Shape(points, closed, curved, paint, Box.around(points), clip, self._order, step)
             for points, closed, curved in subpaths(path.raw_segments, path.ctm)
         ]
-        earlier = self.shapes[-len(shapes) :] if shapes else []
-        if earlier and [shape.points for shape in earlier] == [shape.points for shape in shapes]:
-            # cairo strokes what it has just filled, and TikZ lays a pattern over it: still one shape.
-            under = earlier[0].paint
-            if paint.hatch or (not under.stroke and not paint.fill):
-                outline = paint if paint.stroke else under
-                both = outline._replace(fill=paint.fill or under.fill, hatch=paint.hatch or under.hatch)
-                for shape in earlier:
-                    shape.paint = both._replace(opacity=under.opacity)
-                return
-        for shape in shapes:
-            self._add(shape)
+        if not add_layer(self.shapes, shapes):
+            for shape in shapes:
+                self._add(shape)
 
     def _paint(self, state: GraphicState, ctm: Matrix, stroked: bool, filled: bool, resources: Any) -> Paint:
         fill, hatch = None, ""
@@ -219,7 +211,7 @@ class _Recorder:
                 paint = self._paint(state, text.ctm, mode > 0, mode != 1, {})
                 self._add(dingbat_circle(glyph.matrix, paint, clip, self._order))
             else:
-                character, heading = character_of(glyph.text, font), (a / stretch, b / stretch)
+                character, heading = character_of(glyph.text, glyph.cid, font), (a / stretch, b / stretch)
                 look = (hypot(*glyph.displacement), size, color, name)
                 self.glyphs.append(
                     Glyph(character, (x, y), heading, *look, self._order, clip.holds((x, y), size / 2))

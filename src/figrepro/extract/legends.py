@@ -1,9 +1,11 @@
 """Finding legends: text with a sample of a line, marker or bar beside it."""
 
+from bisect import bisect, bisect_left
 from dataclasses import dataclass
+from math import dist, inf
 from typing import NamedTuple
 
-from figrepro.extract.drawing import Box, Paint, Shape, X, Y, is_grey
+from figrepro.extract.drawing import EXACT, Box, Paint, Shape, X, Y, is_grey
 from figrepro.extract.frames import Frame
 from figrepro.extract.markers import Symbol, find_markers
 from figrepro.extract.sheet import Sheet
@@ -41,8 +43,8 @@ class Entry(NamedTuple):
         return Box.union(shape.box for shape in self.sample)
 
     @property
-    def key_first(self) -> bool:
-        return self.key.left < self.lines[0].box.left
+    def key_is_late(self) -> bool:
+        return self.sample[0].order > self.lines[0].order
 
 
 @dataclass(eq=False)
@@ -74,10 +76,8 @@ def find_legends(sheet: Sheet, frames: list[Frame]) -> list[Legend]:
         if entry is not None:
             used.update(entry.lines)
             entries.append(entry)
-    # In a row, a key belongs to the text after it rather than to a heading before it.
-    leading = {shape for entry in entries if entry.key_first for shape in entry.sample}
     groups: list[list[Entry]] = []
-    for entry in (entry for entry in entries if entry.key_first or leading.isdisjoint(entry.sample)):
+    for entry in _settled(entries, _entries_with_late_keys(texts, sheet, frames, furniture), frames):
         if group := next((group for group in groups if _belongs(entry, group)), None):
             group.append(entry)
         else:
@@ -85,28 +85,51 @@ def find_legends(sheet: Sheet, frames: list[Frame]) -> list[Legend]:
     return [legend for group in groups if (legend := _legend(group, sheet, frames, texts))]
 
 
-def _entry(lines: list[Text], sheet: Sheet, frames: list[Frame], furniture: set[Shape]) -> Entry | None:
-    text, box = lines[0], Box.union(line.box for line in lines)
-    em, level = text.size, box.centre[Y]
-    row = [
+def _settled(early: list[Entry], late: list[Entry], frames: list[Frame]) -> list[Entry]:
+    """In a row, each key but one lies between two texts. The ends of the row show which it goes with."""
+    owners = {shape: entry.lines[0] for entry in early for shape in entry.sample}
+    late_keys = {shape for entry in late for shape in entry.sample}
+    keyed = {
+        line
+        for entry in early
+        if entry.lines[0].order - entry.sample[-1].order <= 1
+        and late_keys.isdisjoint(entry.sample)
+        and not any(frame.clips(entry.sample[-1]) for frame in frames)
+        and (entry.surround or not any(frame.box.holds(entry.key.centre) for frame in frames))
+        for line in entry.lines
+    }
+    chosen: dict[Text, Entry] = {}
+    for entry in reversed(late):
+        rivals = {owners[shape] for shape in entry.sample if shape in owners}
+        if entry.lines[0] not in keyed and rivals <= chosen.keys():
+            chosen[entry.lines[0]] = entry
+    kept = [entry for entry in early if chosen.keys().isdisjoint(entry.lines)]
+    return sorted([*kept, *chosen.values()], key=lambda entry: entry.lines[0].order)
+
+
+def _row(box: Box, em: float, sheet: Sheet, furniture: set[Shape]) -> list[Shape]:
+    """The shapes level with a text that are small enough to be part of its key."""
+    level = box.centre[Y]
+    return [
         shape
         for shape in sheet.shapes.touching(
-            Box(box.left - 16 * em, level - em / 2, box.right + 6 * em, level + em / 2)
+            Box(box.left - 16 * em, level - em / 2, box.right + 16 * em, level + em / 2)
         )
         if abs(shape.box.centre[Y] - level) < 0.45 * em
-        and shape.box.width < 6 * em
+        and shape.box.width < 8 * em
         and shape.box.height < 3 * em
         and shape.box.gap(box, X) > -0.2 * em
         and shape not in furniture
     ]
-    near = [shape for shape in row if shape.order < text.order and shape.box.left < box.left]
+
+
+def _entry(lines: list[Text], sheet: Sheet, frames: list[Frame], furniture: set[Shape]) -> Entry | None:
+    """The entry whose key is to the left of its text, and painted before it."""
+    text, box = lines[0], Box.union(line.box for line in lines)
+    em = text.size
+    near = [s for s in _row(box, em, sheet, furniture) if s.order < text.order and s.box.left < box.left]
     # pgfplots centres its entries, so a short one stands far from its sample.
     seeds = [shape for shape in near if shape.box.gap(box, X) < 2.6 * em or shape.order == text.order - 1]
-    # A key to the right of its text is painted straight after it.
-    after = [shape for shape in row if 0 < shape.order - text.last_order < 4 and shape.box.left > box.left]
-    only_data_before = all(any(frame.clips(seed) for frame in frames) for seed in seeds)
-    if only_data_before and after and not any(frame.clips(after[0]) for frame in frames):
-        near = seeds = [shape for shape in after if shape.box.gap(box, X) < 2.6 * em]
     if not seeds:
         return None
     seed = seeds[-1]
@@ -115,9 +138,65 @@ def _entry(lines: list[Text], sheet: Sheet, frames: list[Frame], furniture: set[
     sample = [seed]
     for _ in range(2):
         key = Box.union(shape.box for shape in sample)
-        sample = [s for s in near if s.order > since and s.clip == seed.clip and s.box.gap(key, X) < 0.3 * em]
+        sample = [
+            shape
+            for shape in near
+            if shape.order > since
+            and (surround or shape.clip == seed.clip)
+            and shape.box.gap(key, X) < 0.3 * em
+        ]
     look = _look(sample, em)
     return Entry(lines, look, sample, surround) if look.paints else None
+
+
+def _entries_with_late_keys(
+    texts: list[Text], sheet: Sheet, frames: list[Frame], furniture: set[Shape]
+) -> list[Entry]:
+    """gnuplot paints each text, then its key's line or box, the series itself, and last the key's marker."""
+    data = sorted(shape.order for frame in frames for shape in frame.content)
+    painted = [shape.order for shape in sheet.shapes.all]
+    starts = sorted(text.order for text in sheet.lines.all)
+    entries = []
+    for text in texts:
+        em, since = text.size, text.last_order
+        # lattice paints all the texts, and then all the keys.
+        if apart := all(frame.box.distance(text.box) > 0 for frame in frames):
+            since = painted[min(bisect(painted, since), len(painted) - 1)] - 1
+        following = bisect(starts, since)
+        until = starts[following] if following < len(starts) else inf
+        row = [
+            shape
+            for shape in _row(text.box, em, sheet, furniture)
+            if text.last_order < shape.order < until and not any(frame.clips(shape) for frame in frames)
+        ]
+        if not row:
+            continue
+        last_drawn = data[bisect_left(data, until) - 1] if data else 0
+        if row[0].order - text.last_order < 3 and not row[0].origin and _is_line_or_box(row[0], em):
+            seed = row[0]
+        elif apart and row[0].order - since < 30:
+            seed = min(row, key=lambda shape: (shape.box.left < text.box.left, shape.box.gap(text.box, X)))
+        elif row[-1].order >= last_drawn or row[0].order - since < 3:
+            seed = row[-1]
+        else:
+            continue
+        # Text set flush left leaves a gap before a key on its right.
+        if seed.box.gap(text.box, X) > (5 if seed.box.width < em else 12) * em:
+            continue
+        sample = [
+            shape
+            for shape in row
+            if dist(shape.box.centre, seed.box.centre) < 0.15 * em
+            or (abs(shape.order - seed.order) < 4 and shape.is_level and shape.box.gap(seed.box, X) < EXACT)
+        ]
+        if (look := _look(sample, em)).paints:
+            surround = _surround(Box.union([seed.box, text.box]), seed, em, sheet, frames)
+            entries.append(Entry([text], look, sample, surround))
+    return entries
+
+
+def _is_line_or_box(shape: Shape, em: float) -> bool:
+    return shape.box.width > em and (shape.runs_along(X) or shape.is_rectangle)
 
 
 def _surround(entry: Box, key: Shape, em: float, sheet: Sheet, frames: list[Frame]) -> Shape | None:
@@ -205,6 +284,8 @@ def _legend(entries: list[Entry], sheet: Sheet, frames: list[Frame], texts: list
         shape
         for shape in sheet.shapes.touching(region)
         if start <= shape.order <= lines[-1].order
+        # Between late keys, the series themselves are painted.
+        and (shape is first.surround or not first.key_is_late)
         and region.encloses(shape.box)
         and (shape is first.surround or shape.clip in clips)
         and (not frame or not frame.clips(shape) or (first.surround and shape.order > start))
@@ -215,6 +296,14 @@ def _legend(entries: list[Entry], sheet: Sheet, frames: list[Frame], texts: list
 
 def _is_legend_over_data(entries: list[Entry], frame: Frame) -> bool:
     """A labelled point also has a marker before its text, but it is clipped, or stands alone."""
+    if entries[0].key_is_late:
+        return all(_is_followed_by_its_series(entry, frame) for entry in entries) or (
+            len({entry.look for entry in entries}) == len(entries) > 1
+        )
+    key, words = entries[0].sample[-1], entries[0].lines[0]
+    ruled = (part for ruling in frame.rulings for part in (*ruling.spines, *ruling.ticks))
+    if any(key.order < part.order < words.order for part in ruled):
+        return False
     if len(entries) > 1:
         distinct = len({entry.look for entry in entries}) > 0.7 * len(entries)
         painted_in_turn = all(0 <= e.lines[0].order - e.sample[-1].order <= 1 for e in entries)
@@ -227,3 +316,9 @@ def _is_legend_over_data(entries: list[Entry], frame: Frame) -> bool:
     spines = [spine.order for ruling in frame.rulings for spine in ruling.spines]
     painted_over_spines = bool(spines) and echoes[-1].order < min(spines) < sample[0].order
     return look.line is not None or clipped_unlike_data or painted_over_spines
+
+
+def _is_followed_by_its_series(entry: Entry, frame: Frame) -> bool:
+    later = (s for s in frame.content if s.order > entry.lines[0].order and s not in entry.sample)
+    first = next(later, None)
+    return first is not None and not frame.is_clip and first.paint.color == entry.look.color

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 from scipy.spatial import KDTree
 
-from figrepro.extract.drawing import MEET, Point, Shape, X, Y
+from figrepro.extract.drawing import MEET, Box, Point, Shape, X, Y
 from figrepro.extract.frames import Frame
 from figrepro.extract.legends import Look
 from figrepro.extract.markers import Marker, Symbol
@@ -30,11 +30,20 @@ def chain(strokes: list[Shape]) -> list[list[Shape]]:
         if last and last.paint == stroke.paint and stroke.order - last.order <= 1:
             onward = stroke.points[0][X] >= last.points[-1][X] - MEET
             one_line = stroke.order == last.order or min(len(stroke.points), len(last.points)) > 3
-            if (one_line and onward) or dist(last.points[-1], stroke.points[0]) < MEET:
+            if (onward and (one_line or _comes_back(last, stroke))) or dist(
+                last.points[-1], stroke.points[0]
+            ) < MEET:
                 lines[-1].append(stroke)
                 continue
         lines.append([stroke])
     return lines
+
+
+def _comes_back(last: Shape, stroke: Shape) -> bool:
+    """Whether a line was ended at the top or the bottom of its frame, and resumes there."""
+    level, both = last.points[-1][Y], Box.union([last.box, stroke.box])
+    at_edge = min(abs(level - both.top), abs(level - both.bottom)) < MEET
+    return at_edge and abs(stroke.points[0][Y] - level) < MEET and not (last.is_level or stroke.is_level)
 
 
 def line_trace(pieces: list[Shape], frame: Frame) -> Trace:
@@ -46,12 +55,21 @@ def line_trace(pieces: list[Shape], frame: Frame) -> Trace:
     if len(vertices) > 2 and vertices[-1] == vertices[-2]:
         vertices.pop()
     trace = Trace(Look(line=first.paint._replace(fill=None)), [], pieces[-1].order)
+    cuts = {end for piece in pieces for end in (piece.points[0], piece.points[-1]) if _is_cut(end, frame)}
     for vertex in vertices:
-        (trace.points if is_visible(vertex, first, frame) else trace.hidden).append(vertex)
+        shown = vertex not in cuts and is_visible(vertex, first, frame)
+        (trace.points if shown else trace.hidden).append(vertex)
     return trace
 
 
-def add_markers(lines: list[Trace], markers: list[Marker], left_out: LeftOut) -> list[Trace]:
+def _is_cut(end: Point, frame: Frame) -> bool:
+    """Where nothing is clipped, a line that leaves by the top or the bottom is ended there."""
+    left, bottom, right, top = frame.box
+    on_edge = min(abs(end[Y] - bottom), abs(end[Y] - top)) < MEET and left + MEET < end[X] < right - MEET
+    return on_edge and frame.trims
+
+
+def add_markers(lines: list[Trace], markers: list[Marker], frame: Box, left_out: LeftOut) -> list[Trace]:
     """Put markers on the lines that pass through them. The rest make a series for each symbol."""
     free: dict[Symbol, dict[int, Marker]] = defaultdict(dict)
     for rank, marker in enumerate(markers):
@@ -64,7 +82,7 @@ def add_markers(lines: list[Trace], markers: list[Marker], left_out: LeftOut) ->
             own, symbol = max(
                 options, key=lambda option: (option[1].paint.color == line.look.color, len(option[0]))
             )
-            _dress(line, [free[symbol].pop(rank) for rank in own])
+            _dress(line, [free[symbol].pop(rank) for rank in own], frame)
     scatters = [list(group.values()) for group in free.values() if group]
     by_shape = defaultdict(list)
     for group in scatters:
@@ -129,7 +147,7 @@ def _lie_on(line: Trace, points: list[Point]) -> bool:
     return strays <= 0.1 * len(points) * bool(line.hidden)
 
 
-def _dress(line: Trace, markers: list[Marker]) -> None:
+def _dress(line: Trace, markers: list[Marker], frame: Box) -> None:
     line.look = line.look._replace(symbol=markers[0].symbol)
     line.marker_size = markers[0].size
     places = [marker.at for marker in markers]
@@ -137,6 +155,11 @@ def _dress(line: Trace, markers: list[Marker]) -> None:
     stairs = all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < MEET for a, b in pairwise(line.points))
     if stairs or len(places) >= len(line.points):
         line.points = places
+        return
+    # gnuplot ends a line where it leaves the frame, and that end has no marker.
+    unmarked = [line.points[index] for index in np.flatnonzero(KDTree(places).query(line.points)[0] > MEET)]
+    if unmarked and not any(frame.holds(point, -MEET) for point in unmarked):
+        line.points, line.hidden = places, line.hidden + unmarked
         return
     # Only some points have a marker; one that is no vertex was simplified away from the line.
     distances, _ = KDTree(line.points).query(places)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
+from math import dist
 
 from figrepro.extract.drawing import MEET, TOUCH, Box, Shape, UnreadableError, X, Y
 from figrepro.extract.frames import Frame
@@ -44,7 +45,9 @@ def _has_break_marks(frame: Frame, shapes: list[Shape]) -> bool:
         and not box.holds(shape.box.centre, -TOUCH)
         and not box.encloses(shape.box)
     ]
-    return len(slashes) > 1
+    # Without a box there is one spine to cut, at its end.
+    corners = [(x, y) for x in (box.left, box.right) for y in (box.bottom, box.top)]
+    return len(slashes) > 1 or any(dist(s.box.centre, corner) < MEET for s in slashes for corner in corners)
 
 
 def _are_contours(lines: list[Shape], frame: Box) -> bool:

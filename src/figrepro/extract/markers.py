@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from math import dist, hypot
+from math import dist, hypot, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -104,11 +104,27 @@ def _outline_marker(shape: Shape) -> Marker | None:
     if name is None:
         return None
     at = shape.origin or box.centre
-    # A regular polygon stands on its centroid; matplotlib's triangle fills a square, and stands on that.
-    squared = abs(box.width - box.height) < 0.02 * box.size
-    if not shape.origin and len(corners) in (3, 5, 10) and not (len(corners) == 3 and squared):
-        at = fmean(x for x, _ in corners), fmean(y for _, y in corners)
+    if not shape.origin and len(corners) in (3, 5, 10):
+        centroid = fmean(x for x, _ in corners), fmean(y for _, y in corners)
+        at = _triangle_anchor(box, centroid) if len(corners) == 3 else centroid
     return Marker(at, Symbol(name, shape.paint), box.size, [shape])
+
+
+def _triangle_anchor(box: Box, centroid: Point) -> Point:
+    """Each library stands its triangle on a point of its own, and its proportions tell which drew it."""
+    aspect = min(box.width, box.height) / box.size
+    if abs(aspect - 0.81) < 0.008:
+        # gnuplot's PostScript terminal.
+        up = 0.5 / 1.62
+    elif aspect > 0.82 and abs(aspect - sqrt(3) / 2) > 0.015:
+        # matplotlib and gnuplot's cairo terminal put the tip half a base from the point.
+        up = 1 - 0.5 / aspect if aspect < 0.98 else 0.5
+    else:
+        return centroid
+    # The box's middle is half way up, and the centroid a third.
+    share = 6 * (0.5 - up)
+    x, y = (middle + share * (mean - middle) for middle, mean in zip(box.centre, centroid, strict=True))
+    return x, y
 
 
 def _outline_name(shape: Shape) -> str | None:

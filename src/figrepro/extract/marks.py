@@ -28,7 +28,7 @@ def read_marks(
     box = frame.box
     largest = min(max(0.12 * min(box.width, box.height), 12), 30)
     shapes = without_windows(shapes, box, left_out)
-    bars = find_bars(shapes, box, axes, left_out)
+    bars = find_bars(shapes, frame, axes, left_out)
     shapes = without_notes([shape for shape in shapes if shape not in bars.shapes], texts, largest, left_out)
     markers, rest = find_markers(shapes, largest)
     markers = without_stray_keys(markers, frame, left_out)
@@ -48,7 +48,7 @@ def read_marks(
             bent.append(line_trace(pieces, frame))
     lines = list({(line.look, *line.points): line for line in bent}.values())
     left_out["exact repeat(s) of a line"] += len(bent) - len(lines)
-    traces = bars.traces + add_markers(lines, _visible(markers, lines, frame, left_out), left_out)
+    traces = bars.traces + add_markers(lines, _visible(markers, lines, frame, left_out), box, left_out)
 
     direction = bars.direction if bars.traces or axes[Y].scale else X
     used = take_error_bars(traces, level, direction, box, left_out)

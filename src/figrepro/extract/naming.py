@@ -2,36 +2,48 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
-from math import inf
+from math import dist, inf
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from figrepro.extract.axes import Axis
-from figrepro.extract.drawing import Box, Point, X, Y, is_grey, same_color
+from figrepro.extract.drawing import Box, Point, Shape, X, Y, is_grey, same_color
 from figrepro.extract.legends import Look
 from figrepro.extract.numerals import parse_numeral
 from figrepro.extract.text import Text, joined, paragraph
-from figrepro.extract.traces import Trace
+from figrepro.extract.traces import Rule, Trace
 
 _MOST_LABELLED_POINTS = 300
 # In ems, from its point.
 _FARTHEST_LABEL = 3
 
 
-def name_from_text(traces: list[Trace], texts: list[Text], categories: Axis) -> tuple[list[Trace], list[str]]:
+class _Note(NamedTuple):
+    lines: list[Text]
+    # What it speaks of is near here: its own box, or the tip of its pointer.
+    target: Box
+    points_at: bool
+
+
+def name_from_text(
+    traces: list[Trace], texts: list[Text], pointers: list[Shape], rules: list[Rule], categories: Axis
+) -> tuple[list[Trace], list[str]]:
     """The traces, with labelled points made series of their own, and the labels that fit no one series."""
-    notes = _notes(texts)
+    words = [text for text in texts if not parse_numeral(text.words) or text.words[-1].isalpha()]
+    words = [text for text in words if any(map(str.isalnum, text.words))]
+    notes = [_note(lines, pointers) for lines in _paragraphs(words)]
     traces = _name_points(traces, notes)
     nameless = [] if any(trace.name for trace in traces) else [trace for trace in traces if not trace.fitted]
-    crowded = _name_series(nameless, notes)
+    ends = _name_line_ends(nameless, words)
+    notes = [note for note in notes if ends.isdisjoint(note.lines) and not _labels_a_rule(note, rules)]
+    crowded = _name_series([trace for trace in nameless if not trace.name], notes, len(ends))
     _name_lone_bars(traces, categories)
     return traces, crowded
 
 
-def _notes(texts: list[Text]) -> list[list[Text]]:
-    """Texts that could be names, each with its further lines."""
-    words = [text for text in texts if not parse_numeral(text.words) or text.words[-1].isalpha()]
+def _paragraphs(words: list[Text]) -> list[list[Text]]:
     notes = {(lines := paragraph(text, words))[0]: lines for text in words}
     # Labels that merely happen to be stacked are not aligned.
     return [
@@ -41,25 +53,68 @@ def _notes(texts: list[Text]) -> list[list[Text]]:
     ]
 
 
+def _note(lines: list[Text], pointers: list[Shape]) -> _Note:
+    box, em = Box.union(line.box for line in lines), lines[0].size
+    tips = []
+    for pointer in pointers:
+        ends = pointer.points[0], pointer.points[-1]
+        (gap, tail), (reach, tip) = sorted((box.distance(Box(*end, *end)), end) for end in ends)
+        if gap < 0.8 * em and reach > gap + 0.7 * em:
+            # Drawn on backwards, a pointer runs into its note. A line that only passes by does not.
+            x, y = (tail[way] + (tail[way] - tip[way]) * (gap + 0.3 * em) / dist(*ends) for way in (X, Y))
+            if box.holds((x, y), 0.25 * em):
+                tips.append((gap, Box(*tip, *tip)))
+    return _Note(lines, min(tips)[1] if tips else box, bool(tips))
+
+
+def _labels_a_rule(note: _Note, rules: list[Rule]) -> bool:
+    return is_grey(note.lines[0].color) and any(
+        max(note.target.low(way) - position, position - note.target.high(way)) < 0.8 * note.lines[0].size
+        for way, position, *_ in rules
+    )
+
+
+def _name_line_ends(traces: list[Trace], words: list[Text]) -> set[Text]:
+    """Name lines from a column of plain labels, each level with the end of one. Returns those labels."""
+    pairs = [
+        (trace, text)
+        for trace in traces
+        if trace.look.line
+        for x, y in [max(trace.points)]
+        for text in words
+        if is_grey(text.color) and 0 < text.box.left - x < 3 * text.size
+        if abs(text.box.centre[Y] - y) < 0.3 * text.size
+    ]
+    uses = Counter(member for pair in pairs for member in pair)
+    pairs = [(trace, text) for trace, text in pairs if uses[trace] == uses[text] == 1]
+    if len(pairs) < max(2, len(traces) / 2):
+        return set()
+    for trace, text in pairs:
+        trace.name = text.words
+    return {text for _, text in pairs}
+
+
 def _aligned(lines: list[Text]) -> bool:
     edges = zip(*((line.box.left, line.box.centre[X], line.box.right) for line in lines), strict=True)
     return len({line.color for line in lines}) == 1 and any(max(edge) - min(edge) < 0.1 for edge in edges)
 
 
-def _name_points(traces: list[Trace], notes: list[list[Text]]) -> list[Trace]:
+def _name_points(traces: list[Trace], notes: list[_Note]) -> list[Trace]:
     """Where most unnamed points have a label of their own, make each a series of that name."""
     scatters = [trace for trace in traces if trace.is_scatter and (not trace.name or trace.variant)]
     points = [(trace, index) for trace in scatters for index in range(len(trace.points))]
     if not points or not len(points) / 2 <= len(notes) <= _MOST_LABELLED_POINTS:
         return traces
-    boxes = [Box.union(line.box for line in note) for note in notes]
+    boxes = [note.target for note in notes]
     places = [trace.points[index] for trace, index in points]
-    em = notes[0][0].size
+    em = notes[0].lines[0].size
     costs = np.array([[box.distance(Box(*place, *place)) / em for box in boxes] for place in places])
     costs[_usual_offset(places, boxes, costs, em)] = 0
     pairs = zip(*linear_sum_assignment(np.minimum(costs, _FARTHEST_LABEL)), strict=True)
     labels = {
-        points[row]: joined(notes[column]) for row, column in pairs if costs[row, column] < _FARTHEST_LABEL
+        points[row]: joined(notes[column].lines)
+        for row, column in pairs
+        if costs[row, column] < _FARTHEST_LABEL
     }
     if len(labels) < len(points) / 2:
         return traces
@@ -97,13 +152,14 @@ def _part(trace: Trace, indices: list[int]) -> Trace:
     return replace(trace, points=[trace.points[index] for index in indices], errors=errors, band={})
 
 
-def _name_series(traces: list[Trace], notes: list[list[Text]]) -> list[str]:
+def _name_series(traces: list[Trace], notes: list[_Note], named_already: int) -> list[str]:
     """A note names the series of its own colour, or the one that it is clearly nearest to.
 
     Returns the notes that were not used because they lie along the same series as others.
     """
     open_traces = [trace for trace in traces if not trace.bars]
     crowded: list[str] = []
+    labels: dict[Trace, _Note] = {}
     # Each name that is settled may leave a doubtful note with only one series near it.
     while open_traces and len(notes) <= _MOST_LABELLED_POINTS:
         claims = defaultdict(list)
@@ -114,22 +170,31 @@ def _name_series(traces: list[Trace], notes: list[list[Text]]) -> list[str]:
             break
         for trace, own in claims.items():
             if len(own) == 1:
-                trace.name = joined(own[0])
+                labels[trace] = own[0]
             elif trace.is_scatter:
-                crowded += map(joined, own)
+                crowded += (joined(note.lines) for note in own)
         open_traces = [trace for trace in open_traces if trace not in claims]
         notes = [note for note in notes if not any(note in own for own in claims.values())]
+    for trace, note in labels.items():
+        # Labels come in sets. One alone is as likely a remark on a point, unless its colour ties it.
+        if len(labels) + named_already > 1 or _has_color_of(note, trace):
+            trace.name = joined(note.lines)
     return crowded
 
 
-def _labelled_by(note: list[Text], traces: list[Trace]) -> Trace | None:
-    box, color, em = Box.union(line.box for line in note), note[0].color, note[0].size
-    colored = [trace for trace in traces if same_color(trace.look.color, color) and not is_grey(color)]
+def _has_color_of(note: _Note, trace: Trace) -> bool:
+    color = note.lines[0].color
+    return same_color(trace.look.color, color) and not is_grey(color)
+
+
+def _labelled_by(note: _Note, traces: list[Trace]) -> Trace | None:
+    colored = [trace for trace in traces if _has_color_of(note, trace)]
     if len(colored) == 1:
         return colored[0]
-    gaps = {trace: _distance(box, trace) / em for trace in colored or traces}
+    gaps = {trace: _distance(note.target, trace) / note.lines[0].size for trace in colored or traces}
     nearest, runner_up, *_ = [*sorted(gaps.values()), inf]
-    return min(gaps, key=gaps.__getitem__) if nearest < 1.5 and runner_up > 1.5 * nearest + 0.1 else None
+    reach = 0.6 if note.points_at else 1.5
+    return min(gaps, key=gaps.__getitem__) if nearest < reach and runner_up > 1.5 * nearest + 0.1 else None
 
 
 def _distance(box: Box, trace: Trace) -> float:

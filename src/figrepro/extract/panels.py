@@ -4,7 +4,7 @@ from figrepro import limits
 from figrepro.errors import listing
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import BarLayout, Panel, Row, Series
-from figrepro.extract.clutter import without_letter_markers, without_rings
+from figrepro.extract.clutter import find_pointers, without_letter_markers, without_rings
 from figrepro.extract.drawing import UnreadableError, X, Y
 from figrepro.extract.fits import is_least_squares, is_straight, separate_fits
 from figrepro.extract.frames import Frame
@@ -41,7 +41,9 @@ def read_panels(
     traces = without_rings(separate_fits(traces, frame.box, left_out), left_out)
     if all(trace.fitted for trace in traces):
         raise UnreadableError("; ".join(["no markers, lines or bars", *left_out.sentences()]))
-    traces, crowded = name_from_text(traces, texts, axes[1 - direction])
+    traces, crowded = name_from_text(
+        traces, texts, find_pointers(shapes, traces, frame), rules, axes[1 - direction]
+    )
     if len(traces) > limits.SERIES.most:
         raise UnreadableError(f"over the limit of {limits.SERIES.wording}")
     names = distinct_names(traces, numbering)

@@ -38,6 +38,9 @@ def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point
     """A path that ends where it began is closed, and has that point once."""
     if dist(points[0], points[-1]) > 1e-3:
         return points, closed, curved
+    if len(points) == 6 and not curved and _is_on_the_way(points[4], points[0], points[1]):
+        # LibreOffice starts a rectangle in the middle of a side.
+        return points[1:5], True, False
     if curved and len(points) == 3:
         # cairo draws a small circle as two halves.
         (x, y), (far_x, far_y) = points[:2]
@@ -49,3 +52,7 @@ def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point
         )
     flat_rectangle = len(points) == 4 and dist(points[1], points[2]) < 1e-3
     return (points, closed, curved) if len(points) < 4 or flat_rectangle else (points[:-1], True, curved)
+
+
+def _is_on_the_way(start: Point, point: Point, end: Point) -> bool:
+    return dist(start, point) + dist(point, end) - dist(start, end) < 1e-6

@@ -1,13 +1,13 @@
 """From positions on the page to rows of values."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from statistics import median
 
-from figrepro.extract.axes import Axis
+from figrepro.extract.axes import Axis, Tick
 from figrepro.extract.charts import Row
-from figrepro.extract.drawing import AXIS_NAMES, MEET, Point, UnreadableError, X, Y
+from figrepro.extract.drawing import AXIS_NAMES, MEET, Box, Point, UnreadableError, X, Y
 from figrepro.extract.scales import Scale
 from figrepro.extract.traces import Trace
 
@@ -63,14 +63,14 @@ def _span(
 def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direction: int) -> list[Row]:
     scale, across = axes[direction].scale, 1 - direction
     assert scale is not None
+    groups = _group_labels(everyone, axes[across])
     at_ticks = _stand_at_ticks(everyone, axes[across])
     rows = []
     for index, point in enumerate(trace.points):
         base = scale.value(trace.starts[index]) if index in trace.starts else 0
         value = scale.rounded(scale.value(point[direction]) - base, point[direction])
-        category = (
-            axes[across].nearest(point[across]).words if at_ticks else _read(axes[across], point[across])[0]
-        )
+        tick = groups.get(trace.bars[index]) or axes[across].nearest(point[across])
+        category = tick.words if at_ticks else _read(axes[across], point[across])[0]
         end = scale.position(value + base)
         at: Point = (point[X], end) if direction == Y else (end, point[Y])
         rows.append(Row(category, value, at, _span(scale, trace.errors.get(index), base)))
@@ -79,8 +79,31 @@ def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direc
     return rows
 
 
+def _group_labels(traces: list[Trace], axis: Axis) -> dict[Box, Tick]:
+    """Each bar's label, where bars stand in clear groups with one label each, in the middle or not."""
+    way = axis.direction
+    bars = sorted(((bar, trace) for trace in traces for bar in trace.bars), key=lambda pair: pair[0].low(way))
+    gaps = [one.gap(other, way) for (one, _), (other, _) in pairwise(bars)]
+    if len(traces) < 2 or max(gaps) < MEET:
+        return {}
+    cuts = [index + 1 for index, gap in enumerate(gaps) if gap > max(min(gaps), 0) + MEET * 3]
+    labels = {}
+    shifts = defaultdict(list)
+    for start, end in pairwise([0, *cuts, len(bars)]):
+        group = Box.union(bar for bar, _ in bars[start:end])
+        ticks = [tick for tick in axis.ticks if group.low(way) - MEET < tick.position < group.high(way)]
+        if len(ticks) != 1:
+            return {}
+        for bar, trace in bars[start:end]:
+            labels[bar] = ticks[0]
+            shifts[trace].append(bar.low(way) - ticks[0].position)
+    return labels if cuts and all(max(own) - min(own) < 0.2 for own in shifts.values()) else {}
+
+
 def _stand_at_ticks(traces: list[Trace], axis: Axis) -> bool:
     """Whether bars are grouped round labels, rather than placed along a scale as a histogram's are."""
+    if _group_labels(traces, axis):
+        return True
     way = axis.direction
     bars = [bar for trace in traces for bar in trace.bars]
     reach = min(axis.spacing / 2, len(traces) * max(bar.extent(way) for bar in bars))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
@@ -176,10 +177,9 @@ def _label(side: Side, box: Box, direction: int, grid: list[Shape], sheet: Sheet
         close = side.outward < 0 or min(map(gap, row)) < 1.3 * row[0].size
         if close and len(side.ticks) < 2:
             side.marked = False
-            centres = [Label(_anchor(lines, direction, edge, 0.5), lines) for lines in blocks]
             labels = [
                 label
-                for label in centres
+                for label in _unmarked(blocks, direction, edge)
                 if box.low(direction) - 1 < label.position < box.high(direction) + 1
             ]
     # A single text by a side is more often a title than a tick's label.
@@ -188,6 +188,21 @@ def _label(side: Side, box: Box, direction: int, grid: list[Shape], sheet: Sheet
     ):
         labels = []
     side.labels = sorted(labels, key=lambda label: label.position)
+
+
+def _unmarked(blocks: list[list[Text]], direction: int, edge: float) -> list[Label]:
+    """Labels at their middles, or slanted ones at their ends if those are the more evenly spaced."""
+
+    def unevenness(labels: list[Label]) -> float:
+        gaps = [b - a for a, b in pairwise(sorted(label.position for label in labels))]
+        return round(max(gaps, default=0) - min(gaps, default=0))
+
+    slanted = not (blocks[0][0].runs_along(X) or blocks[0][0].runs_along(Y))
+    options = (
+        [Label(_anchor(lines, direction, edge, alignment), lines) for lines in blocks]
+        for alignment in ((0.5, 1) if slanted else (0.5,))
+    )
+    return min(options, key=unevenness)
 
 
 def _first_row(texts: list[Text], gaps: list[float], across: int) -> list[Text]:

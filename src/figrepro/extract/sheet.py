@@ -7,6 +7,7 @@ import numpy as np
 
 from figrepro.extract.drawing import Box, Drawing, Shape, X, Y
 from figrepro.extract.markers import find_markers
+from figrepro.extract.prose import without_prose
 from figrepro.extract.text import Text, read_text
 
 Item = TypeVar("Item", Shape, Text)
@@ -31,7 +32,9 @@ class Sheet:
         self.box = drawing.box
         self.pictures = drawing.pictures
         self.shapes = Index(drawing.shapes)
-        self.texts = Index(read_text(drawing))
+        self.lines = Index(read_text(drawing))
+        # The lines that may belong to a chart.
+        self.texts = Index(without_prose(self.lines.all, drawing.shapes))
         # The arm of a cross on the edge of a frame must not pass for a tick.
         crosses, _ = find_markers((shape for shape in drawing.shapes if shape.is_segment), _LARGEST_CROSS)
         arms = {arm for cross in crosses for arm in cross.shapes}

@@ -1,5 +1,6 @@
 """Glyphs gathered into the lines of text that a reader sees."""
 
+import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterable
@@ -13,6 +14,7 @@ SUPERSCRIPTS = dict(zip("0123456789+-−.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻�
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _CAP_HEIGHT = 0.72
 _RECENT = 40
+_PLAIN_NUMBER = re.compile(r"[-−]?[\d,]+(?P<decimals>\.\d+)?[%kKMB]?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +106,20 @@ def _follows(run: list[Glyph], glyph: Glyph) -> bool:
     if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.8) * em:
         return False
     if glyph.order == last.order:
-        return -0.5 < gap < 0.9
+        return -0.5 < gap < 0.9 and not (same_size and _starts_next_number(run, glyph, gap))
     # Crowded tick labels nearly touch. One text is painted in two goes, with a gap, only to change its look.
     alike = same_size and (last.font, last.color) == (glyph.font, glyph.color)
     if alike and last.text.isalnum() and glyph.text.isalnum():
         return -0.15 < gap < 0.08 or (last.text.isdigit() != glyph.text.isdigit() and 0 < gap < 0.3)
     return (-0.2 if same_size else -0.7) < gap < 0.6
+
+
+def _starts_next_number(run: list[Glyph], glyph: Glyph, gap: float) -> bool:
+    """Ghostscript writes a row of tick labels as one text. A thin space only groups a number's digits."""
+    if gap < 0.1 or len(run) > 12 or not (glyph.text.isdigit() or glyph.text in "-−"):
+        return False
+    number = _PLAIN_NUMBER.fullmatch("".join(each.text for each in run))
+    return number is not None and (gap > 0.36 or (bool(number["decimals"]) and glyph.text.isdigit()))
 
 
 def _parted(last: Glyph, glyph: Glyph, recent: list[Shape]) -> bool:

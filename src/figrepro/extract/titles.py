@@ -1,13 +1,11 @@
 """The words round a frame: its axis labels, its title and its sub-caption."""
 
-import re
 from typing import NamedTuple
 
 from figrepro.extract.drawing import Box, X, Y
 from figrepro.extract.frames import Frame
+from figrepro.extract.prose import SUBCAPTION
 from figrepro.extract.text import Text, joined, paragraph
-
-_SUBCAPTION = re.compile(r"\(?[a-z]\)( |$)")
 
 
 class Titles(NamedTuple):
@@ -35,7 +33,12 @@ def find_titles(frames: list[Frame], texts: list[Text]) -> tuple[dict[Frame, Tit
         frame: [take(_axis_label(frame.box, edges[frame], way, outside(frame), frames)) for way in (X, Y)]
         for frame in frames
     }
-    subcaptions = {frame: take(_subcaption(edges[frame], outside(frame))) for frame in frames}
+    # Where the top panel has `(a)` above it, a `(c)` below it is the title of the next.
+    highest = max(frames, key=lambda frame: frame.box.top)
+    lettered_above = SUBCAPTION.match(joined(_title(highest.box, outside(highest))))
+    subcaptions = {
+        frame: "" if lettered_above else take(_subcaption(edges[frame], outside(frame))) for frame in frames
+    }
     titles = {frame: take(_title(frame.box, outside(frame))) for frame in frames}
     strips = {frame: take(_row_strip(frame.box, outside(frame))) for frame in frames}
     if any(strips.values()):
@@ -95,7 +98,7 @@ def _axis_label(box: Box, edge: Box, direction: int, texts: list[Text], frames: 
         and _is_centred(text, box, direction, 0.2 if direction == Y and text.runs_along(Y) else 0.03)
         and (text.runs_along(direction) or len(text.words) < 12)
         and text.box.extent(direction) < 1.6 * edge.extent(direction)
-        and not _SUBCAPTION.match(text.words)
+        and not SUBCAPTION.match(text.words)
         # What is nearer to the frame beyond is that frame's title.
         and not any(
             0 < text.box.low(across) - other.box.high(across) < gap(text)
@@ -117,7 +120,7 @@ def _subcaption(edge: Box, texts: list[Text]) -> list[Text]:
     options = [
         text
         for text in texts
-        if _SUBCAPTION.match(text.words)
+        if SUBCAPTION.match(text.words)
         and 0 < edge.bottom - text.box.top < 5 * text.size
         and edge.left < text.box.centre[X] < edge.right
     ]

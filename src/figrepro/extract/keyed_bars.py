@@ -1,0 +1,28 @@
+"""An axis of categories for bars that have no labels, but each a key in the legend."""
+
+from figrepro.extract.axes import Axis, Tick
+from figrepro.extract.bars import find_bars
+from figrepro.extract.drawing import UnreadableError, X
+from figrepro.extract.frames import Frame
+from figrepro.extract.keys import name_from_legends
+from figrepro.extract.legends import Legend
+from figrepro.extract.traces import LeftOut
+
+
+def axis_of_keyed_bars(frame: Frame, values: Axis, legends: list[Legend]) -> Axis | None:
+    """None unless every bar has a name of its own."""
+    if not values.scale:
+        return None
+    way = 1 - values.direction
+    blank = Axis(way, [], None, [], "")
+    keys = {shape for legend in legends for shape in legend.shapes}
+    shapes = [shape for shape in frame.content if shape not in keys]
+    try:
+        traces = find_bars(shapes, frame, (blank, values) if way == X else (values, blank), LeftOut()).traces
+    except UnreadableError:
+        return None
+    name_from_legends(traces, [], frame, legends)
+    ticks = sorted(Tick(trace.points[0][way], trace.name, None) for trace in traces)
+    one_each = all(len(trace.bars) == 1 and trace.name and not trace.variant for trace in traces)
+    apart = len({tick.words for tick in ticks}) == len({round(tick.position) for tick in ticks}) == len(ticks)
+    return Axis(way, ticks, None, [], "from the legend") if len(ticks) > 1 and one_each and apart else None
