@@ -1,11 +1,13 @@
 """Small PDFs written by hand: other producers' habits, and files that are damaged."""
 
 import zlib
+from types import SimpleNamespace
 
 import pytest
 from extract.reading import assert_recovered, read_figures, read_one
 
 from figrepro.errors import FigreproError
+from figrepro.extract.fonts import character_of
 
 FONT = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>"
 MINUS = "106 272 626 83 re f"
@@ -53,6 +55,11 @@ def chart(minus):
 @pytest.mark.parametrize("minus", ["/F1-DejaVuSans-minus Do", MINUS], ids=["older matplotlib", "outline"])
 def test_a_minus_sign_that_is_not_text(tmp_path, minus):
     assert_recovered(read_one(write_pdf(tmp_path / "a.pdf", chart(minus))), CORNERS)
+
+
+def test_a_minus_sign_that_ghostscript_calls_a_two():
+    font = SimpleNamespace(fontname="DejaVuSans")
+    assert [character_of("2", ord(drawn), font) for drawn in "−2"] == ["−", "2"]
 
 
 def test_tick_labels_written_as_one_text(tmp_path):

@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from extract.reading import assert_recovered, measured, read_figures, read_one
+from extract.reading import assert_recovered, draw_pdf, measured, read_figures, read_one
 
 X = np.array([1.0, 2, 3, 4, 5])
 A = np.array([2.31, 3.72, 3.15, 5.9, 4.44])
@@ -69,6 +69,10 @@ READ = {
     "arrow": case("", TWO, extra=r"\draw[->] (2,5) -- (3,5.5); \draw[-stealth] (2,4) -- (3,5);"),
     "grouped": case("ybar, nodes near coords, " + SYMBOLIC.format("x"), BARS),
     "stacked": case("ybar stacked, ymin=0, " + SYMBOLIC.format("x"), BARS),
+    "numbered stack": case(
+        "ybar stacked, ymin=0, bar width=24pt, nodes near coords, " + SYMBOLIC.format("x"), BARS
+    ),
+    "groups between ticks": case("ybar, bar width=5pt, xtick={0,2,4,6}", TWO),
     "lying": case("xbar, " + SYMBOLIC.format("y"), BARS, lying=True),
     "log bars": case("ybar, ymode=log, ymin=.1, ymax=10, " + SYMBOLIC.format("x"), BARS),
     "slanted": case("ybar, x tick label style={rotate=45, anchor=east}, " + SYMBOLIC.format("x"), BARS),
@@ -122,6 +126,23 @@ def test_round_trip(paper, name):
     figure = read_one(paper, page_of(name))
     assert_recovered(figure, READ[name][1], within=WITHIN)
     assert figure.number == str(page_of(name))
+
+
+def test_a_subfigure_does_not_take_the_legend_of_another(paper):
+    draw_pdf(paper.with_name("left.pdf"), keyed_lines)
+    draw_pdf(paper.with_name("right.pdf"), lambda ax: ax.scatter(X, A))
+    graphics = r"\includegraphics[width=5cm]{left}\includegraphics[width=5cm]{right}"
+    paper.with_name("both.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{graphicx}}\begin{{document}}{graphics}\end{{document}}"
+    )
+    subprocess.run(["pdflatex", "-halt-on-error", "both"], cwd=paper.parent, check=True, capture_output=True)
+    assert_recovered(read_one(paper.with_name("both.pdf")), TWO, {"series 1": (X, A)})
+
+
+def keyed_lines(ax):
+    for name, (x, y) in TWO.items():
+        ax.plot(x, y, "o-", label=name)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
 def test_error_bars(paper):

@@ -26,7 +26,7 @@ def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
     try:
         from figrepro.extract.pdf import open_paper
     except ModuleNotFoundError as missing:
-        hint = "Run `pip install 'figrepro[extract]'`."
+        hint = 'Run `pip install ".[extract]"` in a clone of figrepro.'
         raise error(f"reading a PDF needs the package `{missing.name}`", hint=hint) from None
     from figrepro.extract.figures import read_page
     from figrepro.extract.outputs import plan_outputs, refuse_to_overwrite, write_output

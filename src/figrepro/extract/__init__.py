@@ -2,7 +2,7 @@
 
 A page goes through these steps, each a module:
 
-    interpreter, text        what is painted: shapes, and lines of text
+    interpreter, text, prose what is painted: shapes, and the lines of text that may be a chart's
     frames, rulings          where the charts are, and their ticks, grids and tick labels
     axes, scales, numerals   what a position is worth
     legends, marks, clutter  which shapes are keys, and which are markers, lines, bars or error bars

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.drawing import MEET, Box, Paint, Shape, UnreadableError, X, Y
+from figrepro.extract.entries import Look
 from figrepro.extract.frames import Frame
-from figrepro.extract.legends import Look
 from figrepro.extract.scales import Scale
 from figrepro.extract.sheet import Index
 from figrepro.extract.traces import LeftOut, Trace

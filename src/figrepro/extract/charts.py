@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.drawing import Box, Point
+from figrepro.extract.entries import Look
 from figrepro.extract.frames import Frame
-from figrepro.extract.legends import Legend, Look
+from figrepro.extract.legends import Legend
 from figrepro.extract.traces import Rule
 
 

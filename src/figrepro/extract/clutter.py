@@ -137,8 +137,10 @@ def _is_bracket(stroke: Shape) -> bool:
 def without_rings(traces: list[Trace], left_out: LeftOut) -> list[Trace]:
     """A few large hollow markers that no legend explains single out other points."""
     hollow = (trace for trace in traces if trace.is_scatter and trace.look.paints[0].fill is None)
+    usual = max((trace.marker_size for trace in traces if len(trace.points) > 3), default=0)
+    large = min(1.8 * usual or 11, 11)
     rings = [
-        t for t in hollow if not t.name and len(t.points) <= 3 and t.marker_size > 11 and len(traces) > 1
+        t for t in hollow if not t.name and len(t.points) <= 3 and t.marker_size > large and len(traces) > 1
     ]
     left_out["ring(s) drawn round a point"] += sum(len(ring.points) for ring in rings)
     return [trace for trace in traces if trace not in rings]

@@ -9,9 +9,10 @@ from figrepro.extract.axes import Axis, UnlabelledError, calibrate
 from figrepro.extract.captions import Caption, caption_of, find_captions
 from figrepro.extract.charts import Figure
 from figrepro.extract.drawing import Box, UnreadableError, X, Y
+from figrepro.extract.entries import Look
 from figrepro.extract.frames import Frame, find_frames
 from figrepro.extract.keyed_bars import axis_of_keyed_bars
-from figrepro.extract.legends import Legend, Look, find_legends
+from figrepro.extract.legends import Legend, find_legends
 from figrepro.extract.lookalikes import refuse_lookalikes
 from figrepro.extract.panels import read_panels
 from figrepro.extract.pdf import Paper

@@ -19,6 +19,9 @@ def character_of(text: str | None, code: int, font: Font) -> str:
         named = toUnicode(font.encoding.get(code, ""))
         if named > "\xff":
             return str(named)
+    if code == ord("−") and text == "2":
+        # Older matplotlib numbers its glyphs by Unicode. Trusting Ghostscript would turn 10⁻⁵ into 10²⁵.
+        return "−"
     if not text or not text.replace("\xa0", " ").isprintable():
         return UNKNOWN
     return _TEX_SLOTS.get(font.fontname.rpartition("+")[2], {}).get(text, text)

@@ -3,8 +3,9 @@
 from math import inf
 
 from figrepro.extract.drawing import Paint, is_grey, same_color
+from figrepro.extract.entries import Entry, Look
 from figrepro.extract.frames import Frame
-from figrepro.extract.legends import Entry, Legend, Look
+from figrepro.extract.legends import Legend
 from figrepro.extract.traces import Rule, Trace
 
 
@@ -14,17 +15,17 @@ def name_from_legends(
     """Name from the frame's own legends, or else from the nearest one that explains anything in it."""
     stand_ins = [Trace(Look(line=rule.paint), [], 0) for rule in rules]
     own = [legend for legend in legends if legend.frame is frame]
-    outside = [legend for legend in legends if legend.frame is None]
+    outside = [legend for legend in legends if legend.frame is None and not legend.is_foreign_to(frame)]
     nearest = sorted(
         (each for each in legends if each not in own), key=lambda each: each.box.distance(frame.box)
     )
     for choice in [own] if own else [outside, *([legend] for legend in nearest)]:
         entries = [entry for legend in choice for entry in legend.entries]
         _match(traces + stand_ins, entries)
-        named = sum(bool(trace.name) for trace in traces)
         # Default colours agree by chance, so another panel's legend must explain most of this one.
-        borrowed = any(legend.frame not in (None, frame, frame.host) for legend in choice)
-        if named > (max(len(traces) / 2, 1) if borrowed else 0):
+        borrowed = any(legend.is_foreign_to(frame) for legend in choice)
+        named = sum(bool(trace.name) and not (borrowed and trace.variant) for trace in traces)
+        if named > (max(len({trace.look.color for trace in traces}) / 2, 1) if borrowed else 0):
             order = [entry.name for entry in entries]
             traces.sort(key=lambda trace: order.index(trace.name) if trace.name in order else len(order))
             names = ["" if trace.variant else trace.name for trace in stand_ins]

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from figrepro.extract.drawing import MEET, Box, Point, Shape, X, Y
+from figrepro.extract.entries import Look
 from figrepro.extract.frames import Frame
-from figrepro.extract.legends import Look
 from figrepro.extract.markers import Marker, Symbol
 from figrepro.extract.traces import LeftOut, Trace
 

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from figrepro.extract.axes import Axis
 from figrepro.extract.drawing import Box, Point, Shape, X, Y, is_grey, same_color
-from figrepro.extract.legends import Look
+from figrepro.extract.entries import Look
 from figrepro.extract.numerals import parse_numeral
 from figrepro.extract.text import Text, joined, paragraph
 from figrepro.extract.traces import Rule, Trace
@@ -33,7 +33,10 @@ def name_from_text(
     """The traces, with labelled points made series of their own, and the labels that fit no one series."""
     words = [text for text in texts if not parse_numeral(text.words) or text.words[-1].isalpha()]
     words = [text for text in words if any(map(str.isalnum, text.words))]
-    notes = [_note(lines, pointers) for lines in _paragraphs(words)]
+    paragraphs = _paragraphs(words)
+    notes = [
+        _note(lines, pointers if len(paragraphs) <= _MOST_LABELLED_POINTS else []) for lines in paragraphs
+    ]
     traces = _name_points(traces, notes)
     nameless = [] if any(trace.name for trace in traces) else [trace for trace in traces if not trace.fitted]
     ends = _name_line_ends(nameless, words)

@@ -6,10 +6,11 @@ from figrepro.extract.axes import Axis
 from figrepro.extract.charts import BarLayout, Panel, Row, Series
 from figrepro.extract.clutter import find_pointers, without_letter_markers, without_rings
 from figrepro.extract.drawing import UnreadableError, X, Y
+from figrepro.extract.entries import Look
 from figrepro.extract.fits import is_least_squares, is_straight, separate_fits
 from figrepro.extract.frames import Frame
 from figrepro.extract.keys import name_from_legends
-from figrepro.extract.legends import Legend, Look
+from figrepro.extract.legends import Legend
 from figrepro.extract.marks import read_marks
 from figrepro.extract.naming import distinct_names, name_from_text
 from figrepro.extract.printed import compare_labels, compare_slopes

@@ -21,7 +21,7 @@ def describe_panel(panel: Panel) -> list[str]:
     for part, what in (("error", "error bars"), ("band", "bands")):
         if any(getattr(row, part) for series in measured for row in series.rows):
             lines.append(f"{what} are read")
-    if panel.legend and panel.legend.frame not in (None, panel.frame):
+    if panel.legend and panel.legend.is_foreign_to(panel.frame):
         lines.append("named from the legend of another panel")
     return [
         f"{panel.name}: {summary}" if panel.name else summary,

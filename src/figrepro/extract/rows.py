@@ -64,13 +64,15 @@ def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direc
     scale, across = axes[direction].scale, 1 - direction
     assert scale is not None
     groups = _group_labels(everyone, axes[across])
+    middles = _group_middles(everyone, across)
     at_ticks = _stand_at_ticks(everyone, axes[across])
     rows = []
     for index, point in enumerate(trace.points):
         base = scale.value(trace.starts[index]) if index in trace.starts else 0
         value = scale.rounded(scale.value(point[direction]) - base, point[direction])
         tick = groups.get(trace.bars[index]) or axes[across].nearest(point[across])
-        category = tick.words if at_ticks else _read(axes[across], point[across])[0]
+        middle = middles.get(trace.bars[index], point[across])
+        category = tick.words if at_ticks else _read(axes[across], middle)[0]
         end = scale.position(value + base)
         at: Point = (point[X], end) if direction == Y else (end, point[Y])
         rows.append(Row(category, value, at, _span(scale, trace.errors.get(index), base)))
@@ -79,25 +81,40 @@ def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direc
     return rows
 
 
-def _group_labels(traces: list[Trace], axis: Axis) -> dict[Box, Tick]:
-    """Each bar's label, where bars stand in clear groups with one label each, in the middle or not."""
-    way = axis.direction
+def _groups(traces: list[Trace], way: int) -> list[list[tuple[Box, Trace]]]:
+    """Runs of bars of several series that stand closer to each other than to the next run."""
     bars = sorted(((bar, trace) for trace in traces for bar in trace.bars), key=lambda pair: pair[0].low(way))
     gaps = [one.gap(other, way) for (one, _), (other, _) in pairwise(bars)]
-    if len(traces) < 2 or max(gaps) < MEET:
+    if len(traces) < 2:
+        return []
+    within = max(min(gaps), 0) + 3 * MEET
+    cuts = [index + 1 for index, gap in enumerate(gaps) if gap > within]
+    return [bars[start:end] for start, end in pairwise([0, *cuts, len(bars)])] if cuts else []
+
+
+def _group_middles(traces: list[Trace], way: int) -> dict[Box, float]:
+    """Along a scale, bars side by side were moved apart from one value, in the middle of their group."""
+    groups = _groups(traces, way)
+    orders = {tuple(trace for _, trace in group) for group in groups}
+    if len(orders) != 1 or len(set(order := orders.pop())) != len(order):
         return {}
-    cuts = [index + 1 for index, gap in enumerate(gaps) if gap > max(min(gaps), 0) + MEET * 3]
+    return {bar: Box.union(bar for bar, _ in group).centre[way] for group in groups for bar, _ in group}
+
+
+def _group_labels(traces: list[Trace], axis: Axis) -> dict[Box, Tick]:
+    """Each bar's label, where each group has one label, in its middle or not."""
+    way = axis.direction
     labels = {}
     shifts = defaultdict(list)
-    for start, end in pairwise([0, *cuts, len(bars)]):
-        group = Box.union(bar for bar, _ in bars[start:end])
-        ticks = [tick for tick in axis.ticks if group.low(way) - MEET < tick.position < group.high(way)]
+    for group in _groups(traces, way):
+        box = Box.union(bar for bar, _ in group)
+        ticks = [tick for tick in axis.ticks if box.low(way) - MEET < tick.position < box.high(way)]
         if len(ticks) != 1:
             return {}
-        for bar, trace in bars[start:end]:
+        for bar, trace in group:
             labels[bar] = ticks[0]
             shifts[trace].append(bar.low(way) - ticks[0].position)
-    return labels if cuts and all(max(own) - min(own) < 0.2 for own in shifts.values()) else {}
+    return labels if all(max(own) - min(own) < 0.2 for own in shifts.values()) else {}
 
 
 def _stand_at_ticks(traces: list[Trace], axis: Axis) -> bool:

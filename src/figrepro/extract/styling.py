@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import Figure, Panel
 from figrepro.extract.drawing import AXIS_NAMES, Box, X, Y
-from figrepro.extract.legends import Look
+from figrepro.extract.entries import Look
 from figrepro.extract.numerals import parse_numeral
 
 Settings: TypeAlias = dict[str, Any]
@@ -65,7 +65,7 @@ def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]
     """How much the spec enlarges the original, and the settings for the figure as a whole."""
     texts = [text for panel in figure.panels for axis in panel.axes for text in axis.texts]
     size = median(text.size for text in texts)
-    frames = Box.union(panel.frame.box for panel in figure.panels)
+    frames = Box.union(panel.frame.box for panel in panels)
     region = (figure.region or frames).within(frames.grown(9 * size + 12))
     zoom = min(max(_LEGIBLE / size, 1), _WIDEST / region.width, _TALLEST / region.height)
     first = panels[0].frame
@@ -117,7 +117,7 @@ def _legend(panels: list[Panel]) -> str | Settings:
 
 
 def style(look: Look, marker_size: float, zoom: float) -> Settings:
-    settings: Settings = {"color": look.color}
+    settings: Settings = {"color": (look.bar.fill or "#ffffff") if look.bar else look.color}
     if look.bar:
         settings |= {"hatch": look.bar.hatch[:8]} if look.bar.hatch else {}
     else:
@@ -130,7 +130,7 @@ def style(look: Look, marker_size: float, zoom: float) -> Settings:
     if look.line:
         settings["line_width"] = _line_width(look.line.width, zoom)
     outline = look.bar or (look.symbol and look.symbol.paint)
-    if outline and outline.stroke and outline.width and outline.stroke != look.color:
+    if outline and outline.stroke and outline.width and outline.stroke != settings["color"]:
         settings["edge"] = outline.stroke
     if look.paints[0].opacity < 1:
         settings["opacity"] = max(look.paints[0].opacity, 0.01)

@@ -107,7 +107,8 @@ def _axis_label(box: Box, edge: Box, direction: int, texts: list[Text], frames: 
             if direction == X
         )
     ]
-    return _short_paragraph(min(options, key=gap, default=None), texts)
+    lines = _short_paragraph(min(options, key=gap, default=None), texts)
+    return [] if SUBCAPTION.match(joined(lines)) else lines
 
 
 def _short_paragraph(first: Text | None, texts: list[Text]) -> list[Text]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from figrepro.extract.drawing import Box, Paint, Point
-from figrepro.extract.legends import Look
+from figrepro.extract.entries import Look
 
 
 @dataclass(eq=False)
