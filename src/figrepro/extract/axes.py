@@ -5,16 +5,20 @@ from bisect import bisect
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
+from math import dist
 from typing import NamedTuple
 
 from figrepro.extract.drawing import AXIS_NAMES, UNKNOWN, Box, UnreadableError, X
 from figrepro.extract.frames import Frame
+from figrepro.extract.headings import under_headings
 from figrepro.extract.numerals import Numeral, parse_numeral, parse_offset, readings
 from figrepro.extract.rulings import Ruling, Side
 from figrepro.extract.scales import Scale, fit_scale, with_offset
 from figrepro.extract.sheet import Sheet
 from figrepro.extract.text import Text
 
+# The source of an axis whose ticks are the ends of bars, with the numbers printed there.
+PRINTED = "printed on the bars"
 # How far from its tick, in ems, the libraries put the middle of a label.
 _CENTRING = 0.05
 _LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
@@ -68,11 +72,37 @@ def calibrate(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -
         # Categories need no ticks. For a scale, the same ticks or grid are the only proof that it is shared.
         if axis and (axis.ticks[0].value is None or _is_ruled_alike(ruling, other.rulings[direction])):
             return replace(axis, texts=[], source="of a neighbouring panel")
+    if not partners and (axis := _axis_of_all_others(frame, direction, figure, sheet)):
+        return axis
     if _has_outlined_labels(frame, direction, sheet):
         raise UnreadableError(f"the {name} tick labels are outlines, not text")
     if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
         raise UnreadableError(f"the {name} axis has only one labelled tick")
     raise UnlabelledError(f"the {name} axis has no labelled ticks")
+
+
+def _axis_of_all_others(frame: Frame, direction: int, figure: list[Frame], sheet: Sheet) -> Axis | None:
+    """In a grid with an empty cell, a column may lack the panel that would carry its labels."""
+    others = [other for other in figure if other is not frame and not other.host]
+    shifts = {other: frame.box.low(direction) - other.box.low(direction) for other in others}
+    mine = frame.rulings[direction].positions
+    for other, shift in shifts.items():
+        theirs = [at + shift for at in other.rulings[direction].positions]
+        if len(mine) < 2 or len(mine) != len(theirs) or dist(mine, theirs) > 0.1:
+            return None
+    axes = {other: axis for other in others if (axis := _own_axis(other, direction, sheet))}
+    # Unless other panels also go without labels, nothing shows that the figure shares this axis.
+    if len(axes) == len(others) or len({tuple(tick[1:] for tick in a.ticks) for a in axes.values()}) != 1:
+        return None
+    other, axis = axes.popitem()
+    shift, scale = shifts[other], axis.scale
+    return replace(
+        axis,
+        ticks=[tick._replace(position=tick.position + shift) for tick in axis.ticks],
+        scale=scale and replace(scale, intercept=scale.intercept - scale.slope * shift),
+        texts=[],
+        source="of a neighbouring panel",
+    )
 
 
 def _has_unlabelled_twin(ruling: Ruling) -> bool:
@@ -145,6 +175,9 @@ def _read_side(side: Side, ruling: Ruling, box: Box, sheet: Sheet) -> Axis:
     if any(UNKNOWN in text.words for text in texts):
         raise UnreadableError("has labels in a font that does not say which characters it draws")
     source = "without ticks" if not side.marked else "at ticks" if side.ticks else "at grid lines"
+    if direction == X and (grouped := under_headings(side.labels, box, sheet)):
+        ticks = [Tick(label.position, label.words, None) for label in grouped]
+        return Axis(direction, ticks, None, [line for label in grouped for line in label.lines], source)
     positions = [label.position for label in side.labels]
     numerals = [numeral for label in side.labels if (numeral := parse_numeral(label.words))]
     scale: Scale | None = None
@@ -152,6 +185,8 @@ def _read_side(side: Side, ruling: Ruling, box: Box, sheet: Sheet) -> Axis:
     if side.numeric:
         unlabelled = [at for at in ruling.positions if all(abs(at - other) > 0.1 for other in positions)]
         scale, values = fit_scale(positions, numerals, unlabelled) or (None, [*readings(numerals), []][0])
+    if values and not scale and any(a.value == b.value for a, b in pairwise(values)):
+        raise UnreadableError("has labels that are rounded so far that they repeat")
     if scale and side.marked:
         grain = min(mark.grain for mark in side.ticks or ruling.grid)
         scale = replace(scale, uncertainty=max(scale.uncertainty, grain))

@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from figrepro.extract.axes import Axis
+from figrepro.extract.axes import PRINTED, Axis
 from figrepro.extract.drawing import MEET, Box, Paint, Shape, UnreadableError, X, Y
 from figrepro.extract.entries import Look
 from figrepro.extract.frames import Frame
 from figrepro.extract.scales import Scale
 from figrepro.extract.sheet import Index
 from figrepro.extract.traces import LeftOut, Trace
+
+_LARGEST_MARKER = 12
 
 
 class _Bar(NamedTuple):
@@ -26,14 +28,11 @@ class Bars(NamedTuple):
 
 
 def find_bars(shapes: list[Shape], frame: Frame, axes: tuple[Axis, Axis], left_out: LeftOut) -> Bars:
-    rectangles = [
-        shape for shape in shapes if shape.is_rectangle and not shape.origin and shape.box.size > MEET
-    ]
-    borders = _borders(rectangles)
-    rectangles = [shape for shape in rectangles if shape not in borders]
-    readings = {
-        way: _standing(rectangles, way, scale, frame.box) for way in (Y, X) if (scale := axes[way].scale)
-    }
+    drawn = [shape for shape in shapes if not shape.origin and shape.box.size > MEET]
+    rectangles = [shape for shape in drawn if shape.is_rectangle] + _rounded_bars(drawn, frame.box, axes)
+    overlays = _borders(rectangles) | _square_feet(rectangles)
+    rectangles = [shape for shape in rectangles if shape not in overlays]
+    readings = {way: _bars_along(rectangles, axes[way], frame.box) for way in (Y, X) if axes[way].scale}
     direction = max(readings, key=lambda way: len(readings[way]))
     bars = readings[direction]
     _refuse_floating(rectangles, bars, frame.box, axes)
@@ -52,7 +51,13 @@ def find_bars(shapes: list[Shape], frame: Frame, axes: tuple[Axis, Axis], left_o
             trace.starts[len(trace.points)] = start
         trace.points.append(point)
         trace.bars.append(shape.box)
-    return Bars(direction, list(traces.values()), {bar.shape for bar in bars} | borders)
+    return Bars(direction, list(traces.values()), {bar.shape for bar in bars} | overlays)
+
+
+def _rounded_bars(shapes: list[Shape], frame: Box, axes: tuple[Axis, Axis]) -> list[Shape]:
+    """Boxes with round corners are more often notes. They are bars if most of them stand as bars do."""
+    boxes = [shape for shape in shapes if shape.is_rounded_box]
+    return boxes if any(len(_bars_along(boxes, axis, frame)) > len(boxes) / 2 for axis in axes) else []
 
 
 def _trimmed(bars: list[_Bar], frame: Frame, direction: int) -> set[Shape]:
@@ -78,6 +83,21 @@ def _borders(rectangles: list[Shape]) -> set[Shape]:
     return {s for s in hollow if any(body.box.matches(s.box, MEET) for body in bodies.touching(s.box))}
 
 
+def _square_feet(rectangles: list[Shape]) -> set[Shape]:
+    """A bar is rounded at one end only by painting a rectangle over its other."""
+    rounded = Index(shape for shape in rectangles if shape.curved)
+    return {
+        shape
+        for shape in (rectangles if rounded.all else ())
+        for bar in rounded.touching(shape.box)
+        if not shape.curved and bar.paint.fill == shape.paint.fill and bar.box.encloses(shape.box, MEET)
+    }
+
+
+def _is_invisible(paint: Paint) -> bool:
+    return paint.fill == "#ffffff" and paint.stroke in (None, "#ffffff") and not paint.hatch
+
+
 def _refuse_floating(rectangles: list[Shape], bars: list[_Bar], frame: Box, axes: tuple[Axis, Axis]) -> None:
     """In a waterfall or a timeline a bar may touch the ground by chance, and its end is no value."""
     grounded = {bar.shape for bar in bars}
@@ -85,11 +105,28 @@ def _refuse_floating(rectangles: list[Shape], bars: list[_Bar], frame: Box, axes
         shape.box
         for shape in rectangles
         if shape not in grounded
-        and abs(shape.box.width - shape.box.height) > 0.1 * shape.box.size > 0.8
+        and (abs(shape.box.width - shape.box.height) > 0.1 * shape.box.size > 0.8 or _is_like(shape, bars))
         and all(shape.box.extent(way) < 0.98 * frame.extent(way) for way in (X, Y))
     ]
-    if len(floating) > max(len(bars) / 2, 1) and (bars or not all(axis.scale for axis in axes)):
+    props = sum(bar.start is None and _is_invisible(bar.shape.paint) for bar in bars)
+    propped = props > 1 and any(bar.start is not None for bar in bars)
+    if propped or (len(floating) > max(len(bars) / 2, 1) and (bars or not all(axis.scale for axis in axes))):
         raise UnreadableError("floating bars or boxes: they show ranges, not values")
+
+
+def _is_like(shape: Shape, bars: list[_Bar]) -> bool:
+    """Too large for a square marker, and of a bar's very size."""
+    return shape.box.size > _LARGEST_MARKER and any(
+        abs(shape.box.width - bar.shape.box.width) + abs(shape.box.height - bar.shape.box.height) < MEET
+        for bar in bars
+    )
+
+
+def _bars_along(rectangles: list[Shape], axis: Axis, frame: Box) -> list[_Bar]:
+    if axis.source == PRINTED:
+        # That axis was made from these very bars, wherever they start.
+        return [_Bar(shape, shape.box.high(axis.direction), None) for shape in rectangles]
+    return _standing(rectangles, axis.direction, axis.scale, frame) if axis.scale else []
 
 
 def _standing(rectangles: list[Shape], direction: int, scale: Scale, frame: Box) -> list[_Bar]:
@@ -112,10 +149,20 @@ def _standing(rectangles: list[Shape], direction: int, scale: Scale, frame: Box)
 
 
 def _grounds(rectangles: list[Shape], direction: int, scale: Scale, frame: Box) -> list[float]:
-    """Where bars may start: at zero, at the foot of the axis, or on a log axis wherever they agree."""
+    """Where bars may start: at zero, at parity, at the foot, or on a log axis wherever they agree."""
     foot = frame.low(direction) if scale.slope > 0 else frame.high(direction)
     if not scale.log:
-        return [scale.position(0), foot]
+        # Ratios rise and fall from 1 or 100%. In a waterfall only some bars would touch that level.
+        parities = [
+            level
+            for level in map(scale.position, (1, 100))
+            if len(rectangles) > 2
+            and all(
+                min(abs(r.box[end] - level) for end in (direction, direction + 2)) < MEET for r in rectangles
+            )
+            and any(r.box.high(direction) > level + MEET for r in rectangles)
+        ]
+        return [scale.position(0), foot, *parities]
     lows = Counter(
         round(rectangle.box.low(direction), 2) for rectangle in rectangles if rectangle.box.size > 12
     )

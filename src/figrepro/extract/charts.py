@@ -29,6 +29,8 @@ class Series:
     rows: list[Row]
     # False where the name is only a number that we gave it.
     named: bool
+    # False where the chart has a legend that does not list it.
+    listed: bool = True
     point_label: bool = False
     fitted: bool = False
     # The series of which this is the least-squares line.

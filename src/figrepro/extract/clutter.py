@@ -142,8 +142,18 @@ def without_rings(traces: list[Trace], left_out: LeftOut) -> list[Trace]:
     rings = [
         t for t in hollow if not t.name and len(t.points) <= 3 and t.marker_size > large and len(traces) > 1
     ]
+    rings += (trace for trace in traces if trace not in rings and _shades_a_cluster(trace, traces))
     left_out["ring(s) drawn round a point"] += sum(len(ring.points) for ring in rings)
     return [trace for trace in traces if trace not in rings]
+
+
+def _shades_a_cluster(disc: Trace, traces: list[Trace]) -> bool:
+    """One faint disc that no legend explains, with several much smaller points on it."""
+    if not disc.is_scatter or len(disc.points) > 1 or disc.look.paints[0].opacity > 0.35:
+        return False
+    small = (point for t in traces if 0 < t.marker_size < disc.marker_size / 3 for point in t.points)
+    covered = sum(dist(point, disc.points[0]) < disc.marker_size / 2 for point in small)
+    return covered > 2 and (not disc.name or bool(disc.variant))
 
 
 def without_letter_markers(texts: list[Text], left_out: LeftOut) -> list[Text]:

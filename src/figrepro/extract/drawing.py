@@ -160,6 +160,14 @@ class Shape:
         return all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < EXACT / 3 for a, b in sides)
 
     @property
+    def is_rounded_box(self) -> bool:
+        """A rectangle with two or four round corners. The points of an ellipse leave its box's edges."""
+        if not (self.curved and self.is_outline and 6 <= len(self.points) <= 10):
+            return False
+        left, bottom, right, top = self.box
+        return all(min(x - left, right - x, y - bottom, top - y) < EXACT / 3 for x, y in self.points)
+
+    @property
     def is_level(self) -> bool:
         return self.runs_along(X) or self.runs_along(Y)
 

@@ -208,8 +208,11 @@ def _look(sample: list[Shape], em: float) -> Look:
     ]
     markers, rest = find_markers(shown, 3 * em)
     strokes = [shape for shape in rest if shape.runs_along(X) and shape.box.width > 0.4 * em]
-    line = max(strokes, key=lambda shape: shape.box.width).paint._replace(fill=None) if strokes else None
-    bars = [shape.paint for shape in shown if shape.is_rectangle and not shape.origin and not strokes]
+    # Of two that are as long, the one underneath is a shadow.
+    longest = max(strokes, key=lambda shape: (round(shape.box.width, 2), shape.order), default=None)
+    line = longest.paint._replace(fill=None) if longest else None
+    boxes = (shape for shape in shown if shape.is_rectangle or shape.is_rounded_box)
+    bars = [shape.paint for shape in boxes if not shape.origin and not strokes]
     symbols = [m.symbol for m in markers if m.symbol.name != "square" or _is_square(m.shapes[0].box)]
     return Look(line, symbols[-1] if symbols else None, bars[-1] if bars else None)
 

@@ -16,10 +16,12 @@ from figrepro.extract.legends import Legend, find_legends
 from figrepro.extract.lookalikes import refuse_lookalikes
 from figrepro.extract.panels import read_panels
 from figrepro.extract.pdf import Paper
+from figrepro.extract.printed_axis import axis_of_printed_values
 from figrepro.extract.sheet import Sheet
 from figrepro.extract.titles import Titles, find_titles
 
 _RASTER = "a raster image: it holds pixels, not data"
+_LONGEST_LABEL = 30
 _NO_AXES = "no axes with ticks or grid lines, so not a chart that can be calibrated"
 
 
@@ -127,6 +129,7 @@ def _read_figure(
     titles, title_texts = find_titles(frames if len(frames) <= limits.PANELS.most else frames[:1], free)
     names = _panel_names(frames, titles)
     numbering: dict[Look, int] = {}
+    shown = [*tick_labels, *title_texts]
     for frame, pair in axes.items():
         insets = [other.box for other in frames if other.host is frame]
         notes = [
@@ -143,6 +146,7 @@ def _read_figure(
         except UnreadableError as reason:
             failures[frame] = _RASTER if _is_pictured(frame, sheet) else str(reason)
             continue
+        shown += (text for text in notes if len(text.words) < _LONGEST_LABEL)
         for panel in panels:
             panel.name, panel.labels = names[frame], titles[frame].labels
             panel.title = titles[frame].title or titles[frame].subcaption
@@ -152,19 +156,25 @@ def _read_figure(
     figure.skipped += _reasons(
         {names[frame]: failures[frame] for frame in frames if frame in failures}, len(frames)
     )
-    parts = [whole, *(legend.box for legend in legends), *(text.box for text in (*tick_labels, *title_texts))]
+    parts = [whole, *(legend.box for legend in legends), *(text.box for text in shown)]
     figure.region = Box.union(parts).grown(6).within(sheet.box)
 
 
 def _axes(frame: Frame, frames: list[Frame], legends: list[Legend], sheet: Sheet) -> tuple[Axis, Axis]:
-    def axis(direction: int) -> Axis:
+    def labelled(direction: int) -> Axis:
         try:
             return calibrate(frame, direction, frames, sheet)
+        except UnlabelledError:
+            if printed := axis_of_printed_values(frame, direction, legends, sheet):
+                return printed
+            raise
+
+    def axis(direction: int) -> Axis:
+        try:
+            return labelled(direction)
         except UnlabelledError as reason:
             with suppress(UnlabelledError):
-                if keyed := axis_of_keyed_bars(
-                    frame, calibrate(frame, 1 - direction, frames, sheet), legends
-                ):
+                if keyed := axis_of_keyed_bars(frame, labelled(1 - direction), legends):
                     return keyed
             raise reason from None
 

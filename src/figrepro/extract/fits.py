@@ -1,8 +1,10 @@
 """Telling a fitted or reference line from measured points."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from figrepro.extract.drawing import MEET, Box
+from figrepro.extract.drawing import MEET, Box, X, Y
 from figrepro.extract.traces import LeftOut, Trace
 
 _STRAIGHT = 0.08
@@ -23,6 +25,8 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
         if line in straight:
             line.fit_of = next((trace for trace in scatters if is_least_squares(line, trace)), None)
             ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
+            # Measurements are seldom exactly in line, and are not named by an equation.
+            ruled |= vertices > 4 and "=" in line.name and not any(_is_named_alike(line, t) for t in measured)
             line.fitted = bool(line.fit_of or (measured and ruled and not _is_short_series(line, measured)))
             if line.fitted and not line.fit_of and line.name:
                 line.fit_of = _points_around(line, scatters, frame, by_color=True)
@@ -42,11 +46,26 @@ def separate_fits(traces: list[Trace], frame: Box, left_out: LeftOut) -> list[Tr
         guide = line in straight and line.fitted and not line.fit_of and (not line.name or line.variant)
         # R joins letters used as markers with strokes that end short of the points.
         stub = vertices == 2 and not line.name and Box.around(line.points).width < 0.4 * frame.width
-        if guide or stub or (len(line.points) < 2 and line in straight):
+        if guide or stub or _is_drop_line(line, frame) or (len(line.points) < 2 and line in straight):
             left_out["straight guide line(s)"] += 1
         else:
             kept.append(line)
     return [trace for trace in traces if trace in kept]
+
+
+def _is_drop_line(line: Trace, frame: Box) -> bool:
+    """From one axis to a point, and on to the other axis."""
+    vertices = line.points + line.hidden
+    if len(vertices) != 3 or (line.name and not line.variant):
+        return False
+    box = Box.around(vertices)
+    corners = all(x in (box.left, box.right) and y in (box.bottom, box.top) for x, y in vertices)
+    return corners and box.area > 0 and not frame.encloses(box, -0.06 * min(frame.width, frame.height))
+
+
+def _is_named_alike(line: Trace, other: Trace) -> bool:
+    """As `k = 1` and `k = 2` are, which are settings and not laws."""
+    return line.name.partition("=")[:2] == other.name.partition("=")[:2]
 
 
 def _is_short_series(line: Trace, measured: list[Trace]) -> bool:
@@ -61,6 +80,10 @@ def _joins_other_points(line: Trace, traces: list[Trace], frame: Box) -> bool:
     """A frontier, say: its corners are other series' points, which must not count twice."""
     points = {(round(x, 1), round(y, 1)) for trace in traces if trace.is_scatter for x, y in trace.points}
     corners = [(round(x, 1), round(y, 1)) for x, y in line.points if frame.holds((x, y), -MEET)]
+    stairs = all(a[X] == b[X] or a[Y] == b[Y] for a, b in pairwise(corners))
+    if stairs and len(corners) > 2:
+        # Every other corner of a staircase is a point.
+        return all(a in points or b in points for a, b in pairwise(corners))
     return len(corners) > 1 and points.issuperset(corners)
 
 

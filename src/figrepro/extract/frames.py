@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from figrepro.extract.bar_labels import bar_labels
 from figrepro.extract.candidates import (
     SMALLEST,
     Candidate,
@@ -75,10 +76,18 @@ def _is_ruled(frame: Frame, sheet: Sheet) -> bool:
         return all(ticked) and frame.witnesses > 1
     if any(ticked) or any(len(ruling.grid) > 1 for ruling in frame.rulings):
         return True
+    if _has_labelled_bars(frame, sheet):
+        return True
     curves = (
         shape for shape in sheet.shapes.touching(frame.box) if len(shape.points) > 8 and not shape.curved
     )
     return frame.boxed and any(frame.clips(curve) and not curve.is_outline for curve in curves)
+
+
+def _has_labelled_bars(frame: Frame, sheet: Sheet) -> bool:
+    clipped = [shape for shape in sheet.shapes.touching(frame.box) if shape.clip.matches(frame.box, TOUCH)]
+    texts = sheet.texts.touching(frame.box.grown(20)) if len(clipped) > 2 else []
+    return any(bar_labels(clipped, texts, direction) for direction in (X, Y))
 
 
 def _best(frames: list[Frame], sheet: Sheet) -> list[Frame]:

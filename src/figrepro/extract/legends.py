@@ -6,7 +6,7 @@ from figrepro.extract.drawing import Box, Shape, X, Y, is_grey
 from figrepro.extract.entries import Entry, find_entries
 from figrepro.extract.frames import Frame
 from figrepro.extract.sheet import Sheet
-from figrepro.extract.text import Text
+from figrepro.extract.text import Text, joined
 
 
 @dataclass(eq=False)
@@ -18,6 +18,7 @@ class Legend:
     texts: list[Text]
     # The charts in the same included graphic. There are none if it is a graphic of its own.
     drawn_with: list[Frame]
+    title: str
 
     def is_foreign_to(self, frame: Frame) -> bool:
         if self.frame:
@@ -95,8 +96,25 @@ def _legend(entries: list[Entry], sheet: Sheet, frames: list[Frame], texts: list
     headings = [text for text in texts if first.surround and text.order > start and region.encloses(text.box)]
     graphic = max(clips, key=lambda clip: clip.area)
     drawn_with = [other for other in frames if graphic.encloses(other.box, 1)]
+    title = _title(entries, box, headings if first.surround else texts, frame)
     box = first.surround.box if first.surround else box
-    return Legend(entries, box, frame, shapes, lines + headings, drawn_with)
+    return Legend(entries, box, frame, shapes, lines + headings + title, drawn_with, joined(title))
+
+
+def _title(entries: list[Entry], box: Box, texts: list[Text], frame: Frame | None) -> list[Text]:
+    """Text above the entries: in their box, or else centred on them and painted just before them."""
+    above = [text for text in texts if text.box.centre[Y] > box.top]
+    if entries[0].surround:
+        return above
+    return [
+        text
+        for text in above
+        if 0 < entries[0].sample[0].order - text.last_order <= 1
+        and text.box.gap(box, Y) < text.size
+        and abs(text.box.centre[X] - box.centre[X]) < 0.5 * text.size
+        # Over a chart, such a text may be the chart's own title.
+        and (frame.box.encloses(text.box) if frame else box.height > 2 * text.size)
+    ]
 
 
 def _is_legend_over_data(entries: list[Entry], frame: Frame) -> bool:

@@ -7,6 +7,8 @@ from figrepro.extract.axes import Axis
 from figrepro.extract.bars import find_bars
 from figrepro.extract.clutter import without_notes, without_pointers, without_stray_keys, without_windows
 from figrepro.extract.drawing import MEET, Box, Shape, X, Y
+from figrepro.extract.effects import without_effects
+from figrepro.extract.false_bars import without_false_bars
 from figrepro.extract.frames import Frame
 from figrepro.extract.lines import add_markers, chain, is_visible, line_trace, take_links
 from figrepro.extract.markers import Marker, find_markers
@@ -27,8 +29,8 @@ def read_marks(
 ) -> Marks:
     box = frame.box
     largest = min(max(0.12 * min(box.width, box.height), 12), 30)
-    shapes = without_windows(shapes, box, left_out)
-    bars = find_bars(shapes, frame, axes, left_out)
+    shapes = without_effects(without_windows(shapes, box, left_out), left_out)
+    bars = without_false_bars(find_bars(shapes, frame, axes, left_out), shapes, texts, left_out)
     shapes = without_notes([shape for shape in shapes if shape not in bars.shapes], texts, largest, left_out)
     markers, rest = find_markers(shapes, largest)
     markers = without_stray_keys(markers, frame, left_out)

@@ -33,7 +33,7 @@ def name_from_text(
     """The traces, with labelled points made series of their own, and the labels that fit no one series."""
     words = [text for text in texts if not parse_numeral(text.words) or text.words[-1].isalpha()]
     words = [text for text in words if any(map(str.isalnum, text.words))]
-    paragraphs = _paragraphs(words)
+    paragraphs = [_with_number(lines, texts, words) for lines in _paragraphs(words)]
     notes = [
         _note(lines, pointers if len(paragraphs) <= _MOST_LABELLED_POINTS else []) for lines in paragraphs
     ]
@@ -56,6 +56,13 @@ def _paragraphs(words: list[Text]) -> list[list[Text]]:
     ]
 
 
+def _with_number(lines: list[Text], texts: list[Text], words: list[Text]) -> list[Text]:
+    """A name may end with a number on a line of its own, as `Claude` and `3.5` do."""
+    last = lines[-1]
+    following = (text for text in texts if 0 <= text.order - last.last_order <= 1 and text is not last)
+    return lines + [t for t in following if t.continues(last) and _aligned([last, t]) and t not in words][:1]
+
+
 def _note(lines: list[Text], pointers: list[Shape]) -> _Note:
     box, em = Box.union(line.box for line in lines), lines[0].size
     tips = []
@@ -75,6 +82,25 @@ def _labels_a_rule(note: _Note, rules: list[Rule]) -> bool:
         max(note.target.low(way) - position, position - note.target.high(way)) < 0.8 * note.lines[0].size
         for way, position, *_ in rules
     )
+
+
+def name_rules(rules: list[Rule], texts: list[Text], traces: list[Trace]) -> list[Rule]:
+    """A rule takes the one text that runs along it, unless that names a series."""
+    names = {trace.name for trace in traces}
+    words = [text for text in texts if not parse_numeral(text.words) and text.words not in names]
+    pairs = [
+        (rule, text)
+        for rule in rules
+        for text in words
+        if text.runs_along(1 - rule.direction)
+        and abs(text.box.centre[rule.direction] - rule.position) < 1.1 * text.size
+        and (is_grey(text.color) or same_color(text.color, rule.paint.color))
+        # Nearer to a mark than to the rule, it may be that mark's label.
+        and all(_distance(text.box, trace) > 0.8 * text.size for trace in traces)
+    ]
+    uses = Counter(member for pair in pairs for member in pair)
+    labels = {rule: text.words for rule, text in pairs if uses[rule] == uses[text] == 1}
+    return [rule._replace(name=rule.name or labels.get(rule, "")) for rule in rules]
 
 
 def _name_line_ends(traces: list[Trace], words: list[Text]) -> set[Text]:

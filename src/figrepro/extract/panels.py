@@ -1,18 +1,20 @@
 """Turning the marks in one calibrated frame into named series of values."""
 
+from collections import defaultdict
+
 from figrepro import limits
 from figrepro.errors import listing
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import BarLayout, Panel, Row, Series
 from figrepro.extract.clutter import find_pointers, without_letter_markers, without_rings
-from figrepro.extract.drawing import UnreadableError, X, Y
+from figrepro.extract.drawing import TOUCH, UnreadableError, X, Y
 from figrepro.extract.entries import Look
 from figrepro.extract.fits import is_least_squares, is_straight, separate_fits
 from figrepro.extract.frames import Frame
 from figrepro.extract.keys import name_from_legends
 from figrepro.extract.legends import Legend
 from figrepro.extract.marks import read_marks
-from figrepro.extract.naming import distinct_names, name_from_text
+from figrepro.extract.naming import distinct_names, name_from_text, name_rules
 from figrepro.extract.printed import compare_labels, compare_slopes
 from figrepro.extract.rows import bar_rows, bar_thickness, point_rows
 from figrepro.extract.text import Text
@@ -39,6 +41,7 @@ def read_panels(
     if not any(trace.bars for trace in traces):
         texts = without_letter_markers(texts, left_out)
     legend, rules = name_from_legends(traces, rules, frame, legends)
+    keyed = {trace for trace in traces if trace.name}
     traces = without_rings(separate_fits(traces, frame.box, left_out), left_out)
     if all(trace.fitted for trace in traces):
         raise UnreadableError("; ".join(["no markers, lines or bars", *left_out.sentences()]))
@@ -47,8 +50,11 @@ def read_panels(
     )
     if len(traces) > limits.SERIES.most:
         raise UnreadableError(f"over the limit of {limits.SERIES.wording}")
+    rules = name_rules(rules, texts, traces)
     names = distinct_names(traces, numbering)
     notes = _notes(traces, names, crowded) + left_out.sentences()
+
+    unlisted = _unlisted(names, keyed) if legend else set()
 
     panels = []
     if bars := [trace for trace in traces if trace.bars]:
@@ -56,15 +62,26 @@ def read_panels(
         if len(bars[0].starts) / len(bars[0].bars) > len(bars[-1].starts) / len(bars[-1].bars):
             bars.reverse()
         rows = {trace: bar_rows(trace, bars, axes, direction) for trace in bars}
-        layout = BarLayout(
-            direction, any(t.starts for t in bars), bar_thickness(bars, axes[1 - direction], direction)
-        )
+        stacked = any(trace.starts for trace in bars)
+        if stacked and _has_stacks_abreast(rows, direction):
+            stacked = False
+            notes.append("several stacks share a label, so the spec draws their parts side by side")
+        layout = BarLayout(direction, stacked, bar_thickness(bars, axes[1 - direction], direction))
         checks = compare_labels(rows, texts, axes, direction)
-        panels.append(Panel(frame, axes, _series(rows, names), rules, legend, notes, checks, layout))
+        panels.append(
+            Panel(frame, axes, _series(rows, names, unlisted), rules, legend, notes, checks, layout)
+        )
     if rows := {trace: point_rows(trace, axes) for trace in traces if not trace.bars}:
         checks = compare_labels(rows, texts, axes, None) + compare_slopes(rows, names)
-        panels.append(Panel(frame, axes, _series(rows, names), rules, legend, notes, checks))
+        panels.append(Panel(frame, axes, _series(rows, names, unlisted), rules, legend, notes, checks))
     return panels
+
+
+def _has_stacks_abreast(rows: dict[Trace, list[Row]], direction: int) -> bool:
+    places = defaultdict(list)
+    for row in (row for own in rows.values() for row in own):
+        places[row.x].append(row.at[1 - direction])
+    return any(max(column) - min(column) > TOUCH for column in places.values())
 
 
 def _notes(traces: list[Trace], names: dict[Trace, str], crowded: list[str]) -> list[str]:
@@ -76,10 +93,17 @@ def _notes(traces: list[Trace], names: dict[Trace, str], crowded: list[str]) -> 
     return notes
 
 
-def _series(rows: dict[Trace, list[Row]], names: dict[Trace, str]) -> list[Series]:
+def _unlisted(names: dict[Trace, str], keyed: set[Trace]) -> set[Trace]:
+    """Of the series that one entry names, the one with its very name stands for it."""
+    exact = {trace.name for trace in keyed if names.get(trace) == trace.name}
+    return {t for t, name in names.items() if name not in exact and (t not in keyed or t.name in exact)}
+
+
+def _series(rows: dict[Trace, list[Row]], names: dict[Trace, str], unlisted: set[Trace]) -> list[Series]:
     found = []
     for trace, own in rows.items():
         series = Series(names[trace], trace.look, trace.marker_size, own, bool(trace.name))
+        series.listed = trace not in unlisted
         series.point_label, series.fitted = trace.point_label, trace.fitted
         if trace.fit_of in names and is_straight(trace) and is_least_squares(trace, trace.fit_of):
             series.regression_of = names[trace.fit_of]

@@ -39,7 +39,10 @@ def compare_labels(
         values = [(value, row) for _, row in beside for value in (row.y, scale.value(row.at[direction]))]
         if any(_agrees(numeral, value, 3 * scale.error(row.at[direction])) for value, row in values):
             agreed += 1
-        else:
+        # `7B` or `2.1×` on an axis of plain numbers is some other quantity.
+        elif numeral.unit in ("", "%") or any(
+            tick.words.endswith(numeral.unit) for tick in axes[direction].ticks
+        ):
             differences.append(f"{text.words} is printed at {min(beside, key=lambda pair: pair[0])[1].y:g}")
     what = "bar" if bar_direction is not None else "point"
     summary = f"{agreed} of {agreed + len(differences)} numbers printed by {what}s agree with the values read"

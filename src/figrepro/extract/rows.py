@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from statistics import median
 
-from figrepro.extract.axes import Axis, Tick
+from figrepro.extract.axes import PRINTED, Axis, Tick
 from figrepro.extract.charts import Row
 from figrepro.extract.drawing import AXIS_NAMES, MEET, Box, Point, UnreadableError, X, Y
 from figrepro.extract.scales import Scale
@@ -70,6 +70,8 @@ def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direc
     for index, point in enumerate(trace.points):
         base = scale.value(trace.starts[index]) if index in trace.starts else 0
         value = scale.rounded(scale.value(point[direction]) - base, point[direction])
+        if axes[direction].source == PRINTED:
+            value = _printed_value(axes[direction], point[direction])
         tick = groups.get(trace.bars[index]) or axes[across].nearest(point[across])
         middle = middles.get(trace.bars[index], point[across])
         category = tick.words if at_ticks else _read(axes[across], middle)[0]
@@ -79,6 +81,13 @@ def bar_rows(trace: Trace, everyone: list[Trace], axes: tuple[Axis, Axis], direc
     if len({row.x for row in rows}) < len(rows):
         raise UnreadableError("several bars of one series stand at the same label")
     return rows
+
+
+def _printed_value(axis: Axis, end: float) -> float:
+    tick = axis.nearest(end)
+    if tick.value is None or abs(tick.position - end) > MEET:
+        raise UnreadableError("some bars have no number printed on them, and the axis has no labels")
+    return tick.value
 
 
 def _groups(traces: list[Trace], way: int) -> list[list[tuple[Box, Trace]]]:

@@ -63,7 +63,7 @@ def fit_scale(
         if len(set(values)) < max(len(values), 2) or not span:
             continue
         for log in (False, True) if min(values) > 0 else (False,):
-            scale = _least_squares(positions, values, log)
+            scale = least_squares(positions, values, log)
             close = scale.residual <= _CLOSE + _CLOSE_SHARE * span
             rounded = scale.residual <= _ROUNDED_SHARE * span and all(
                 abs(scale.value(position) - numeral.value) <= numeral.step / 2
@@ -85,7 +85,7 @@ def with_offset(scale: Scale, factor: float, addend: float) -> Scale:
     return replace(scale, slope=scale.slope * factor, intercept=scale.intercept * factor + addend)
 
 
-def _least_squares(positions: Sequence[float], values: Sequence[float], log: bool) -> Scale:
+def least_squares(positions: Sequence[float], values: Sequence[float], log: bool) -> Scale:
     places, levels = np.array(positions), np.log10(values) if log else np.array(values)
     spread = places - places.mean()
     slope = float(spread @ (levels - levels.mean()) / (spread @ spread)) or 1e-300
@@ -98,10 +98,10 @@ def _from_minor_ticks(position: float, label: Numeral, minors: Sequence[float]) 
     """A log axis may show one power of ten. The ticks at its multiples then give the length of a decade."""
     if label.bare_power and label.base == "10" and len(minors) > 3:
         for double in sorted(minors, key=lambda minor: abs(minor - position))[:9]:
-            guess = _least_squares([position, double], [label.value, 2 * label.value], log=True)
+            guess = least_squares([position, double], [label.value, 2 * label.value], log=True)
             if all(_at_one_digit(guess, minor) for minor in minors):
                 values = [float(f"{guess.value(minor):.0e}") for minor in minors]
-                return _least_squares([position, *minors], [label.value, *values], log=True)
+                return least_squares([position, *minors], [label.value, *values], log=True)
     raise UnreadableError("has only one labelled tick")
 
 

@@ -113,7 +113,7 @@ def spec_text(chart: Chart, data: str, paper: str) -> str:
     source = {"file": plain(paper), "page": figure.page, "figure": figure.number}
     spec: Settings = {"kind": kind, "data": data, "source": {key: at for key, at in source.items() if at}}
     spec |= _channels(chart) | _kind_settings(chart, kind)
-    zoom, page = page_settings(chart.figure, chart.panels)
+    zoom, page = page_settings(chart.figure, chart.panels, [series for _, series in _written(chart)])
     styles: Settings = {}
     for panel, series in _written(chart):
         fit = next((s for s in panel.series if s.regression_of == series.name and kind == "trend"), None)

@@ -91,6 +91,8 @@ def take_bands(traces: list[Trace], areas: list[Shape], frame: Box) -> set[Shape
         levels = defaultdict(list)
         for x, y in area.points:
             levels[round(x, 1)].append(y)
+        if any(_is_shaded_under(trace, levels) for trace in traces):
+            continue
         options = []
         for rank, trace in enumerate(traces):
             edges = ((index, y, levels.get(round(x, 1), [])) for index, (x, y) in enumerate(trace.points))
@@ -114,3 +116,13 @@ def take_bands(traces: list[Trace], areas: list[Shape], frame: Box) -> set[Shape
             }
             used.add(area)
     return used
+
+
+def _is_shaded_under(trace: Trace, levels: dict[float, list[float]]) -> bool:
+    """An area between a line and a level floor is no band of the lines that pass through it."""
+    return (
+        trace.look.line is not None
+        and len(trace.points) > 2
+        and all(any(abs(y - edge) < MEET for edge in levels.get(round(x, 1), [])) for x, y in trace.points)
+        and len({round(min(ys), 1) for ys in levels.values()}) == 1
+    )

@@ -1,11 +1,12 @@
 """The settings that make a spec look like the chart that it came from."""
 
 import re
+from math import sqrt
 from statistics import median
 from typing import Any, TypeAlias
 
-from figrepro.extract.axes import Axis
-from figrepro.extract.charts import Figure, Panel
+from figrepro.extract.axes import PRINTED, Axis
+from figrepro.extract.charts import Figure, Panel, Series
 from figrepro.extract.drawing import AXIS_NAMES, Box, X, Y
 from figrepro.extract.entries import Look
 from figrepro.extract.numerals import parse_numeral
@@ -51,6 +52,8 @@ def _ticks(axis: Axis) -> Settings:
     if axis.ticks[0].value is None:
         return {"ticks": {index: plain(tick.words) for index, tick in enumerate(axis.ticks)}}
     values = [tick.value for tick in axis.ticks]
+    if axis.source == PRINTED:
+        return {}
     if axis.offset:
         return {"ticks": values}
     decimals = {len(tick.words.partition(".")[2]) for tick in axis.ticks}
@@ -61,9 +64,10 @@ def _ticks(axis: Axis) -> Settings:
     return {"ticks": {tick.value: plain(tick.words) for tick in axis.ticks}}
 
 
-def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]:
+def page_settings(figure: Figure, panels: list[Panel], written: list[Series]) -> tuple[float, Settings]:
     """How much the spec enlarges the original, and the settings for the figure as a whole."""
     texts = [text for panel in figure.panels for axis in panel.axes for text in axis.texts]
+    texts = texts or [text for panel in panels if panel.legend for text in panel.legend.texts]
     size = median(text.size for text in texts)
     frames = Box.union(panel.frame.box for panel in panels)
     region = (figure.region or frames).within(frames.grown(9 * size + 12))
@@ -75,7 +79,7 @@ def page_settings(figure: Figure, panels: list[Panel]) -> tuple[float, Settings]
         "font": "serif" if _SERIF.search(texts[-1].font) else "sans",
         "font_size": min(round(max(zoom * size, _LEGIBLE) + 1), 30),
         "frame": "box" if first.boxed else "open",
-        "legend": _legend(panels),
+        "legend": _legend(panels, written),
     }
     ticks = first.rulings[Y].sides[0].ticks
     if ticks and ticks[0].box.centre[X] > first.box.left + 0.1:
@@ -105,7 +109,7 @@ def _share(box: Box, frame: Box) -> list[float]:
     return [(box.centre[way] - frame.low(way)) / frame.extent(way) for way in (X, Y)]
 
 
-def _legend(panels: list[Panel]) -> str | Settings:
+def _legend(panels: list[Panel], written: list[Series]) -> str | Settings:
     legend = next((panel.legend for panel in panels if panel.legend), None)
     position = legend_position(panels[0])
     if legend is None or position == "none":
@@ -113,7 +117,14 @@ def _legend(panels: list[Panel]) -> str | Settings:
         return position or ("auto" if named else "none")
     _, y = _share(legend.box, Box.union(panel.frame.box for panel in panels))
     position = position or ("top" if y > 1 else "bottom" if y < 0 else "inside" if legend.frame else "right")
-    return {"position": position, "frame": True} if legend.framed else position
+    settings: Settings = {"frame": True} if legend.framed else {}
+    # Without a title of its own, a legend of numbers would be headed by the name of the CSV's column.
+    if legend.title or all(parse_numeral(entry.name) for entry in legend.entries):
+        settings["title"] = plain(legend.title)
+    listed = {series.name for series in written if series.listed and series.named}
+    if listed and (omitted := [series.name for series in written if series.name not in listed]):
+        settings["omit"] = list(dict.fromkeys(omitted))
+    return {"position": position} | settings if settings else position
 
 
 def style(look: Look, marker_size: float, zoom: float) -> Settings:
@@ -124,7 +135,9 @@ def style(look: Look, marker_size: float, zoom: float) -> Settings:
         settings["marker"] = look.symbol.name if look.symbol else "none"
         settings["dash"] = look.line.dash if look.line else "none"
     if look.symbol:
-        settings["marker_size"] = min(max(round(zoom * marker_size, 1), 0.5), 100)
+        # A diamond's size is the length of its side.
+        side = marker_size / sqrt(2) if look.symbol.name == "diamond" else marker_size
+        settings["marker_size"] = min(max(round(zoom * side, 1), 0.5), 100)
         if look.symbol.paint.fill in (None, "#ffffff") and look.symbol.name not in ("plus", "cross"):
             settings["hollow"] = True
     if look.line:

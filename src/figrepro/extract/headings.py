@@ -1,0 +1,38 @@
+"""Labels along x that repeat, in groups that each have a heading."""
+
+from figrepro.extract.drawing import Box, X
+from figrepro.extract.rulings import Label
+from figrepro.extract.sheet import Sheet
+from figrepro.extract.text import Text
+
+
+def under_headings(labels: list[Label], frame: Box, sheet: Sheet) -> list[Label]:
+    """Each label with its group's heading before it. None at all unless every group has one."""
+    groups: list[list[Label]] = [[]]
+    for label in labels:
+        if any(label.words == other.words for other in groups[-1]):
+            groups.append([])
+        groups[-1].append(label)
+    if len(groups) < 2 or min(map(len, groups)) < 2:
+        return []
+    own = [line for label in labels for line in label.lines]
+    em, foot = own[0].size, min(line.box.bottom for line in own)
+    zone = Box(frame.left, foot - 2.5 * em, frame.right, frame.top + 1.5 * em)
+    texts = [t for t in sheet.texts.touching(zone) if t not in own and t.upright]
+    # Numbers inside the frame are the values of bars.
+    texts = [t for t in texts if t.box.top < frame.bottom or any(map(str.isalpha, t.words))]
+    options = [[text for text in texts if _is_centred_on(text, group)] for group in groups]
+    for first in sorted(options[0], key=lambda text: text.box.bottom):
+        row = [[t for t in each if abs(t.box.bottom - first.box.bottom) < 0.3 * em] for each in options]
+        if all(len(found) == 1 for found in row) and len({found[0].words for found in row}) == len(groups):
+            return [
+                Label(label.position, [*heading, *label.lines])
+                for heading, group in zip(row, groups, strict=True)
+                for label in group
+            ]
+    return []
+
+
+def _is_centred_on(text: Text, group: list[Label]) -> bool:
+    first, last = group[0].position, group[-1].position
+    return abs(text.box.centre[X] - (first + last) / 2) < 0.3 * (last - first) / (len(group) - 1)
