@@ -97,6 +97,16 @@ def test_random_charts_rewritten_as_a_publisher_does(tmp_path, seed):
     assert_recovered(figure, plotted, within=0.15)
 
 
+@pytest.mark.skipif(not shutil.which("gs"), reason="needs Ghostscript")
+def test_a_rewritten_marker_close_to_the_frame_is_no_inset(tmp_path):
+    x = np.linspace(0.15, 9, 12)
+    draw_pdf(tmp_path / "chart.pdf", lambda ax: (ax.scatter(x, x + 1), ax.set_xlim(0, 10)))
+    subprocess.run(
+        ["gs", "-q", "-sDEVICE=pdfwrite", "-o", "final.pdf", "chart.pdf"], cwd=tmp_path, check=True
+    )
+    assert_recovered(read_one(tmp_path / "final.pdf"), {"series 1": (x, x + 1)}, within=0.15)
+
+
 @pytest.mark.parametrize(
     ("x", "prepare"),
     [

@@ -25,7 +25,11 @@ def _is_in_a_window(shape: Shape, frame: Box) -> bool:
         return False
     # cairo clips a shape to just round itself, and Ghostscript a marker to the box of its form.
     snug = shape.box.within(frame).matches(clip, 1.5 + 2 * shape.paint.width)
-    stamped = clip.size < 50 and dist(shape.box.centre, clip.centre) < 0.2 * shape.box.size
+    # The frame may cut that box short on one side.
+    (x, y), reach = shape.box.centre, clip.size / 2
+    form = Box(x - reach, y - reach, x + reach, y + reach).within(frame)
+    off_centre = min(dist(shape.box.centre, clip.centre), dist(form.centre, clip.centre))
+    stamped = clip.size < 50 and off_centre < 0.2 * shape.box.size
     return not (snug or stamped)
 
 

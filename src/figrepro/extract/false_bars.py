@@ -28,7 +28,7 @@ def without_false_bars(bars: Bars, shapes: list[Shape], texts: list[Text], left_
             taken.update(breaks)
             left_out["bar(s) drawn with a break"] += 1
             return True
-        marks = [cross for cross in crosses if _is_crossed_out(bar, way, cross)]
+        marks = [c for c in crosses if _is_crossed_out(bar, way, c)] if bar.extent(way) < MEET else []
         taken.update(shape for cross in marks for shape in cross.shapes)
         missing = bool(marks) or any(_is_excused(bar, way, text) for text in remarks)
         left_out["bar(s) marked as having no value"] += missing
@@ -56,7 +56,7 @@ def _is_excused(bar: Box, way: int, text: Text) -> bool:
 
 def _is_crossed_out(bar: Box, way: int, cross: Marker) -> bool:
     centred = abs(cross.at[1 - way] - bar.centre[1 - way]) < MEET
-    return bar.extent(way) < MEET and centred and abs(cross.at[way] - bar.low(way)) < 2.5 * cross.size
+    return centred and abs(cross.at[way] - bar.low(way)) < 2.5 * cross.size
 
 
 def _break_marks(bar: Box, way: int, slashes: Index[Shape]) -> list[Shape]:

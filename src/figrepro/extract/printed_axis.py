@@ -38,4 +38,5 @@ def axis_of_printed_values(frame: Frame, direction: int, legends: list[Legend], 
         Tick(label.position, label.text.words, value) for label, value in zip(labels, values, strict=True)
     ]
     scale = replace(scale, uncertainty=max(scale.uncertainty, MEET))
-    return Axis(direction, ticks, scale, [], PRINTED, max(numeral.unit for numeral in reading))
+    texts = [label.text for label in labels]
+    return Axis(direction, ticks, scale, texts, PRINTED, max(numeral.unit for numeral in reading))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
+from figrepro.extract.axes import PRINTED
 from figrepro.extract.charts import Figure, Panel, Row, Series
 from figrepro.extract.drawing import X, Y
 from figrepro.extract.report import describe_panel
@@ -174,7 +175,8 @@ def _kind_settings(chart: Chart, kind: str) -> Settings:
         spec["thickness"] = max(round(first.bars.thickness, 2), 0.1)
         spec |= {"direction": "horizontal"} if first.bars.direction == X else {}
         spec |= {"stack": True} if first.bars.stacked else {}
-        spec |= {"labels": True} if first.checks else {}
+        printed = first.checks or first.axes[first.bars.direction].source == PRINTED
+        spec |= {"labels": True} if printed else {}
     elif kind == "trend" and _fit_model(first) != "linear":
         spec["fit"] = _fit_model(first)
     elif kind == "scatter":

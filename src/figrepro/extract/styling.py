@@ -67,7 +67,6 @@ def _ticks(axis: Axis) -> Settings:
 def page_settings(figure: Figure, panels: list[Panel], written: list[Series]) -> tuple[float, Settings]:
     """How much the spec enlarges the original, and the settings for the figure as a whole."""
     texts = [text for panel in figure.panels for axis in panel.axes for text in axis.texts]
-    texts = texts or [text for panel in panels if panel.legend for text in panel.legend.texts]
     size = median(text.size for text in texts)
     frames = Box.union(panel.frame.box for panel in panels)
     region = (figure.region or frames).within(frames.grown(9 * size + 12))
