@@ -93,6 +93,21 @@ def test_a_stopped_build_leaves_no_worker_and_only_whole_files(how):
     )
 
 
+def test_a_worker_that_misses_the_signal_to_stop_cannot_hang_the_build():
+    Path("deaf.py").write_text(
+        "import os, signal, time\n"
+        "def work(task):\n"
+        "    signal.signal(signal.SIGTERM, signal.SIG_IGN)\n"
+        "    open(task, 'w').close()\n"
+        "    while task == 'endless' or not os.path.exists('endless'):\n"
+        "        time.sleep(0.01)\n"
+    )
+    code = "from figrepro.build.workers import in_workers as run; "
+    code += "results = run('deaf:work', ['short', 'endless'], 2); print(next(results)); results.close()"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("('short', None)\n", "")
+
+
 def test_progress_shows_on_a_terminal_only():
     several(2)
     ours, theirs = pty.openpty()

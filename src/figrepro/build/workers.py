@@ -6,8 +6,9 @@ import os
 import pkgutil
 import signal
 import sys
+import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
@@ -18,6 +19,7 @@ from figrepro.project import SpecFile
 
 # Imported once, before forking, instead of once in each worker.
 _HEAVY = ("figrepro.render.picture", "matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
+_GRACE_SECONDS = 2
 
 
 class _Task(Protocol):
@@ -34,8 +36,11 @@ def in_workers(function: str, tasks: Sequence[Task], jobs: int | None) -> Iterat
     # Forking is unsafe on macOS and missing on Windows.
     method = os.environ.get("FIGREPRO_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
     if count <= 1:
-        run = _prepared(function, ())
-        yield from ((task, run(task)) for task in tasks)
+        run = _prepared(function, _HEAVY if len(tasks) > 1 else ())
+        for index, task in enumerate(tasks):
+            if index:
+                _free_figures()
+            yield task, run(task)
         return
     if method == "fork":
         _prepared(function, _HEAVY)
@@ -46,6 +51,11 @@ def in_workers(function: str, tasks: Sequence[Task], jobs: int | None) -> Iterat
         while reported in results:
             yield tasks[reported], results.pop(reported)
             reported += 1
+
+
+def _free_figures() -> None:
+    """A matplotlib figure is a cycle of references, so its pixels pile up until Python next collects."""
+    gc.collect()
 
 
 def _cores() -> int:
@@ -97,10 +107,19 @@ class _Pool:
                             hand_out(connection)
                     yield index, result
         finally:
-            for process in self._processes.values():
+            self._stop(busy)
+
+    def _stop(self, busy: Container[Connection]) -> None:
+        for connection, process in self._processes.items():
+            connection.close()  # An idle worker then leaves by itself.
+            if connection in busy:
                 process.terminate()
-            for process in self._processes.values():
-                process.join()
+        # The signal becomes an exception, which Python drops if a finaliser happens to be running.
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for process in self._processes.values():
+            process.join(max(deadline - time.monotonic(), 0))
+            process.kill()
+            process.join()
 
     def _start(self) -> Connection:
         ours, theirs = self._context.Pipe()
@@ -134,3 +153,4 @@ def _serve(function: str, connection: Connection, inherited: list[Connection]) -
     with suppress(EOFError, OSError):
         while True:
             connection.send(run(connection.recv()))
+            _free_figures()
