@@ -57,6 +57,14 @@ def test_a_font_file_is_used():
     assert b"DejaVuSansMono" in load(CURVES + "series: s\nfont: DejaVu Sans Mono").export("pdf", "")
 
 
+def test_a_font_file_that_is_replaced_is_read_anew():
+    for name in ("DejaVuSerif", "DejaVuSansMono"):
+        shutil.copy(Path(matplotlib.get_data_path(), f"fonts/ttf/{name}.ttf"), "changing.ttf")
+        own = load(CURVES + "series: s\nfont: changing.ttf")
+        assert name.encode() in own.export("pdf", "")
+    assert own.export("png", "") == load(CURVES + "series: s\nfont: DejaVu Sans Mono").export("png", "")
+
+
 def test_an_svg_carries_its_alt_text_as_text():
     figure = load(CURVES + "series: s", "x,y,s\n1,2,<script>a & b</script> -->\n")
     root = ElementTree.fromstring(figure.export("svg", "name"))

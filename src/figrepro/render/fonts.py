@@ -11,6 +11,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from figrepro.errors import error, suggest
+from figrepro.files import write_if_changed
 
 _BUNDLED = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _ARIMO = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
@@ -30,6 +31,7 @@ _PACKAGED |= {"arimo": _PACKAGED["sans"], "stixgeneral": _PACKAGED["serif"]}
 class Typeface:
     """A font, then those that fill in the characters it lacks."""
 
+    source: Path  # The font that was asked for. The first of `files` may be a copy of it.
     files: tuple[Path, ...]
     families: tuple[str, ...]
     math: str
@@ -46,19 +48,29 @@ class Typeface:
 def typeface(font: str) -> Typeface:
     """The typeface for `sans`, `serif`, a font file or an installed family."""
     if font.lower() in _PACKAGED:
-        file, math, css = _PACKAGED[font.lower()]
+        source, math, css = _PACKAGED[font.lower()]
     else:
-        file = Path(font) if font.lower().endswith((".ttf", ".otf", ".ttc")) else _installed(font)
+        source = Path(font) if font.lower().endswith((".ttf", ".otf", ".ttc")) else _installed(font)
         math, css = "stixsans", ""
-    files = tuple(dict.fromkeys((file, _ARIMO, _DEJAVU)))
     try:
+        file = source if font.lower() in _PACKAGED else _unchanging_copy(source)
+        files = tuple(dict.fromkeys((file, _ARIMO, _DEJAVU)))
         families = tuple(map(_registered, files))
     except (OSError, RuntimeError) as cause:
         raise error(
-            f"`{file.name}` cannot be read as a font", hint="Give a TrueType or OpenType file."
+            f"`{source.name}` cannot be read as a font", hint="Give a TrueType or OpenType file."
         ) from cause
     name = "".join(letter for letter in _opened(file).family_name if letter.isalnum() or letter in " -")
-    return Typeface(files, families, math, css or f"'{name}', sans-serif")
+    return Typeface(source, files, families, math, css or f"'{name}', sans-serif")
+
+
+def _unchanging_copy(font: Path) -> Path:
+    """matplotlib keeps a font open under its path, and so would misread one replaced during `--watch`."""
+    FT2Font(str(font))  # Raises if it is no font.
+    content = font.read_bytes()
+    copy = Path(matplotlib.get_cachedir(), "figrepro", hashlib.sha256(content).hexdigest() + font.suffix)
+    write_if_changed(copy, content)
+    return copy
 
 
 @cache

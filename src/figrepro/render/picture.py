@@ -19,7 +19,7 @@ from figrepro.scene import Scene
 
 class Picture:
     def __init__(self, scene: Scene, typeface: Typeface) -> None:
-        self.font_files = typeface.files
+        self.font_files = (typeface.source, *typeface.files[1:])
         self._scene = scene
         self._theme = Theme(scene.page, scene.look, typeface)
         with self._theme.applied():
