@@ -27,7 +27,7 @@ def read_excel(source: Source, options: ReadOptions) -> Table:
     try:
         import openpyxl
     except ImportError:
-        hint = "Install it with `pip install 'figrepro[excel]'`, or save the sheet as CSV."
+        hint = 'Run `pip install ".[excel]"` in a clone of figrepro, or save the sheet as CSV.'
         raise error("reading a workbook needs the `excel` extra", source.at(), hint) from None
     try:
         with source.path.open("rb") as file, zipfile.ZipFile(file) as archive, warnings.catch_warnings():
