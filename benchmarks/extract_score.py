@@ -47,6 +47,14 @@ def extract(pdf: Path, folder: Path) -> Run:
     return Run(time.perf_counter() - started, megabytes, report)
 
 
+def seconds_to_parse(pdf: Path) -> float:
+    """The peer: the same PDF library only listing every page's paths and text, which finds no chart."""
+    code = "import playa, sys; pdf = playa.open(sys.argv[1]); [list(page.flatten()) for page in pdf.pages]"
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-c", code, pdf], check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
 def read_table(path: Path, delimiter: str = ",") -> list[Row]:
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter=delimiter))
@@ -115,11 +123,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         output = arguments.output or Path(scratch)
         runs = {}
-        print(f"{'Paper':32}{'pages':>6}{'seconds':>11}{'MB':>7}")
+        print(f"{'Paper':32}{'pages':>6}{'seconds':>11}{'MB':>7}{'× parsing':>11}")
         for pdf in sorted(arguments.folder.glob("*.pdf")):
             run = runs[pdf.name] = extract(pdf, output)
+            ratio = run.seconds / seconds_to_parse(pdf)
             with pypdfium2.PdfDocument(pdf) as document:
-                print(f"{pdf.name:32}{len(document):6}{run.seconds:11.1f}{run.megabytes:7.0f}")
+                print(f"{pdf.name:32}{len(document):6}{run.seconds:11.1f}{run.megabytes:7.0f}{ratio:11.1f}")
         found = extracted_rows(output)
     score_values(read_table(arguments.folder / "truth.csv"), found)
     score_charts(read_table(arguments.folder / "charts.tsv", "\t"), found, runs)
