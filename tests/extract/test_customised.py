@@ -263,11 +263,12 @@ def test_labels_rounded_until_they_repeat(extracted):
     assert "they repeat" in figure.skipped[0]
 
 
-def test_a_rule_takes_the_text_along_it(extracted):
+@pytest.mark.parametrize(("words", "label"), [("Human expert", "Human expert"), ("Ours wins\nby 3", None)])
+def test_a_rule_takes_the_text_along_it_but_never_half_a_note(extracted, words, label):
     def draw(ax):
         ax.plot(X, A, "o-")
         ax.axhline(120, color="k", linestyle=":")
-        ax.text(2, 121, "Human expert")
+        ax.text(2, 121, words)
         ax.set_ylim(0, 140)
 
-    assert spec_of(extracted(draw))["reference_lines"][0]["label"] == "Human expert"
+    assert spec_of(extracted(draw))["reference_lines"][0].get("label") == label

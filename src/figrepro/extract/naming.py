@@ -85,7 +85,7 @@ def _labels_a_rule(note: _Note, rules: list[Rule]) -> bool:
 
 
 def name_rules(rules: list[Rule], texts: list[Text], traces: list[Trace]) -> list[Rule]:
-    """A rule takes the one text that runs along it, unless that names a series."""
+    """A rule takes the one text that runs along it, unless that names a series or is a line of a note."""
     names = {trace.name for trace in traces}
     words = [text for text in texts if not parse_numeral(text.words) and text.words not in names]
     pairs = [
@@ -97,6 +97,7 @@ def name_rules(rules: list[Rule], texts: list[Text], traces: list[Trace]) -> lis
         and (is_grey(text.color) or same_color(text.color, rule.paint.color))
         # Nearer to a mark than to the rule, it may be that mark's label.
         and all(_distance(text.box, trace) > 0.8 * text.size for trace in traces)
+        and len(paragraph(text, texts)) == 1
     ]
     uses = Counter(member for pair in pairs for member in pair)
     labels = {rule: text.words for rule, text in pairs if uses[rule] == uses[text] == 1}
