@@ -118,6 +118,12 @@ def test_a_label_that_does_not_fit_its_segment_moves_out():
     assert 50 < places["1.25 →"] < places["50"]
 
 
+def test_the_frame_gives_way_to_a_bar_label_that_fixed_limits_push_across_it():
+    spec = "kind: bars\ncategory: c\ny: {column: y, limits: [0, 100]}\nlabels: true\nframe: box"
+    texts = draw(spec, "c,y\nlow,50\nhigh,97\n").axes[0].texts
+    assert [text.get_text() for text in texts if text.get_bbox_patch()] == ["97"]
+
+
 def test_long_titles_wrap_and_crowded_ticks_turn_or_thin_out():
     title = "A title that goes on for a good deal longer than one narrow column can hold on a line"
     ticks = np.arange(0, 10, 0.125).tolist()

@@ -65,14 +65,17 @@ def bar_labels(marks: Sequence[Mark], x: Projection, y: Projection, theme: Theme
         for item in items
     )
     tips = _tips(marks)
+    spines = (0, value.length) if theme.look.frame == "box" else (0,)
     for (at, is_positive), items in trailing.items():
         direction = 1 if is_positive == (value.end > value.start) else -1
         edge = float(np.clip(value(tips[at, is_positive]), 0, value.length)) + direction * 0.15 * theme.small
         for item in items[::direction] if horizontal else items:
             length = _size(item.text, theme)[0 if horizontal or turned else 1]
-            labels.append(
-                label(item.text, item.color, float(place(at)), edge + direction * length / 2, turned)
-            )
+            middle = edge + direction * length / 2
+            moved_out = label(item.text, item.color, float(place(at)), middle, turned)
+            # Where fixed limits leave no room, the frame gives way rather than strike the number through.
+            is_crossed = any(abs(middle - spine) < length / 2 for spine in spines)
+            labels.append(moved_out._replace(ground="#ffffff" if is_crossed else None))
             edge += direction * (length + 0.25 * theme.small)
     return labels
 
