@@ -36,7 +36,7 @@ paper: $(INSTALLED) ## Compile the example paper (needs pdflatex)
 	@! grep Overfull $(PAPER)/build/paper.log
 	@echo "Wrote $(PAPER)/build/paper.pdf"
 
-bench: $(INSTALLED) ## Time builds beside plain scripts (several minutes)
+bench: $(INSTALLED) ## Time builds beside plain scripts (about 20 minutes)
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt -c requirements.lock
 	$(BIN)/python benchmarks/bench.py
 
