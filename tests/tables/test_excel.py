@@ -61,5 +61,5 @@ def test_a_damaged_workbook(save, read_saved):
 def test_without_the_extra(workbook, read_saved, monkeypatch):
     name = workbook(Data=ROWS)
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(FigreproError, match=r"figrepro\[excel\]"):
+    with pytest.raises(FigreproError, match=r"pip install .*\[excel\]"):
         read_saved(name)
