@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from extract.reading import assert_recovered, draw_pdf, measured, read_one
+from extract.reading import assert_recovered, measured
 from matplotlib import patheffects
 from matplotlib.patches import FancyBboxPatch
 from ruamel.yaml import YAML
@@ -13,15 +13,6 @@ RANDOM = np.random.default_rng(7)
 NAMES = ["MMLU", "GSM8K", "ARC", "BBH"]
 X = np.arange(1.0, 5)
 A, B = RANDOM.uniform(20, 90, (2, 4)).round(1)
-
-
-@pytest.fixture
-def extracted(tmp_path):
-    def run(draw, **options):
-        draw_pdf(tmp_path / "chart.pdf", draw, **options)
-        return read_one(tmp_path / "chart.pdf")
-
-    return run
 
 
 def spec_of(figure):

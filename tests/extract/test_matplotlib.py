@@ -16,15 +16,6 @@ NAMES = ["north", "east", "south", "west", "centre"]
 STYLES = ["default", "ggplot", "bmh", "classic", "fivethirtyeight", "seaborn-v0_8-whitegrid", "seaborn-v0_8"]
 
 
-@pytest.fixture
-def extracted(tmp_path):
-    def run(draw, **options):
-        draw_pdf(tmp_path / "chart.pdf", draw, **options)
-        return read_one(tmp_path / "chart.pdf")
-
-    return run
-
-
 def two_lines(ax, x=X, a=A, b=B, **legend):
     ax.plot(x, a, "o-", label="ours")
     ax.plot(x, b, "s--", label="theirs")

@@ -1,21 +1,11 @@
 """Which text names a series, and which only stands near it."""
 
 import numpy as np
-import pytest
-from extract.reading import assert_recovered, draw_pdf, read_one
+from extract.reading import assert_recovered
 
 X = np.array([1.0, 2, 3, 4, 5])
 A = np.array([2.31, 3.72, 3.15, 5.9, 4.44])
 B = np.array([1.2, 0.57, 2.06, 1.61, 3.3])
-
-
-@pytest.fixture
-def extracted(tmp_path):
-    def run(draw, **options):
-        draw_pdf(tmp_path / "chart.pdf", draw, **options)
-        return read_one(tmp_path / "chart.pdf")
-
-    return run
 
 
 def test_the_next_column_of_text_is_no_legend(extracted):
