@@ -34,10 +34,6 @@ def specs_and_errors(paths: tuple[Path, ...]) -> tuple[list[SpecFile], list[Prob
     return find_specs(paths, problems), problems.found()
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 class Progress:
     """A line on standard error that counts finished figures, on a terminal only.
 

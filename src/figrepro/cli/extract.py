@@ -58,12 +58,8 @@ def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
 
 
 def _render_png(spec: Path) -> bytes:
-    from tempfile import TemporaryDirectory
-
-    import figrepro
+    from figrepro.pipeline import Figure
 
     # Advice on the look of the copy can wait until the spec is built.
-    with TemporaryDirectory() as scratch, recorded_warnings():
-        picture = Path(scratch, "figure.png")
-        figrepro.load(spec).save(picture)
-        return picture.read_bytes()
+    with recorded_warnings():
+        return Figure.load(spec).export("png", spec.stem)
