@@ -9,9 +9,9 @@ from pathlib import Path
 from click.testing import CliRunner
 
 import figrepro
+from figrepro.base.errors import recorded_warnings
 from figrepro.cli import commands
-from figrepro.errors import recorded_warnings
-from figrepro.pipeline import Figure
+from figrepro.runner.pipeline import Pipeline
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT / "figures_data"
@@ -37,7 +37,7 @@ def edit(path, old, new):
 
 
 def load(spec, data=POINTS):
-    return Figure.load(write(spec, data))
+    return Pipeline.load(write(spec, data))
 
 
 def draw(spec, data=POINTS):

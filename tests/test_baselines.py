@@ -4,7 +4,7 @@ import json
 
 from support import DATA, NAMES, ROOT
 
-from figrepro.pipeline import Figure
+from figrepro.runner.pipeline import Pipeline
 from figrepro.testing import spec_tests
 
 test_figure = spec_tests(DATA, baseline=ROOT / "baseline_images")
@@ -19,5 +19,5 @@ def test_only_another_platform_can_skip_the_pixels():
     assert len(NAMES) == 8
     for name in NAMES:
         stored = json.loads((ROOT / "baseline_images" / f"{name}.json").read_bytes())["stamp"]
-        current = Figure.load(DATA / f"{name}.yaml").picture.stamp()
+        current = Pipeline.load(DATA / f"{name}.yaml").picture.stamp()
         assert stored | {"platform": ""} == current | {"platform": ""}, "run `make baselines`"

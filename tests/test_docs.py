@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from support import DATA, ROOT, cli
 
-from figrepro.figures.registry import kind_names, load_kind
-from figrepro.rules import RULES
+from figrepro.base.lint_rules import RULES
+from figrepro.compose.registry import kind_names, load_kind
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

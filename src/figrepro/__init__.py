@@ -6,7 +6,7 @@ Every other module is private.
 
 from typing import TYPE_CHECKING
 
-from figrepro.errors import FigreproError, FigreproWarning
+from figrepro.base.errors import FigreproError, FigreproWarning
 
 if TYPE_CHECKING:
     from figrepro.api import Plot, load, plot

@@ -5,15 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from figrepro.errors import Place, Problems, error, suggest
-from figrepro.files import write_atomically
-from figrepro.loading import parse_options
+from figrepro.base.errors import Place, Problems, error, suggest
+from figrepro.base.files import write_atomically
+from figrepro.compose.loading import parse_options
 from figrepro.paper.alt_text import headline
-from figrepro.pipeline import Figure
+from figrepro.runner.pipeline import Pipeline
+from figrepro.scene.values import Value, values_of
 from figrepro.spec.document import Document
 from figrepro.spec.options import Shared
 from figrepro.tables.read import from_dataframe
-from figrepro.values import Value, values_of
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -25,7 +25,7 @@ _PICTURES = ("pdf", "svg", "png", "eps")
 class Plot:
     """A figure, as `load` and `plot` return it. It shows itself in a notebook."""
 
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Pipeline) -> None:
         self._figure = figure
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -58,7 +58,7 @@ class Plot:
 
 def load(path: str | PathLike[str], *, venue: str | None = None) -> Plot:
     """The figure of a spec file. `venue` acts as `--venue` does."""
-    return Plot(Figure.load(Path(path), venue))
+    return Plot(Pipeline.load(Path(path), venue))
 
 
 def plot(data: "pd.DataFrame", /, kind: str, **keys: Any) -> Plot:
@@ -74,7 +74,7 @@ def plot(data: "pd.DataFrame", /, kind: str, **keys: Any) -> Plot:
     if options is None:
         problems.raise_any()
     assert options is not None
-    return Plot(Figure.from_options(options, Shared(), problems, from_dataframe(data)))
+    return Plot(Pipeline.from_options(options, Shared(), problems, from_dataframe(data)))
 
 
 def _plain(value: Any) -> Any:

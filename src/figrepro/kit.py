@@ -1,12 +1,12 @@
 """All that a new kind needs. docs/architecture.md walks through one."""
 
-from figrepro.errors import error, warn
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.registry import Kind
-from figrepro.figures.series import Series
-from figrepro.marks import Band, BarLabels, Bars, Line, Notes, Points, Rule, Style
+from figrepro.base.errors import error, warn
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.registry import Kind
+from figrepro.compose.series import Series
 from figrepro.scene import Axis, Numbers
+from figrepro.scene.marks import Band, BarLabels, Bars, Line, Notes, Points, Rule, Style
 from figrepro.spec.channels import Channel, Column, Group
 from figrepro.spec.options import Options, SeriesOptions
 

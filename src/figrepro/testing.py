@@ -9,11 +9,11 @@ from typing import Any, BinaryIO
 
 import pytest
 
-from figrepro.build.verify import Inspection, accept_one, check_one, orphaned
-from figrepro.checks.baseline import files_of
-from figrepro.checks.result import Result
-from figrepro.errors import Problems, recorded_warnings
-from figrepro.project import DEFAULT_BASELINES, DEFAULT_FOLDER, SpecFile, find_specs
+from figrepro.base.errors import Problems, recorded_warnings
+from figrepro.base.project import DEFAULT_BASELINES, DEFAULT_FOLDER, SpecFile, find_specs
+from figrepro.checks.baselines.storage import files_of
+from figrepro.checks.reports.result import Result
+from figrepro.runner.verify import Inspection, accept_one, check_one, orphaned
 
 __all__ = ["spec_tests"]
 

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 from support import CURVES, POINTS, ROOT, cli, contents, edit, write
 
-from figrepro.checks.baseline import read_snapshot
-from figrepro.checks.diff import diff
-from figrepro.checks.snapshot import Snapshot
-from figrepro.pipeline import Figure
+from figrepro.checks.baselines.diff import diff
+from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.baselines.storage import read_snapshot
+from figrepro.runner.pipeline import Pipeline
 
 SCENE, PICTURE = Path("baseline_images/figure.json"), Path("baseline_images/figure.png")
 
@@ -144,7 +144,7 @@ def test_pytest_mpl_generates_baselines_and_reports_pictures():
 )
 def test_specs_and_baselines_of_every_released_format_still_open_whole(spec):
     """The files under tests/formats are never edited."""
-    assert diff(read_snapshot(spec.with_suffix(".json")), Snapshot.of(Figure.load(spec).scene)) == []
+    assert diff(read_snapshot(spec.with_suffix(".json")), Snapshot.of(Pipeline.load(spec).scene)) == []
 
 
 def test_accept_never_deletes_or_overwrites_other_json():

@@ -79,7 +79,7 @@ def test_anything_but_arithmetic_is_refused_on_loading(check):
 
 
 def test_the_work_for_one_spec_is_bounded(monkeypatch):
-    monkeypatch.setattr("figrepro.checks.lookups._MOST_WORK", 50_000)
+    monkeypatch.setattr("figrepro.checks.claims.lookups._MOST_WORK", 50_000)
     assert "too much work" in verdict(" + ".join(["max(y())"] * 40) + " > 0").evidence
 
 

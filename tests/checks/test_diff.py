@@ -9,11 +9,11 @@ import pytest
 from support import CURVES, DATA, NAMES, ROOT, cli, edit, load
 
 import figrepro
-from figrepro.checks.baseline import read_snapshot
-from figrepro.checks.diff import diff
-from figrepro.checks.snapshot import Snapshot
-from figrepro.errors import recorded_warnings
-from figrepro.pipeline import Figure
+from figrepro.base.errors import recorded_warnings
+from figrepro.checks.baselines.diff import diff
+from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.baselines.storage import read_snapshot
+from figrepro.runner.pipeline import Pipeline
 
 # The column of series, the column that finds a row, and the columns of numbers.
 COLUMNS = {
@@ -41,7 +41,7 @@ class Mutable:
             writer.writeheader()
             writer.writerows(rows)
         with recorded_warnings():
-            return diff(self.baseline, Snapshot.of(Figure.load(self.spec).scene))
+            return diff(self.baseline, Snapshot.of(Pipeline.load(self.spec).scene))
 
     def some_rows(self):
         return self.random.sample(range(len(self.rows)), min(12, len(self.rows)))

@@ -1,7 +1,7 @@
 import pytest
 from support import CURVES, cli, load, write
 
-from figrepro.rules import RULES
+from figrepro.base.lint_rules import RULES
 
 pytestmark = pytest.mark.usefixtures("folder")
 SERIES = CURVES + "series: s\n"

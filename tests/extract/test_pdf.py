@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from extract.reading import assert_recovered, read_figures, read_one
 
-from figrepro.errors import FigreproError
+from figrepro.base.errors import FigreproError
 from figrepro.extract.fonts import character_of
 
 FONT = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>"

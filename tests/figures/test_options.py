@@ -1,7 +1,7 @@
 import pytest
 from support import CURVES, draw, error_of, load, texts_of, values
 
-from figrepro.marks import Line, Points, Rule
+from figrepro.scene.marks import Line, Points, Rule
 
 pytestmark = pytest.mark.usefixtures("folder")
 

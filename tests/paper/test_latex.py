@@ -7,7 +7,7 @@ import pytest
 from support import CURVES, DATA, ROOT, cli, edit, error_of, load, write
 
 from figrepro.paper.escape import SETTABLE, latex
-from figrepro.pipeline import Figure
+from figrepro.runner.pipeline import Pipeline
 
 pytestmark = pytest.mark.usefixtures("folder")
 needs_tex = pytest.mark.skipif(
@@ -73,7 +73,7 @@ def test_a_caption_cannot_run_tex_or_fail_later(caption):
 
 
 def test_alt_text_comes_from_the_scene():
-    alt = Figure.load(DATA / "scatter.yaml").alt
+    alt = Pipeline.load(DATA / "scatter.yaml").alt
     assert alt.startswith('Scatter chart titled "MATH500" of Accuracy (%) against Data Size')
     assert "Highest 84.4 (Qwen2.5-Math-7B-S²R-ORL (ours)); lowest 77.2" in alt
 

@@ -13,8 +13,8 @@ from PIL import Image
 from support import CURVES, DATA, cli, contents, load, page_size, process, write
 
 from figrepro import FigreproError
-from figrepro.files import write_atomically
-from figrepro.pipeline import Figure
+from figrepro.base.files import write_atomically
+from figrepro.runner.pipeline import Pipeline
 
 pytestmark = pytest.mark.usefixtures("folder")
 SVG = "{http://www.w3.org/2000/svg}"
@@ -101,9 +101,9 @@ def test_the_bytes_depend_on_nothing_but_the_spec_and_its_data():
 
 def test_a_format_does_not_depend_on_those_exported_before_it():
     alone = {
-        format: Figure.load(DATA / "sampling_curves.yaml").export(format, "") for format in ("png", "svg")
+        format: Pipeline.load(DATA / "sampling_curves.yaml").export(format, "") for format in ("png", "svg")
     }
-    figure = Figure.load(DATA / "sampling_curves.yaml")
+    figure = Pipeline.load(DATA / "sampling_curves.yaml")
     figure.export("pdf", "")
     assert {format: figure.export(format, "") for format in alone} == alone
 
@@ -128,7 +128,7 @@ def test_a_write_that_fails_midway_leaves_the_old_file_and_no_litter(monkeypatch
 
 
 def test_the_pdf_shows_what_the_png_shows():
-    figure = Figure.load(DATA / "stacked_improvement.yaml")
+    figure = Pipeline.load(DATA / "stacked_improvement.yaml")
     png = Image.open(io.BytesIO(figure.export("png", ""))).convert("L").reduce(6)
     document = pypdfium2.PdfDocument(figure.export("pdf", ""))
     page = document[0].render(scale=300 / 72).to_pil().convert("L").resize(png.size, Image.Resampling.BOX)

@@ -5,7 +5,7 @@ import pandas as pd
 from PIL import Image
 
 import figrepro
-from figrepro.render import layout
+from figrepro.render.layout import page as layout
 
 NOISE = np.random.default_rng(0)
 

@@ -4,7 +4,7 @@ import pytest
 from support import CURVES, DATA, NAMES, draw, edit, error_of, load, page_size, texts_of, write
 
 import figrepro
-from figrepro.pipeline import Figure
+from figrepro.runner.pipeline import Pipeline
 
 pytestmark = pytest.mark.usefixtures("folder")
 TEX, MM = 72 / 72.27, 72 / 25.4
@@ -32,14 +32,14 @@ def rows_of(figure):
 @pytest.mark.parametrize("venue", WIDTHS)
 @pytest.mark.parametrize("name", NAMES)
 def test_every_figure_fits_every_venue(name, venue):
-    figure = Figure.load(DATA / f"{name}.yaml", venue)
+    figure = Pipeline.load(DATA / f"{name}.yaml", venue)
     assert failures(figure) == []
     assert figure.picture.measured().width == pytest.approx(WIDTHS[venue][name == "scatter"], abs=0.1)
 
 
 @pytest.mark.parametrize(("width", "expected"), [("3.4in", 234), ("6in", 486), ("0.5", 243), ("column", 234)])
 def test_an_absolute_width_gives_way_to_the_chosen_venue(width, expected):
-    pdf = Figure.load(write(f"{CURVES}series: s\nwidth: {width}"), "icml").export("pdf", "")
+    pdf = Pipeline.load(write(f"{CURVES}series: s\nwidth: {width}"), "icml").export("pdf", "")
     assert page_size(pdf)[0] == pytest.approx(expected)
 
 
@@ -47,7 +47,7 @@ def test_five_panels_with_gains_wrap_to_fit_neurips(shipped):
     spec = shipped / "figures_data/stacked_improvement.yaml"
     edit(spec, "labels: {", "labels: {show: [base, total, gain], ")
     edit(spec, "columns: 5", "columns: 5, tags: true")
-    figure = Figure.load(spec, "neurips")
+    figure = Pipeline.load(spec, "neurips")
     assert (failures(figure), rows_of(figure)) == ([], 2)
     assert sum("+" in text for text in texts_of(figure)) == 20
     assert "(e) College Math" in texts_of(figure)

@@ -11,8 +11,8 @@ from ruamel.yaml import YAML
 from support import CURVES, DATA, FIGREPRO, NAMES, cli, error_of, load, warnings_of, write
 
 from figrepro import FigreproError
-from figrepro.errors import Problems, recorded_warnings
-from figrepro.pipeline import Figure
+from figrepro.base.errors import Problems, recorded_warnings
+from figrepro.runner.pipeline import Pipeline
 from figrepro.spec.document import read_document
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -77,7 +77,7 @@ def test_all_errors_of_a_spec_come_together_and_the_other_specs_are_built():
 def test_a_spec_reads_the_same_however_an_editor_saved_it(encoding, newline):
     path = write(SCATTER + "title: Café S²R")
     path.write_bytes(path.read_text("utf-8").replace("\n", newline).encode(encoding))
-    assert Figure.load(path).scene.title == "Café S²R"
+    assert Pipeline.load(path).scene.title == "Café S²R"
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_a_damaged_spec_loads_or_gives_our_error(name, choices):
     Path("damaged.yaml").write_text(text, encoding="utf-8")
     with recorded_warnings():
         try:
-            figure = Figure.load(Path("damaged.yaml"))
+            figure = Pipeline.load(Path("damaged.yaml"))
             figure.statements.verdicts()
             places = [figure.options.place()]
         except FigreproError as caught:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 import figrepro
+from figrepro.base.errors import recorded_warnings
 from figrepro.cli import commands
-from figrepro.errors import recorded_warnings
 from figrepro.starter.start import start
 from figrepro.tables.write import write_csv
 

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from figrepro.errors import FigreproError, FigreproWarning, Place
+from figrepro.base.errors import FigreproError, FigreproWarning, Place
 
 CLEAN = "model,size,score\nRésumé 7B,1024,84.4\nbase,512,-3.5\n"
 SAVED = {

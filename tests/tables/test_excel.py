@@ -4,7 +4,7 @@ import sys
 import openpyxl
 import pytest
 
-from figrepro.errors import FigreproError, FigreproWarning
+from figrepro.base.errors import FigreproError, FigreproWarning
 
 ROWS = [["model", "score"], ["007", 84.4], ["base", 3]]
 

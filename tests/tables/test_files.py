@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from figrepro.errors import FigreproError, FigreproWarning, Place
-from figrepro.limits import DATA_BYTES
+from figrepro.base.errors import FigreproError, FigreproWarning, Place
+from figrepro.base.limits import DATA_BYTES
 from figrepro.tables import formats
 from figrepro.tables.locate import find_files
 

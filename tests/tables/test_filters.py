@@ -1,6 +1,6 @@
 import pytest
 
-from figrepro.errors import FigreproError
+from figrepro.base.errors import FigreproError
 from figrepro.tables.filters import Condition, select
 
 RUNS = "run,step,version\nours,1e3,1.10\ndebug-1,2000,1.1\ndebug-[2],final,1.10\nbase*,3000,2\nbase2,,\n"

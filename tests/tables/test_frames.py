@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from figrepro.errors import FigreproError, Place
+from figrepro.base.errors import FigreproError, Place
 from figrepro.tables.read import from_dataframe
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from figrepro.errors import FigreproError
+from figrepro.base.errors import FigreproError
 
 RECORDS = [{"step": 1, "loss": 0.5}, {"step": 2, "loss": 0.25}]
 COLUMNS = {"step": [1, 2], "loss": [0.5, 0.25]}

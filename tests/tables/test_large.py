@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from figrepro.errors import FigreproError
+from figrepro.base.errors import FigreproError
 from figrepro.tables import large, stream
 from figrepro.tables.blocks import BlockParser
 from figrepro.tables.filters import Condition, select

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from figrepro.errors import FigreproError
+from figrepro.base.errors import FigreproError
 
 
 def column(*cells, delimiter=","):

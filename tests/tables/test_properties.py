@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from figrepro.errors import FigreproError, recorded_warnings
+from figrepro.base.errors import FigreproError, recorded_warnings
 from figrepro.tables import formats, large, stream
 from figrepro.tables.read import ReadOptions, read_files
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from figrepro.errors import FigreproError, Place
+from figrepro.base.errors import FigreproError, Place
 from figrepro.tables.read import ReadOptions, from_records, from_text
 
 WIDE = "step,Adam,SGD\n1,0.5,0.7\n2,0.4,oops\n3,0.3,0.6\n"

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from figrepro.errors import FigreproError, FigreproWarning
+from figrepro.base.errors import FigreproError, FigreproWarning
 
 
 def wandb(x, lines, *rows):

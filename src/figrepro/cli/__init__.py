@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from figrepro import __version__
+from figrepro.base.errors import FigreproError, FigreproWarning, Problem
 from figrepro.cli.console import BAD_INPUT, report
-from figrepro.errors import FigreproError, FigreproWarning, Problem
 
 _COMMANDS = {
     "new": "new",

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from figrepro.build import builder
-from figrepro.build.builder import Outcome
-from figrepro.build.cache import Request
+from figrepro.base.errors import Problem, recorded_warnings, suggest
+from figrepro.base.project import DEFAULT_FOLDER, FORMATS
 from figrepro.cli import console
-from figrepro.errors import Problem, recorded_warnings, suggest
-from figrepro.project import DEFAULT_FOLDER, FORMATS
+from figrepro.runner import builder
+from figrepro.runner.builder import Outcome
+from figrepro.runner.cache import Request
 
 
 def _formats(
@@ -66,7 +66,7 @@ def build(
         click.echo(summary + (f", {failed} failed" if failed else ""), err=True)
     roots = paths or (Path(DEFAULT_FOLDER),)
     if watch and all(path.exists() for path in roots):
-        from figrepro.build.watch import watch as keep_watching
+        from figrepro.runner.watch import watch as keep_watching
 
         with suppress(KeyboardInterrupt):
             # One job keeps the work in this process, which is warm.

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from figrepro.build.workers import in_workers
+from figrepro.base.errors import Place, Problem
+from figrepro.base.files import write_atomically
+from figrepro.base.project import DEFAULT_BASELINES
 from figrepro.cli import console
-from figrepro.errors import Place, Problem
-from figrepro.files import write_atomically
-from figrepro.project import DEFAULT_BASELINES
+from figrepro.runner.workers import in_workers
 
 if TYPE_CHECKING:
-    from figrepro.checks.result import Result
+    from figrepro.checks.reports.result import Result
 
 _baseline_option = click.option(
     "--baseline",
@@ -46,8 +46,8 @@ def check(
     jobs: int | None,
 ) -> None:
     """Check the specs in each PATH against their baselines, their claims and the lint rules."""
-    from figrepro.build.verify import Inspection, orphaned
-    from figrepro.checks.result import Result
+    from figrepro.checks.reports.result import Result
+    from figrepro.runner.verify import Inspection, orphaned
 
     specs, errors = console.specs_and_errors(paths)
     console.report(errors)
@@ -55,7 +55,7 @@ def check(
     results = []
     with console.Progress("Checking") as progress:
         progress.start(len(tasks))
-        for task, result in in_workers("figrepro.build.verify:check_one", tasks, jobs):
+        for task, result in in_workers("figrepro.runner.verify:check_one", tasks, jobs):
             results.append(
                 Result(task.spec.name, task.spec.path, [result]) if isinstance(result, Problem) else result
             )
@@ -92,12 +92,12 @@ def _print(result: "Result") -> None:
 
 def _publish(results: list["Result"], report: Path | None) -> None:
     if report:
-        from figrepro.checks.report import html_report
+        from figrepro.checks.reports.html import html_report
 
         write_atomically(report, html_report(results).encode(errors="replace"))
         click.echo(f"Wrote {report}", err=True)
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        from figrepro.checks import github
+        from figrepro.checks.reports import github
 
         for annotation in github.annotations(results):
             click.echo(annotation)
@@ -118,8 +118,8 @@ def _publish(results: list["Result"], report: Path | None) -> None:
 @console.jobs_option
 def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None) -> None:
     """Record the specs in each PATH as their baselines. Look at the figures first."""
-    from figrepro.build.guard import Trouble
-    from figrepro.build.verify import Acceptance, Inspection, orphaned
+    from figrepro.runner.guard import Trouble
+    from figrepro.runner.verify import Acceptance, Inspection, orphaned
 
     specs, errors = console.specs_and_errors(paths)
     console.report(errors)
@@ -127,7 +127,7 @@ def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None)
     with console.Progress("Accepting") as progress:
         progress.start(len(specs))
         tasks = [Inspection(spec, folder) for spec in specs]
-        for task, outcome in in_workers("figrepro.build.verify:accept_one", tasks, jobs):
+        for task, outcome in in_workers("figrepro.runner.verify:accept_one", tasks, jobs):
             trouble, is_written, changes = (
                 Acceptance(Trouble([outcome], [])) if isinstance(outcome, Problem) else outcome
             )

@@ -7,8 +7,8 @@ from types import TracebackType
 
 import click
 
-from figrepro.errors import Problem, Problems
-from figrepro.project import SpecFile, find_specs
+from figrepro.base.errors import Problem, Problems
+from figrepro.base.project import SpecFile, find_specs
 
 FOUND_SOMETHING, BAD_INPUT = 1, 2
 

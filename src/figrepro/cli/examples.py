@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 import figrepro
-from figrepro.errors import Place, error
-from figrepro.files import write_atomically
-from figrepro.project import DEFAULT_FOLDER
+from figrepro.base.errors import Place, error
+from figrepro.base.files import write_atomically
+from figrepro.base.project import DEFAULT_FOLDER
 
 
 @click.command()

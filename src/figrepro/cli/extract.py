@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from figrepro.base.errors import Place, error, recorded_warnings
 from figrepro.cli.console import Progress
-from figrepro.errors import Place, error, recorded_warnings
 
 
 @click.command()
@@ -58,8 +58,8 @@ def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
 
 
 def _render_png(spec: Path) -> bytes:
-    from figrepro.pipeline import Figure
+    from figrepro.runner.pipeline import Pipeline
 
     # Advice on the look of the copy can wait until the spec is built.
     with recorded_warnings():
-        return Figure.load(spec).export("png", spec.stem)
+        return Pipeline.load(spec).export("png", spec.stem)

@@ -16,14 +16,14 @@ _file = click.Path(dir_okay=False, path_type=Path)
 @click.argument("spec", type=_file)
 def values(spec: Path) -> None:
     """Print every drawn and derived number as CSV."""
-    from figrepro.build.guard import guarded
-    from figrepro.pipeline import Figure
+    from figrepro.runner.guard import guarded
+    from figrepro.runner.pipeline import Pipeline
+    from figrepro.scene.text import exact
+    from figrepro.scene.values import Value, values_of
     from figrepro.tables.write import write_csv
-    from figrepro.text import exact
-    from figrepro.values import Value, values_of
 
     with guarded(spec) as trouble:
-        scene = Figure.load(spec).scene
+        scene = Pipeline.load(spec).scene
     console.report(*trouble)
     if trouble.errors:
         raise SystemExit(console.BAD_INPUT)
@@ -38,7 +38,7 @@ def values(spec: Path) -> None:
 @click.argument("new", type=_file)
 def diff(old: Path, new: Path) -> None:
     """Compare two specs or baselines, value by value. Exits with 1 if they differ."""
-    from figrepro.build.verify import compare_files
+    from figrepro.runner.verify import compare_files
 
     changes, notes = compare_files(old, new)
     for change in changes:
@@ -53,6 +53,6 @@ def diff(old: Path, new: Path) -> None:
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of a spec, for editors."""
-    from figrepro.figures.registry import json_schema
+    from figrepro.compose.registry import json_schema
 
     click.echo(json.dumps(json_schema(), indent=2, ensure_ascii=False))

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from contextlib import suppress
 
-from figrepro import limits
-from figrepro.errors import listing
+from figrepro.base import limits
+from figrepro.base.errors import listing
 from figrepro.extract.axes import Axis, UnlabelledError, calibrate
 from figrepro.extract.captions import Caption, caption_of, find_captions
 from figrepro.extract.charts import Figure

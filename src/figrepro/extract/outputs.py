@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from figrepro.errors import FigreproError, Place, error, listing, warn
+from figrepro.base.errors import FigreproError, Place, error, listing, warn
+from figrepro.base.files import write_atomically
 from figrepro.extract.charts import Figure
 from figrepro.extract.evidence import evidence_png
 from figrepro.extract.pdf import Paper
 from figrepro.extract.specs import Chart, charts_of, csv_text, spec_text
-from figrepro.files import write_atomically
 
 
 class Output(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from figrepro import limits
-from figrepro.errors import listing
+from figrepro.base import limits
+from figrepro.base.errors import listing
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import BarLayout, Panel, Row, Series
 from figrepro.extract.clutter import find_pointers, without_letter_markers, without_rings

@@ -9,8 +9,8 @@ import playa
 import pypdfium2
 from PIL.Image import Image
 
-from figrepro import limits
-from figrepro.errors import Place, error
+from figrepro.base import limits
+from figrepro.base.errors import Place, error
 from figrepro.extract.drawing import Box, Drawing, UnreadableError
 from figrepro.extract.interpreter import draw_page
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from figrepro.errors import listing
+from figrepro.base.errors import listing
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import Row
 from figrepro.extract.drawing import Box, Y

@@ -1,6 +1,6 @@
 """What a reader needs in order to trust, or doubt, an extracted panel."""
 
-from figrepro.errors import listing
+from figrepro.base.errors import listing
 from figrepro.extract.axes import Axis
 from figrepro.extract.charts import Panel
 from figrepro.extract.drawing import AXIS_NAMES

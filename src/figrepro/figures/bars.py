@@ -5,15 +5,15 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from figrepro.colors import HATCHES
-from figrepro.columns import Labels, without_noise
-from figrepro.figures.aggregate import Centre, check_spread, one_row_each
-from figrepro.figures.categories import Slots
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.registry import Kind
-from figrepro.marks import Band, BarLabels, Bars, Style
+from figrepro.base.columns import Labels, without_noise
+from figrepro.compose.aggregate import Centre, check_spread, one_row_each
+from figrepro.compose.categories import Slots
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.registry import Kind
 from figrepro.scene import Numbers
+from figrepro.scene.colors import HATCHES
+from figrepro.scene.marks import Band, BarLabels, Bars, Style
 from figrepro.spec.channels import Categories, Channel, Spread
 from figrepro.spec.fields import LabelFormat
 from figrepro.spec.options import SeriesOptions

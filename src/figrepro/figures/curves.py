@@ -6,15 +6,15 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from figrepro.colors import DASHES
-from figrepro.columns import Floats, Labels, without_noise
-from figrepro.errors import error, warn
-from figrepro.figures.aggregate import Centre, aligned, check_spread, one_row_each
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.registry import Kind
-from figrepro.figures.series import Series
-from figrepro.marks import Band, Line, Rule
+from figrepro.base.columns import Floats, Labels, without_noise
+from figrepro.base.errors import error, warn
+from figrepro.compose.aggregate import Centre, aligned, check_spread, one_row_each
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.registry import Kind
+from figrepro.compose.series import Series
+from figrepro.scene.colors import DASHES
+from figrepro.scene.marks import Band, Line, Rule
 from figrepro.spec.channels import Channel, Group, Spread
 from figrepro.spec.fields import Model
 from figrepro.spec.options import SeriesOptions

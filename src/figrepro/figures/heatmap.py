@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from figrepro.figures.aggregate import Centre, one_row_each
-from figrepro.figures.categories import Slots
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.grouping import split
-from figrepro.figures.registry import Kind
-from figrepro.marks import Cells, Style
+from figrepro.compose.aggregate import Centre, one_row_each
+from figrepro.compose.categories import Slots
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.grouping import split
+from figrepro.compose.registry import Kind
 from figrepro.scene import ColorBar
+from figrepro.scene.marks import Cells, Style
 from figrepro.spec.channels import Categories, Channel
 from figrepro.spec.fields import ColorMap, LabelFormat
 from figrepro.spec.options import Options

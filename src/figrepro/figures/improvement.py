@@ -6,21 +6,21 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from figrepro.colors import tint
-from figrepro.columns import Floats, difference
-from figrepro.errors import error
-from figrepro.figures.aggregate import one_row_each
-from figrepro.figures.categories import Slots
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.registry import Kind
-from figrepro.figures.series import Series
-from figrepro.marks import BarLabels, Bars, Style
+from figrepro.base.columns import Floats, difference
+from figrepro.base.errors import error
+from figrepro.compose.aggregate import one_row_each
+from figrepro.compose.categories import Slots
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.registry import Kind
+from figrepro.compose.series import Series
 from figrepro.scene import Entry
+from figrepro.scene.colors import tint
+from figrepro.scene.marks import BarLabels, Bars, Style
+from figrepro.scene.text import join
 from figrepro.spec.channels import AxisOptions, Categories, Column
 from figrepro.spec.fields import Color, Model, Name, NumberFormat, Several, Text
 from figrepro.spec.options import SeriesOptions
-from figrepro.text import join
 
 _LOSS = Style("#ffffff", hatch="//////", edge="#c1272d")
 

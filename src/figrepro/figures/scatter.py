@@ -6,19 +6,19 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from figrepro.columns import Flags, Floats, without_noise
-from figrepro.errors import error, suggest
-from figrepro.figures.aggregate import with_given_spread
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.registry import Kind
-from figrepro.figures.series import Series
-from figrepro.marks import Band, Line, Notes, Points, Style
+from figrepro.base.columns import Flags, Floats, without_noise
+from figrepro.base.errors import error, suggest
+from figrepro.compose.aggregate import with_given_spread
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.registry import Kind
+from figrepro.compose.series import Series
 from figrepro.scene import Entry
+from figrepro.scene.marks import Band, Line, Notes, Points, Style
+from figrepro.scene.text import format_number, join
 from figrepro.spec.channels import Channel, Column, Group, Spread
 from figrepro.spec.fields import Name, Several
 from figrepro.spec.options import SeriesOptions
-from figrepro.text import format_number, join
 
 _LARGEST_MARKER = 14.0
 _CROWD = 2000

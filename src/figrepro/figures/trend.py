@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from figrepro.columns import Labels, without_noise
-from figrepro.errors import error, located, warn
-from figrepro.figures.dataset import Dataset
-from figrepro.figures.drawing import Drawing, Sheet, axis
-from figrepro.figures.fits import Fit, FitModel, straightened
-from figrepro.figures.registry import Kind
-from figrepro.figures.series import Series
-from figrepro.marks import Band, Line, Points, Style
+from figrepro.base.columns import Labels, without_noise
+from figrepro.base.errors import error, located, warn
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.registry import Kind
+from figrepro.compose.series import Series
 from figrepro.scene import Entry, Numbers
+from figrepro.scene.marks import Band, Line, Points, Style
+from figrepro.scene.text import fill, join
 from figrepro.spec.channels import Channel, Column
 from figrepro.spec.fields import Model, Text
 from figrepro.spec.options import SeriesOptions
-from figrepro.text import fill, join
+from figrepro.stats.fits import Fit, FitModel, straightened
 
 _SAMPLES = 65
 _CROWD = 2000

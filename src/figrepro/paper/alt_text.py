@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figrepro.errors import listing
+from figrepro.base.errors import listing
 from figrepro.scene import Panel, Scene
-from figrepro.text import format_number, pieces
+from figrepro.scene.text import format_number, pieces
 
 _MOST_PANELS = 6
 _MAIN_NUMBERS = ("total", "value", "smoothed", "y")

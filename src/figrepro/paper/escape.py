@@ -4,8 +4,8 @@ import re
 import unicodedata
 from itertools import groupby
 
-from figrepro.errors import error
-from figrepro.text import pieces
+from figrepro.base.errors import error
+from figrepro.scene.text import pieces
 
 # Spelt so that they also print in LaTeX's default font encoding.
 _SPECIALS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from figrepro.errors import error
+from figrepro.base.errors import error
 from figrepro.paper.escape import latex, latex_number, stand_ins
 from figrepro.scene import Scene
 

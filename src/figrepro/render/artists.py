@@ -13,13 +13,13 @@ from matplotlib.colors import Normalize, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from figrepro.colors import MARKERS, tint
-from figrepro.columns import Flags, Floats
-from figrepro.marks import Band, Bars, Cells, Line, Mark, Points, Rule, Style
+from figrepro.base.columns import Flags, Floats
 from figrepro.render.geometry import Projection
 from figrepro.render.theme import Theme
 from figrepro.render.thinning import marker_rows
 from figrepro.scene import Entry
+from figrepro.scene.colors import MARKERS, tint
+from figrepro.scene.marks import Band, Bars, Cells, Line, Mark, Points, Rule, Style
 
 DATA = "figrepro-data"  # The label of artists that show data, by which lint finds them.
 _DENSE = 5000  # Markers or cells past which a layer is an image, while text and axes stay vectors.

@@ -17,13 +17,13 @@ from matplotlib.transforms import Transform
 
 from figrepro.render.artists import Brush, Painter
 from figrepro.render.geometry import Box, Label
-from figrepro.render.layout import ColorBarPlan, Layout
-from figrepro.render.legends import LegendPlan
-from figrepro.render.panels import LABEL_PAD, PanelPlan, tick_depth
-from figrepro.render.point_labels import leader_end
+from figrepro.render.layout.legends import LegendPlan
+from figrepro.render.layout.page import ColorBarPlan, Layout
+from figrepro.render.layout.panels import LABEL_PAD, PanelPlan, tick_depth
+from figrepro.render.layout.point_labels import leader_end
+from figrepro.render.layout.ticks import Ticks, minor_ticks
+from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
-from figrepro.render.ticks import Ticks, minor_ticks
-from figrepro.render.typeset import for_matplotlib
 from figrepro.scene import Scene
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figrepro.columns import Flags, Floats
+from figrepro.base.columns import Flags, Floats
 
 
 @dataclass(frozen=True)

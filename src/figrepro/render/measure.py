@@ -14,9 +14,9 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from figrepro.columns import Floats
-from figrepro.measured import DrawnText, Measured
+from figrepro.base.columns import Floats
 from figrepro.render.artists import DATA
+from figrepro.scene.measured import DrawnText, Measured
 
 
 def measure_figure(figure: Figure, panel_names: Sequence[str]) -> Measured:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from figrepro.columns import Floats
-from figrepro.marks import Band, Bars, Cells, Line, Mark, Points, Rule
+from figrepro.base.columns import Floats
 from figrepro.render.geometry import Projection
 from figrepro.render.theme import Theme
+from figrepro.scene.marks import Band, Bars, Cells, Line, Mark, Points, Rule
 
 _STEP = 2.0  # A slanted line is covered by boxes of about this many points.
 

@@ -6,15 +6,15 @@ import matplotlib
 from matplotlib import ft2font
 
 from figrepro import __version__
-from figrepro.errors import warn
-from figrepro.measured import Measured
+from figrepro.base.errors import warn
 from figrepro.render import export
 from figrepro.render.figure import ThemedFigure, build_figure, merge_minor_ticks
-from figrepro.render.fonts import Typeface
-from figrepro.render.layout import lay_out
+from figrepro.render.layout.page import lay_out
 from figrepro.render.measure import measure_figure
+from figrepro.render.text.fonts import Typeface
 from figrepro.render.theme import Theme
 from figrepro.scene import Scene
+from figrepro.scene.measured import Measured
 
 
 class Picture:

@@ -7,9 +7,9 @@ from typing import Any
 
 import matplotlib
 
-from figrepro.marks import Style
-from figrepro.render.fonts import Typeface
+from figrepro.render.text.fonts import Typeface
 from figrepro.scene import Look, Page
+from figrepro.scene.marks import Style
 
 # These belong to the process, not to a figure; `rc_context` could not put `backend` back.
 _LEFT_ALONE = {"backend", "backend_fallback", "interactive", "toolbar"}

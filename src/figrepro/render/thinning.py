@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from figrepro.columns import Floats, Integers
-from figrepro.marks import Band, Line, Mark, Points
+from figrepro.base.columns import Floats, Integers
 from figrepro.render.geometry import Projection
+from figrepro.scene.marks import Band, Line, Mark, Points
 
 _COLUMNS_PER_POINT = 4  # Finer than a pixel at 300 dpi, as the page is wider than the panel.
 _MANY_POINTS = 100_000

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
-from figrepro.colors import DASHES, MARKERS
+from figrepro.scene.colors import DASHES, MARKERS
+from figrepro.scene.venues import FontMode
 from figrepro.spec.channels import AxisOptions
 from figrepro.spec.fields import (
     Color,
@@ -19,7 +20,6 @@ from figrepro.spec.fields import (
     Text,
     parse_length,
 )
-from figrepro.venues import FontMode
 
 Dash = Annotated[str, OneOf(*DASHES)]
 LineWidth = Annotated[float, Field(gt=0, le=50)]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import fields
 
-from figrepro.errors import Problems, error, located
+from figrepro.base.errors import Problems, error, located
 from figrepro.spec.options import Options
 from figrepro.tables.filters import Condition, select
 from figrepro.tables.read import ReadOptions, from_records, from_text, read_files

@@ -14,8 +14,8 @@ from typing import Any, TypeAlias
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
-from figrepro import limits
-from figrepro.errors import Place, Problems, error, warn
+from figrepro.base import limits
+from figrepro.base.errors import Place, Problems, error, warn
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 

@@ -19,8 +19,8 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
-from figrepro import text, venues
-from figrepro.errors import suggest
+from figrepro.base.errors import suggest
+from figrepro.scene import text, venues
 
 Item = TypeVar("Item")
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import AfterValidator, Field, PrivateAttr
 
-from figrepro.columns import Floats
-from figrepro.errors import Place
-from figrepro.project import FORMATS
-from figrepro.rules import RULES
+from figrepro.base.columns import Floats
+from figrepro.base.errors import Place
+from figrepro.base.lint_rules import RULES
+from figrepro.base.project import FORMATS
 from figrepro.spec.appearance import (
     GridOptions,
     LegendOptions,

@@ -1,12 +1,12 @@
 """Settling a figure's venue, size and font from its spec, the shared settings and `--venue`."""
 
-from figrepro import limits
-from figrepro.errors import Place, error, suggest
+from figrepro.base import limits
+from figrepro.base.errors import Place, error, suggest
 from figrepro.scene import Page
+from figrepro.scene.venues import DEFAULT, INCH, VENUES, Venue
 from figrepro.spec.appearance import VenueOptions
 from figrepro.spec.fields import parse_length
 from figrepro.spec.options import Options, Shared
-from figrepro.venues import DEFAULT, INCH, VENUES, Venue
 
 _NEAR_A_COLUMN = 1.3
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from figrepro.errors import Problems, suggest
+from figrepro.base.errors import Problems, suggest
 from figrepro.spec.document import Document, KeyPath
 from figrepro.spec.fields import InvalidValueError
 from figrepro.spec.options import Options, Shared

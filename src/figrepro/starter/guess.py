@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from figrepro.errors import Place, error, listing
+from figrepro.base.errors import Place, error, listing
 from figrepro.starter import roles as words
 from figrepro.starter.draft import Draft, channel, literal
 from figrepro.starter.roles import (

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from figrepro.columns import Floats
-from figrepro.errors import FigreproError
+from figrepro.base.columns import Floats
+from figrepro.base.errors import FigreproError
 from figrepro.tables.read import PATH_COLUMNS
 from figrepro.tables.table import Table
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from figrepro.errors import FigreproError, Place, Problems, error, listing, recorded_warnings, warn
-from figrepro.figures.registry import json_schema
-from figrepro.files import write_atomically
-from figrepro.loading import load_scene, read_options
+from figrepro.base.errors import FigreproError, Place, Problems, error, listing, recorded_warnings, warn
+from figrepro.base.files import write_atomically
+from figrepro.compose.loading import load_scene, read_options
+from figrepro.compose.registry import json_schema
 from figrepro.starter.draft import Draft, commented, flow
 from figrepro.starter.guess import guess
 from figrepro.tables.locate import is_glob

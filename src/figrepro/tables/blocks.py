@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from figrepro.columns import Flags, Floats, Integers, Labels
-from figrepro.errors import FigreproError
+from figrepro.base.columns import Flags, Floats, Integers, Labels
+from figrepro.base.errors import FigreproError
 from figrepro.tables.delimited import records, split_lines
 from figrepro.tables.grid import Body
 from figrepro.tables.notation import MISSING, Notation

@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from figrepro.columns import Flags, Floats, Integers, Labels
-from figrepro.errors import FigreproError, Problem, error
+from figrepro.base.columns import Flags, Floats, Integers, Labels
+from figrepro.base.errors import FigreproError, Problem, error
 from figrepro.tables.notation import Notation
 from figrepro.tables.write import restore_cell
 

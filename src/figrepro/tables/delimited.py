@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from figrepro.errors import FigreproError, Problem
+from figrepro.base.errors import FigreproError, Problem
 from figrepro.tables.grid import HEAD_ROWS, Record, header_index, is_blank, is_note, tabulate
 from figrepro.tables.notation import is_number
 from figrepro.tables.options import ReadOptions

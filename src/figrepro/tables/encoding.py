@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from figrepro.errors import FigreproError, error
+from figrepro.base.errors import FigreproError, error
 from figrepro.tables.table import Source
 
 Result = TypeVar("Result")

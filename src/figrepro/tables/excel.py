@@ -10,8 +10,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from figrepro.errors import FigreproError, error, listing, suggest, warn
-from figrepro.limits import Limit
+from figrepro.base.errors import FigreproError, error, listing, suggest, warn
+from figrepro.base.limits import Limit
 from figrepro.tables.cells import number_text
 from figrepro.tables.grid import HEAD_ROWS, Record, is_blank, tabulate
 from figrepro.tables.notation import is_number

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from figrepro.columns import Flags
-from figrepro.errors import error, suggest
+from figrepro.base.columns import Flags
+from figrepro.base.errors import error, suggest
 from figrepro.tables.cells import ALL, number_text, tidy
 from figrepro.tables.notation import Notation
 from figrepro.tables.table import Table

@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from figrepro.errors import error, warn
-from figrepro.limits import DATA_BYTES, Limit
+from figrepro.base.errors import error, warn
+from figrepro.base.limits import DATA_BYTES, Limit
 from figrepro.tables.cells import ALL
 from figrepro.tables.delimited import read_delimited
 from figrepro.tables.encoding import read_text, with_encoding

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from figrepro.columns import Labels
-from figrepro.errors import error
+from figrepro.base.columns import Labels
+from figrepro.base.errors import error
 from figrepro.tables.cells import Column, NumberColumn, TextColumn, renamed, tidy
 from figrepro.tables.notation import Notation
 from figrepro.tables.options import ReadOptions

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from figrepro.errors import error, listing, warn
+from figrepro.base.errors import error, listing, warn
 from figrepro.tables.cells import TextColumn, tidy
 from figrepro.tables.notation import SAMPLE_ROWS, Evidence, excerpt, is_missing, is_number
 from figrepro.tables.options import ReadOptions

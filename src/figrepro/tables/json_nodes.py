@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from figrepro.errors import Place, error
+from figrepro.base.errors import Place, error
 from figrepro.tables.table import Source
 
 _SPACE = re.compile(r"\s*")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
 
-from figrepro.errors import error, listing, suggest
+from figrepro.base.errors import error, listing, suggest
 from figrepro.tables.json_nodes import Node, Number
 from figrepro.tables.table import distinct, unshadowed
 from figrepro.tables.trackers import TENSORBOARD_COLUMNS

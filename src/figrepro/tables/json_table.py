@@ -7,8 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from figrepro.columns import Labels
-from figrepro.errors import Problem, error
+from figrepro.base.columns import Labels
+from figrepro.base.errors import Problem, error
 from figrepro.tables.cells import TextColumn, renamed, tidy
 from figrepro.tables.json_nodes import Document, Number
 from figrepro.tables.json_rows import Row, json_rows

@@ -8,8 +8,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from figrepro.columns import Flags, Floats, Labels
-from figrepro.errors import Problem
+from figrepro.base.columns import Flags, Floats, Labels
+from figrepro.base.errors import Problem
 from figrepro.tables.cells import MOST_NAMES, Selection, compacted, tidy, too_many_names
 from figrepro.tables.grid import warn_of_short_rows
 from figrepro.tables.notation import Notation, is_missing, is_number

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from figrepro.errors import error
+from figrepro.base.errors import error
 from figrepro.tables.json_nodes import Node
 from figrepro.tables.json_rows import Row
 

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from figrepro.errors import FigreproError, error, suggest
+from figrepro.base.errors import FigreproError, error, suggest
 
 
 def find_files(pattern: str, folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from figrepro.errors import Problem
+from figrepro.base.errors import Problem
 from figrepro.tables.options import ReadOptions
 
 # Infinity cannot be drawn either, so one value marks every cell that is an error.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from figrepro.errors import error, suggest
+from figrepro.base.errors import error, suggest
 
 FORMATS = ("table", "wandb", "tensorboard", "lm-eval")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}

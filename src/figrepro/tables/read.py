@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from figrepro.columns import Labels
-from figrepro.errors import Problems, error, warn
+from figrepro.base.columns import Labels
+from figrepro.base.errors import Problems, error, warn
 from figrepro.tables.cells import TextColumn, tidy
 from figrepro.tables.delimited import read_delimited
 from figrepro.tables.formats import read_file

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from figrepro.errors import error
+from figrepro.base.errors import error
 from figrepro.tables.blocks import Block, BlockParser
 from figrepro.tables.delimited import OpenQuoteError, find_delimiter, lines_to_skip, records, split_lines
 from figrepro.tables.grid import HEAD_ROWS, Body, Record, find_header

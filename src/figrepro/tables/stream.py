@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, AnyStr, TypeVar
 
-from figrepro.limits import Limit
+from figrepro.base.limits import Limit
 from figrepro.tables.encoding import UTF8
 from figrepro.tables.table import Source
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figrepro.columns import Floats, Labels, Origins, Rows
-from figrepro.errors import FigreproError, Place, Problem, error, listing, suggest
+from figrepro.base.columns import Floats, Labels, Origins, Rows
+from figrepro.base.errors import FigreproError, Place, Problem, error, listing, suggest
 from figrepro.tables.cells import ALL, Column, Selection, TextColumn, compacted, joined, tidy
 from figrepro.tables.views import Picked, Stacked
 

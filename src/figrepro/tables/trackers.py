@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from figrepro.errors import error, listing, warn
+from figrepro.base.errors import error, listing, warn
 from figrepro.tables.cells import Column, TextColumn
 from figrepro.tables.table import Source, Table, folded, line_listing, stack, unshadowed
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from figrepro.columns import Floats, Labels
-from figrepro.errors import Problem
+from figrepro.base.columns import Floats, Labels
+from figrepro.base.errors import Problem
 from figrepro.tables.cells import ALL, Column, Selection, joined
 
 

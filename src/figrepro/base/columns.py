@@ -1,0 +1,99 @@
+"""The NumPy columns that tables and Scenes share: numbers, names, and where each row came from."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figrepro.base.errors import Place
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+# A slice selects without copying, which is what keeps ten million rows cheap.
+Rows: TypeAlias = slice | Integers | Flags
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A column of text, held as codes into its distinct `names`."""
+
+    codes: Integers
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Labels":
+        index: dict[str, int] = {}
+        codes = [index.setdefault(text, len(index)) for text in texts]
+        return cls(np.array(codes, dtype=np.min_scalar_type(len(index))), tuple(index))
+
+    @classmethod
+    def repeat(cls, text: str, count: int) -> "Labels":
+        return cls(np.broadcast_to(np.uint8(0), count), (text,))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> str:
+        return self.names[int(self.codes[row])]
+
+    def take(self, rows: Rows) -> "Labels":
+        """The chosen rows. `names` is kept whole, so some may no longer occur."""
+        return Labels(self.codes[rows], self.names)
+
+    def sorted_by(self, rank: Callable[[str], float]) -> "Labels":
+        """The same cells, with `names` in that order."""
+        order = np.argsort([rank(name) for name in self.names], kind="stable")
+        codes = np.argsort(order).astype(self.codes.dtype)[self.codes]
+        return Labels(codes, tuple(self.names[index] for index in order))
+
+    def tolist(self) -> list[str]:
+        return [self.names[code] for code in self.codes.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Origins:
+    """The file and line of each row."""
+
+    files: Labels
+    lines: Integers
+
+    def __getitem__(self, row: int) -> Place:
+        return Place(self.files[row], int(self.lines[row]) or None)
+
+    def take(self, rows: Rows) -> "Origins":
+        return Origins(self.files.take(rows), self.lines[rows])
+
+
+def describe_rows(selections: Iterable[tuple[Origins, Integers]], most: int = 12) -> tuple[Place, str]:
+    """The first of some rows, and words for them all, such as `lines 3, 7 and 20 more`."""
+    places: set[Place] = set()
+    unseen = 0
+    for origins, rows in selections:
+        places.update(origins[row] for row in rows[:most])
+        unseen += max(len(rows) - most, 0)
+    ordered = sorted(places, key=lambda place: (place.file, place.line or 0))
+    if len({place.file for place in ordered}) > 1:
+        most = 3
+        words = ", ".join(map(str, ordered[:most]))
+    else:
+        words = f"line{'s' * (len(ordered) > 1)} " + ", ".join(str(place.line) for place in ordered[:most])
+    more = unseen + len(ordered[most:])
+    return ordered[0], f"{words} and {more:,} more" if more else words
+
+
+def without_noise(values: Floats, scale: Floats | None = None, digits: int = 12) -> Floats:
+    """Round computed values to `digits` of `scale`, or of themselves: 33.4, not 33.400000000000006."""
+    with np.errstate(all="ignore"):
+        decimals = digits - 1 - np.floor(np.log10(np.abs(values if scale is None else scale)))
+        # Powers of ten are exact up to 10²², so only then does rounding land on the nearest float.
+        factor = 10.0 ** np.clip(decimals, 0, 22)
+        rounded: Floats = np.where(decimals <= 22, np.round(values * factor) / factor, values)
+    return rounded
+
+
+def difference(first: Floats, second: Floats) -> Floats:
+    """`first - second`, whose noise is that of the larger operand, however small the result."""
+    return without_noise(first - second, np.maximum(np.abs(first), np.abs(second)), 14)

@@ -1,0 +1,1 @@
+"""Storing a Scene, and naming what has changed since."""

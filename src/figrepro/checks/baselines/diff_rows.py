@@ -1,0 +1,138 @@
+"""What changed within one block of numbers. Rows are matched by what they are, never by their position."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator
+
+from figrepro.checks.baselines.changes import Change, path
+from figrepro.checks.baselines.digest import Digest
+from figrepro.scene import Numbers
+from figrepro.scene.text import exact
+
+_ROW_BY_ROW = 50_000
+
+
+def diff_block(old: Numbers | Digest, new: Numbers | Digest, where: str, row_where: str) -> Iterator[Change]:
+    """`where` names the block; `row_where` is as much of that as it takes to find one of its rows."""
+    if isinstance(old, Numbers) and isinstance(new, Numbers) and max(len(old), len(new)) <= _ROW_BY_ROW:
+        return _diff_rows(old, new, where, row_where)
+    return _diff_digests(old, new, where, row_where)
+
+
+def _diff_rows(old: Numbers, new: Numbers, where: str, row_where: str) -> Iterator[Change]:
+    for block, other, verb in ((old, new, "no longer has"), (new, old, "now has")):
+        if only := [name for name in block.columns if name not in other.columns]:
+            yield Change("data", where, f"{verb} {', '.join(only)}")
+    shared = [name for name in new.columns if name in old.columns]
+    read = [name for name in shared if name not in new.derived] or shared
+
+    def values(block: Numbers, row: int, names: list[str]) -> tuple[str, ...]:
+        return tuple(repr(float(block.columns[name][row])) for name in names)
+
+    keys: list[Callable[[Numbers, int], Hashable]] = [
+        lambda block, row: (block.at_text(row), values(block, row, read)),
+        lambda block, row: block.at_text(row),
+        # The same numbers at another x, or under another name, are a move rather than a removal.
+        lambda block, row: values(block, row, [n for n in shared if n != "x" or block.at is not None]),
+    ]
+    removed, added, pairs = list(range(len(old))), list(range(len(new))), []
+    for key in keys:
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for row in removed:
+            waiting[key(old, row)].append(row)
+        unmatched = []
+        for row in added:
+            if candidates := waiting[key(new, row)]:
+                pairs.append((candidates.popleft(), row))
+            else:
+                unmatched.append(row)
+        removed, added = sorted(row for rows in waiting.values() for row in rows), unmatched
+
+    for before, after in sorted(pairs, key=lambda pair: pair[1]):
+        yield from _diff_row(old, before, new, after, shared, path(row_where, _at(new, after)))
+    for block, rows, verb in ((old, removed, "removed"), (new, added, "added")):
+        for row in rows:
+            cells = ", ".join(f"{name} {_text(column[row])}" for name, column in block.columns.items())
+            source = block.origins[row] if block is new and block.origins is not None else None
+            is_derived = block.derived >= set(block.columns) and bool(block.part)
+            what = f"{verb} ({cells})"
+            yield Change(
+                "derived" if is_derived else "data", path(row_where, _at(block, row)), what, source=source
+            )
+
+
+def _diff_row(
+    old: Numbers, before: int, new: Numbers, after: int, names: list[str], where: str
+) -> Iterator[Change]:
+    line = None if new.origins is None else new.origins[after]
+    if new.at is not None and old.at_text(before) != new.at_text(after):
+        yield Change("data", where, "name", f'"{old.at_text(before)}"', f'"{new.at_text(after)}"', line)
+    for name in names:
+        was, now = float(old.columns[name][before]), float(new.columns[name][after])
+        if name in new.derived:
+            if not (
+                math.isclose(was, now, rel_tol=1e-9 if new.part else 2e-11, abs_tol=1e-25)
+                or (math.isnan(was) and math.isnan(now))
+            ):
+                # An aggregate has no line of its own, but its file is the place to look.
+                source = line._replace(line=None) if line and "n" in names and not new.part else None
+                yield Change("derived", where, name, *_texts(was, now, digits=6), source)
+        elif was != now and not (math.isnan(was) and math.isnan(now)):
+            yield Change("data", where, name, *_texts(was, now), line)
+    was_from, now_from = (
+        block.provenance[row] if block.provenance else "" for block, row in ((old, before), (new, after))
+    )
+    if was_from != now_from:
+        yield Change("data", where, "provenance", was_from or "none", now_from or "none", line)
+
+
+def _at(block: Numbers, row: int) -> str:
+    return f"x = {block.at_text(row)}" if block.at is None else block.at[row]
+
+
+def _text(value: float) -> str:
+    return "missing" if math.isnan(value) else exact(value)
+
+
+def _texts(was: float, now: float, digits: int = 15) -> tuple[str, str]:
+    """With as many digits as it takes to show the difference."""
+    while digits < 17 and f"{was:.{digits}g}" == f"{now:.{digits}g}":
+        digits += 1
+    first, second = ("missing" if math.isnan(value) else f"{value:.{digits}g}" for value in (was, now))
+    return first, second
+
+
+def _diff_digests(
+    old: Numbers | Digest, new: Numbers | Digest, where: str, row_where: str
+) -> Iterator[Change]:
+    size = next((block.chunk_rows for block in (old, new) if isinstance(block, Digest)), 4096)
+    before, after = (block if isinstance(block, Digest) else Digest.of(block, size) for block in (old, new))
+    names = [sorted([*digest.checksums, *digest.means]) for digest in (before, after)]
+    if names[0] != names[1]:
+        yield Change("data", where, "numbers", ", ".join(names[0]), ", ".join(names[1]))
+    if before.rows != after.rows:
+        yield Change("data", where, "rows", f"{before.rows:,}", f"{after.rows:,}")
+    if before.chunk_rows != after.chunk_rows:
+        if before.checksums != after.checksums:
+            yield Change("data", where, "values changed")
+        return
+    chunks = before.differing_chunks(after)
+    is_in_place = before.rows == after.rows
+    if (
+        isinstance(new, Numbers)
+        and is_in_place
+        and chunks
+        and (found := before.single_change(new, chunks[0]))
+    ):
+        name, row, was = found
+        texts = _texts(was, float(new.columns[name][row]))
+        yield Change("data", path(row_where, _at(new, row)), name, *texts, new.source(name, row))
+        return
+    # After an added or removed row, every later chunk differs too.
+    for chunk in chunks if is_in_place else chunks[:1]:
+        first, last = chunk * size, min((chunk + 1) * size, after.rows) - 1
+        span, source = f"points {first + 1:,} and {last + 1:,}", None
+        if isinstance(new, Numbers):
+            span = f"{_at(new, first)} and {_at(new, last)}"
+            source = None if new.origins is None else new.origins[first]
+        yield Change("data", where, f"values changed between {span}", source=source)

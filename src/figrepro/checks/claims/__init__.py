@@ -1,0 +1,1 @@
+"""Named numbers, and statements about them."""

@@ -1,0 +1,235 @@
+"""The small language of named numbers and claims: arithmetic over lookups, and comparisons."""
+
+import ast
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from simpleeval import FunctionNotDefined, NameNotDefined, SimpleEval
+
+from figrepro.base.columns import Flags, Floats, difference
+from figrepro.base.errors import error, suggest
+from figrepro.checks.claims.lookups import Lookups, Quantity, paired
+from figrepro.scene.text import format_number
+
+_LONGEST, _MOST_NODES = 2000, 400
+_ARITHMETIC: dict[type[ast.AST], Callable[[Floats, Floats], Floats]] = {
+    ast.Add: lambda a, b: difference(a, -b),
+    ast.Sub: difference,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.Pow: np.power,
+}
+_RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_VALUE_SYNTAX = (
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.USub,
+    ast.UAdd,
+    ast.Call,
+    ast.keyword,
+    ast.Name,
+    ast.Load,
+    ast.Constant,
+    ast.List,
+)
+_SUMMARIES = {"max": np.max, "min": np.min, "mean": np.mean, "median": np.median, "sum": np.sum, "count": len}
+
+
+@dataclass(frozen=True)
+class Expression:
+    source: str
+    tree: ast.expr
+
+    def text(self, node: ast.expr) -> str:
+        return ast.get_source_segment(self.source, node) or ""
+
+
+def parse(source: str, *, is_condition: bool) -> Expression:
+    """Refuses everything but numbers, names, calls, arithmetic and, in a condition, comparisons."""
+    source = source.replace("\n", " ").strip()
+    too_long = error("the expression is too long", hint="Name parts of it under `numbers`.")
+    if len(source) > _LONGEST:
+        raise too_long
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as cause:
+        hint = 'Write, for example, `y("ours") - y("base")`, with `==` for equality.'
+        raise error(f"`{source}` is not an expression: {getattr(cause, 'msg', cause)}", hint=hint) from None
+    if sum(1 for _ in ast.walk(tree)) > _MOST_NODES:
+        raise too_long
+    for operand in _operands(tree, source) if is_condition else [tree]:
+        for node in ast.walk(operand):
+            is_odd_constant = isinstance(node, ast.Constant) and type(node.value) not in (int, float, str)
+            is_odd_call = isinstance(node, ast.Call) and (
+                not isinstance(node.func, ast.Name)
+                or len({k.arg for k in node.keywords}) < len(node.keywords)
+            )
+            is_splat = isinstance(node, ast.keyword) and node.arg is None
+            if (
+                is_odd_constant
+                or is_odd_call
+                or is_splat
+                or not isinstance(node, (*_VALUE_SYNTAX, *_ARITHMETIC))
+            ):
+                hint = "Use numbers, names, lookups, functions and + - * / **, and each keyword once."
+                raise error(
+                    f"`{ast.get_source_segment(source, node) or source}` is not allowed here", hint=hint
+                )
+    return Expression(source, tree)
+
+
+def _operands(node: ast.expr, source: str) -> list[ast.expr]:
+    if isinstance(node, ast.BoolOp):
+        return [operand for part in node.values for operand in _operands(part, source)]
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return _operands(node.operand, source)
+    if isinstance(node, ast.Compare) and all(type(relation) in _RELATIONS for relation in node.ops):
+        return [node.left, *node.comparators]
+    hint = "Compare with ==, !=, <, <=, > or >=, and combine with `and`, `or` and `not`."
+    raise error(f"`{ast.get_source_segment(source, node)}` is not a condition", hint=hint)
+
+
+class Evaluator:
+    def __init__(self, lookups: Lookups, names: Mapping[str, Quantity]) -> None:
+        self._lookups = lookups
+        functions: dict[str, Any] = {name: lookups.function(name) for name in lookups.names()}
+        numeric: dict[str, Callable[..., Quantity]] = {
+            name: _summary(how) for name, how in _SUMMARIES.items()
+        }
+        numeric |= {
+            "abs": _each(np.abs),
+            "log10": _each(np.log10),
+            "rank": _rank,
+            "correlation": _correlation,
+        }
+        functions |= {name: self._numeric(function) for name, function in numeric.items()}
+        operators: dict[Any, Any] = {kind: self._numeric(_binary(how)) for kind, how in _ARITHMETIC.items()}
+        operators |= {ast.USub: self._negated, ast.UAdd: self._quantity}
+        self._engine = SimpleEval(operators, functions)
+        self._engine.nodes[ast.List] = lambda node: [self._engine.eval("", item) for item in node.elts]
+        self._engine.names = names  # Kept by reference, as each named number may use those before it.
+
+    def value(self, expression: Expression, node: ast.expr | None = None) -> Quantity:
+        node = node or expression.tree
+        try:
+            with np.errstate(all="ignore"):
+                result = self._quantity(self._engine.eval(expression.source, node))
+        except FunctionNotDefined as cause:
+            hint = suggest(cause.func_name, sorted(self._engine.functions), "functions here")
+            raise error(f"there is no function `{cause.func_name}`", hint=hint) from None
+        except NameNotDefined as cause:
+            hint = f"Put text in quotes. {suggest(cause.name, self._engine.names, 'numbers named so far')}"
+            raise error(f"there is no number `{cause.name}`", hint=hint) from None
+        except (OverflowError, TypeError):
+            hint = "Give lookups plain names or numbers, and other functions their usual arguments."
+            raise error(f"`{expression.text(node)}` cannot be worked out", hint=hint) from None
+        if not np.isfinite(result.values).all():
+            raise error(f"`{expression.text(node)}` has no finite value", hint="Look for a division by zero.")
+        return result
+
+    def judge(self, expression: Expression, node: ast.expr | None = None) -> tuple[bool, list[str]]:
+        """Whether a condition holds, and the stated and actual numbers of the comparisons that decide it."""
+        node = node or expression.tree
+        if isinstance(node, ast.UnaryOp):
+            holds, evidence = self.judge(expression, node.operand)
+            return not holds, evidence
+        if isinstance(node, ast.BoolOp):
+            parts = [self.judge(expression, part) for part in node.values]
+        else:
+            assert isinstance(node, ast.Compare)
+            sides = pairwise([node.left, *node.comparators])
+            parts = [
+                self._compare(expression, *pair, _RELATIONS[type(op)])
+                for pair, op in zip(sides, node.ops, strict=True)
+            ]
+        holds = (any if isinstance(getattr(node, "op", None), ast.Or) else all)(part for part, _ in parts)
+        return holds, [line for part, evidence in parts if part == holds for line in evidence]
+
+    def _compare(
+        self, expression: Expression, left: ast.expr, right: ast.expr, relation: str
+    ) -> tuple[bool, list[str]]:
+        first, second = self.value(expression, left), self.value(expression, right)
+        paired(first, second)
+        a, b = np.broadcast_arrays(first.values, second.values)
+        stated = [_precision(expression.text(side)) for side in (left, right)]
+        noise = 1e-11 * np.maximum(np.abs(a), np.abs(b))
+        same = np.abs(a - b) <= noise + (
+            max(step or 0 for step in stated) / 2 if relation in ("==", "!=") else 0
+        )
+        ordered: Flags = a < b if "<" in relation else a > b
+        outcome = {"==": same, "!=": ~same}.get(
+            relation, ordered | same if "=" in relation else ordered & ~same
+        )
+        row = int(outcome.argmin())
+        actual = [
+            f"{expression.text(side)} is {format_number(float(values[row]), '.6g')}"
+            for side, values, step in zip((left, right), (a, b), stated, strict=True)
+            if step is None
+        ]
+        among = (
+            f" (one of {np.sum(~outcome)} that fail, among {len(a)})"
+            if len(a) > 1 and not outcome.all()
+            else ""
+        )
+        claim = f"{expression.text(left)} {relation} {expression.text(right)}"
+        return bool(outcome.all()), [f"stated {claim}; {' and '.join(actual) or 'both are constants'}{among}"]
+
+    def _quantity(self, value: object) -> Quantity:
+        if isinstance(value, int | float):
+            return Quantity.of(value)  # As a float, so that 9**9**9 overflows at once.
+        if not isinstance(value, Quantity):
+            raise error(
+                "text or a bare function stands where a number should", hint='Look it up: `y("name")`.'
+            )
+        self._lookups.charge(5 * len(value.values))
+        return value
+
+    def _negated(self, value: object) -> object:
+        # A negative constant stays one, as it may be a lookup's `at`.
+        return -value if isinstance(value, int | float) else _each(np.negative)(self._quantity(value))
+
+    def _numeric(self, function: Callable[..., Quantity]) -> Callable[..., Quantity]:
+        return lambda *arguments: function(*map(self._quantity, arguments))
+
+
+def _precision(text: str) -> float | None:
+    """The last place of a number as it is written: 0.1 for 84.4, 1e-07 for 3.33e-05."""
+    try:
+        exponent = Decimal(text.replace(" ", "")).as_tuple().exponent
+    except ArithmeticError:
+        return None
+    return 10.0 ** min(exponent, 300) if isinstance(exponent, int) else None
+
+
+def _binary(function: Callable[[Floats, Floats], Floats]) -> Callable[[Quantity, Quantity], Quantity]:
+    def apply(first: Quantity, second: Quantity) -> Quantity:
+        places = paired(first, second)
+        return Quantity(function(first.values, second.values), places)
+
+    return apply
+
+
+def _each(function: Callable[[Floats], Floats]) -> Callable[[Quantity], Quantity]:
+    return lambda quantity: Quantity(function(quantity.values), quantity.places)
+
+
+def _summary(reduce: Any) -> Callable[..., Quantity]:
+    return lambda first, *rest: Quantity.of(reduce(np.concatenate([part.values for part in (first, *rest)])))
+
+
+def _rank(value: Quantity, among: Quantity) -> Quantity:
+    """1 for the largest; equal values share a rank."""
+    return Quantity.of(1 + int(np.sum(among.values > value.single("the first argument of `rank`"))))
+
+
+def _correlation(first: Quantity, second: Quantity) -> Quantity:
+    """Pearson's r."""
+    paired(first, second)
+    a, b = (values - values.mean() for values in np.broadcast_arrays(first.values, second.values))
+    return Quantity.of(np.sum(a * b) / np.sqrt(np.sum(a * a) * np.sum(b * b)))

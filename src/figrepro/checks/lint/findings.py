@@ -1,0 +1,146 @@
+"""What a reviewer or a publisher would object to, judged on what was really drawn."""
+
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from figrepro.base.columns import Floats
+from figrepro.base.errors import listing
+from figrepro.base.lint_rules import RULES
+from figrepro.checks.lint.vision import difference_for_color_blind, difference_in_grey
+from figrepro.scene import Entry, Scene
+from figrepro.scene.colors import tint
+from figrepro.scene.marks import Notes
+from figrepro.scene.measured import DrawnText, Measured
+from figrepro.scene.venues import DEFAULT, MM
+
+_TOUCH = 0.5  # Points. A text's box has a little air in it, so boxes may meet by this much.
+_DISTINCT = 8.0  # In CIELAB units; about 2 is just noticeable side by side.
+
+
+class Finding(NamedTuple):
+    rule: str
+    message: str
+    remedy: str
+
+    @property
+    def fails(self) -> bool:
+        return RULES[self.rule]
+
+    def __str__(self) -> str:
+        return f"{self.rule}: {self.message}. {self.remedy}"
+
+
+def lint(scene: Scene, drawn: Measured, waived: Collection[str] = ()) -> list[Finding]:
+    findings = [*_text(scene, drawn), *_page(scene, drawn), *_series(scene)]
+    return [finding for finding in findings if finding.rule not in waived]
+
+
+def _quoted(text: DrawnText) -> str:
+    return "`" + text.text.replace("\n", " ") + "`"
+
+
+def _text(scene: Scene, drawn: Measured) -> Iterator[Finding]:
+    venue, more_room = scene.page.venue, "Shorten the text, or give the figure more `width` or `height`."
+    if pairs := [f"{_quoted(a)} and {_quoted(b)}" for a, b in _overlapping(drawn.texts)]:
+        yield Finding("overlapping-text", f"these overlap: {listing(pairs, 4)}", more_room)
+    page = np.array([drawn.width, drawn.height])
+    clipped = [
+        text for text in drawn.texts if (text.corners < -_TOUCH).any() or (text.corners > page + _TOUCH).any()
+    ]
+    if clipped:
+        yield Finding(
+            "clipped-text", f"these run off the page: {listing(map(_quoted, clipped), 4)}", more_room
+        )
+    least, most = venue.min_font_size, venue.max_font_size or np.inf
+    if sizes := sorted({text.size for text in drawn.texts if not least - 0.01 <= text.size <= most + 0.01}):
+        allowed = f"{least:g} to {most:g} pt" if venue.max_font_size else f"at least {least:g} pt"
+        message = (
+            f"text is set in {listing(f'{size:g}' for size in sizes)} pt, where the venue wants {allowed}"
+        )
+        yield Finding("text-size", message, "Change or remove `font_size`.")
+
+
+def _overlapping(texts: tuple[DrawnText, ...]) -> Iterator[tuple[DrawnText, DrawnText]]:
+    corners = np.array([text.corners for text in texts]).reshape(-1, 4, 2)
+    lows, highs = corners.min(axis=1), corners.max(axis=1)
+    for index, text in enumerate(texts):
+        is_near = ((lows[:index] < highs[index]) & (highs[:index] > lows[index])).all(axis=1)
+        for other in np.flatnonzero(is_near):
+            if _penetration(text.corners, corners[other]) > _TOUCH:
+                yield texts[other], text
+
+
+def _penetration(first: Floats, second: Floats) -> float:
+    """How far two turned rectangles reach into each other, by the separating axis theorem."""
+    sides = np.concatenate([np.diff(first[:3], axis=0), np.diff(second[:3], axis=0)])
+    axes = sides / np.maximum(np.hypot(*sides.T), 1e-9)[:, None]
+    a, b = first @ axes.T, second @ axes.T
+    return float(np.min(np.minimum(a.max(axis=0), b.max(axis=0)) - np.maximum(a.min(axis=0), b.min(axis=0))))
+
+
+def _page(scene: Scene, drawn: Measured) -> Iterator[Finding]:
+    venue = scene.page.venue
+    if drawn.legends_over_data:
+        where = listing(f"`{name}`" if name else "the panel" for name in drawn.legends_over_data)
+        yield Finding(
+            "legend-over-data", f"the legend covers data in {where}", "Remove `at`, or use `legend: top`."
+        )
+    if drawn.height > venue.max_height + 0.1:
+        message = (
+            f"the figure is {drawn.height / MM:.0f} mm high, over the venue's {venue.max_height / MM:.0f} mm"
+        )
+        yield Finding("too-tall", message, "Reduce `height`, or split the panels between figures.")
+    if venue.text_width != DEFAULT.text_width and drawn.width > venue.text_width + 0.1:
+        message = (
+            f"the figure is {drawn.width / MM:.0f} mm wide, over the venue's {venue.text_width / MM:.0f} mm"
+        )
+        yield Finding("too-wide", message, "Use `width: text`.")
+    if drawn.thinnest_line is not None and drawn.thinnest_line < venue.min_line_width - 1e-6:
+        message = f"a line is {drawn.thinnest_line:g} pt wide, and may vanish in print"
+        yield Finding("hairline", message, f"Set `line_width` to {venue.min_line_width:g} or more.")
+    if scene.title and not venue.allows_title:
+        yield Finding(
+            "title-in-figure", f"{venue.name} wants no title in a figure", "Move `title` into `caption`."
+        )
+
+
+def _series(scene: Scene) -> Iterator[Finding]:
+    """Pairs of series that differ in colour alone, and too little in that."""
+    same_pattern: dict[str, list[tuple[str, str]]] = {}
+    for panel in scene.panels:
+        named = {m.series for m in panel.marks if isinstance(m, Notes) and set(m.texts) == {m.series}}
+        entries: dict[str, list[Entry]] = {}
+        for entry in panel.entries[:60]:
+            if entry.series not in named:
+                entries.setdefault(entry.series, []).append(entry)
+        for (a, ours), (b, theirs) in combinations(entries.items(), 2):
+            if list(map(_pattern, ours)) == list(map(_pattern, theirs)):
+                same_pattern[f"`{a}` and `{b}`"] = list(
+                    zip(map(_color, ours), map(_color, theirs), strict=True)
+                )
+    remedy = "Give them different `marker`, `dash` or `hatch` under `styles`."
+    for rule, how, difference in (
+        ("greyscale", "in greyscale", difference_in_grey),
+        ("color-vision", "with a colour-vision deficiency", difference_for_color_blind),
+    ):
+        pairs = [
+            pair
+            for pair, colors in same_pattern.items()
+            if all(difference(*two) < _DISTINCT for two in colors)
+        ]
+        if pairs:
+            yield Finding(rule, f"these look the same {how}: {listing(pairs, 3)}", remedy)
+
+
+def _color(entry: Entry) -> str:
+    return tint(entry.style.color, entry.style.opacity)
+
+
+def _pattern(entry: Entry) -> tuple[object, ...]:
+    style = entry.style
+    if entry.patch:
+        return style.hatch, style.hollow
+    return style.marker, style.dash, style.hollow

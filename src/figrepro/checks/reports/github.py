@@ -1,0 +1,58 @@
+"""Annotations and a job summary for GitHub Actions."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from figrepro.base.errors import Place
+from figrepro.checks.reports.result import Remark, Result
+
+
+def _remarks(result: Result) -> Iterator[Remark]:
+    for problem in result.errors:
+        yield Remark(
+            "error", f"{problem.message}. {problem.hint}", problem.place or Place(str(result.spec)), True
+        )
+    yield from result.remarks()
+
+
+def annotations(results: Sequence[Result]) -> Iterator[str]:
+    for result in results:
+        for remark in _remarks(result):
+            if not remark.fails and remark.topic == "claim":
+                continue
+            # GitHub wants paths from the repository's root, whatever folder the step runs in.
+            file = os.path.relpath(remark.place.file, os.environ.get("GITHUB_WORKSPACE") or ".").replace(
+                os.sep, "/"
+            )
+            line = f",line={remark.place.line}" if remark.place.line else ""
+            level = "error" if remark.fails else "warning"
+            title, text = _property(f"figrepro {remark.topic}"), _message(f"{result.name}: {remark.text}")
+            yield f"::{level} file={_property(file)}{line},title={title}::{text}"
+
+
+def _message(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _message(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def summary(results: Sequence[Result]) -> str:
+    failed = [result for result in results if not result.passed]
+    lines = [f"## figrepro: {len(results) - len(failed)} passed, {len(failed)} failed", ""]
+    rows = [
+        f"| {'❌' if remark.fails else 'ℹ️'} | {_cell(result.name)} | {remark.topic} | {_cell(remark.text)} |"
+        for result in sorted(results, key=lambda result: result.passed)
+        for remark in _remarks(result)
+    ]
+    if rows:
+        lines += ["| | Figure | What | Detail |", "| --- | --- | --- | --- |", *rows[:500]]
+    if rows[500:]:
+        lines += ["", f"And {len(rows) - 500:,} more, in the log."]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&$~#!@])", r"\\\1", " ".join(text.split()))

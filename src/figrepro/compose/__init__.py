@@ -1,0 +1,1 @@
+"""From a spec and its rows to a Scene."""

@@ -1,0 +1,62 @@
+"""What a kind returns: its panels' marks, numbers and axes, before the options that all kinds share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from figrepro.scene import Axis, ColorBar, Entry, Numbers
+from figrepro.scene.marks import Mark, Notes, Style
+from figrepro.spec.channels import AxisOptions
+
+
+@dataclass
+class Drawing:
+    """One panel, filled in by a kind."""
+
+    name: str
+    x: Axis
+    y: Axis
+    marks: list[Mark] = field(default_factory=list)
+    numbers: list[Numbers] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+
+    def add_entry(self, series: str, style: Style, *, patch: bool = False) -> None:
+        """List a series in the legend, unless it has no name."""
+        if series:
+            self.entries.append(Entry(series, series, style, patch))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """All of a figure's panels. `on_x` and `on_y` name the numbers that must lie on each axis."""
+
+    panels: Sequence[Drawing]
+    on_x: tuple[str, ...] = ("x",)
+    on_y: tuple[str, ...] = ("y", "low", "high")
+    color_bar: ColorBar | None = None
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs the width of the text, rather than of a column, when the spec does not say."""
+        first = self.panels[0]
+        labels = sum(sum(map(bool, mark.texts)) for mark in first.marks if isinstance(mark, Notes))
+        return len(self.panels) > 1 or labels > 15 or len(first.x.categories) > 15
+
+
+def axis(options: AxisOptions | None, heading: str) -> Axis:
+    """An axis as the spec asks for it, labelled with the column's heading unless it says otherwise."""
+    if getattr(options, "percent", False):
+        heading = f"{heading} (%)".lstrip()
+    return restyled(Axis(label=heading), options)
+
+
+def restyled(base: Axis, options: AxisOptions | None) -> Axis:
+    if options is None:
+        return base
+    given = {key: getattr(options, key) for key in options.model_fields_set & set(AxisOptions.model_fields)}
+    if options.label is None:
+        given.pop("label", None)
+    if options.ticks is not None:
+        ticks = sorted(options.ticks)
+        texts = tuple(options.ticks[tick] or "" for tick in ticks)
+        given |= {"ticks": tuple(ticks), "tick_labels": texts if any(texts) else None}
+    return replace(base, **given)

@@ -1,0 +1,62 @@
+"""Kinds by name: ours are the modules of `figures`, and others come from `figrepro.kinds` entry points."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from figrepro.base.errors import error, suggest
+from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Sheet
+from figrepro.spec.options import Options
+from figrepro.spec.schema import schema_of
+
+KindOptions = TypeVar("KindOptions", bound=Options)
+
+
+@dataclass(frozen=True)
+class Kind(Generic[KindOptions]):
+    options: type[KindOptions]
+    draw: Callable[[KindOptions, Dataset], Sheet]
+
+
+@cache
+def _built_in() -> dict[str, str]:
+    folder = import_module("figrepro.figures").__path__
+    return {module.name: f"figrepro.figures.{module.name}:KIND" for module in pkgutil.iter_modules(folder)}
+
+
+@cache
+def _installed() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry.value for entry in entry_points(group="figrepro.kinds")}
+
+
+def _known() -> dict[str, str]:
+    """An installed kind keeps its name, even if a later release brings a kind of that name."""
+    return _built_in() | _installed()
+
+
+def kind_names() -> list[str]:
+    return sorted(_known())
+
+
+def load_kind(name: object) -> Kind[Any]:
+    if not isinstance(name, str) or name not in _known():
+        message = "`kind` is missing" if name is None else f"unknown kind `{name}`"
+        raise error(message, hint=suggest(str(name or ""), kind_names(), "kinds"))
+    hint = f"Mend or uninstall the package that provides `{_known()[name]}`."
+    try:
+        kind = pkgutil.resolve_name(_known()[name])
+    except Exception as cause:
+        raise error(f"the kind `{name}` failed to load: {cause}", hint=hint) from cause
+    if not isinstance(kind, Kind):
+        raise error(f"the kind `{name}` is not a `figrepro.kit.Kind`", hint=hint)
+    return kind
+
+
+def json_schema() -> dict[str, Any]:
+    return schema_of({name: load_kind(name).options for name in kind_names()})

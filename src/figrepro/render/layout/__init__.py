@@ -1,0 +1,1 @@
+"""Where everything goes, in points, before any artist exists."""

@@ -1,0 +1,1 @@
+"""Fonts, and the size of text set in them."""

@@ -1,0 +1,122 @@
+"""One figure through every stage: Scene, picture, statements, lint and LaTeX."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from figrepro.base.errors import Place, Problems, located, warn
+from figrepro.checks.claims.statements import Statements, check_syntax
+from figrepro.checks.lint.findings import Finding, lint
+from figrepro.compose.loading import load_scene, read_options
+from figrepro.paper import latex
+from figrepro.paper.alt_text import alt_text, headline
+from figrepro.scene import Scene
+from figrepro.scene.text import fill, from_spec
+from figrepro.spec.document import KeyPath
+from figrepro.spec.options import Options, Shared
+from figrepro.tables.table import Table
+
+if TYPE_CHECKING:
+    from figrepro.render.picture import Picture
+
+
+class Pipeline:
+    def __init__(self, options: Options, scene: Scene) -> None:
+        self.options, self.scene = options, scene
+
+    @classmethod
+    def load(cls, path: Path, venue: str | None = None) -> "Pipeline":
+        problems = Problems()
+        return cls.from_options(*read_options(path, problems), problems, venue=venue)
+
+    @classmethod
+    def from_options(
+        cls,
+        options: Options,
+        shared: Shared,
+        problems: Problems,
+        table: Table | None = None,
+        venue: str | None = None,
+    ) -> "Pipeline":
+        """Raises what is already in `problems` along with what it finds."""
+        check_syntax(options, problems)
+        return cls(options, load_scene(options, shared, problems, table, venue))
+
+    @cached_property
+    def picture(self) -> "Picture":
+        # Imported here, as `values` and `diff` need no matplotlib.
+        from figrepro.render.picture import Picture
+        from figrepro.render.text.fonts import typeface
+
+        with located(self.options.place("font" if self.options.font else "venue")):
+            face = typeface(self.scene.page.font)
+        with self._locating_text():
+            return Picture(self.scene, face)
+
+    @cached_property
+    def statements(self) -> Statements:
+        return Statements(self.options, self.scene)
+
+    @cached_property
+    def alt(self) -> str:
+        return self.options.alt or alt_text(self.scene)
+
+    def export(self, format: str, name: str) -> bytes:
+        if format != "tex":
+            return self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
+        numbers = self.statements.numbers()
+        with located(self.options.place("caption" if self.options.caption else "title")):
+            caption = fill(self.options.caption, numbers) or self.scene.title or headline(self.scene) + "."
+            return latex.snippet(name, self.scene, caption, self.alt).encode()
+
+    def findings(self) -> list[Finding]:
+        return lint(self.scene, self.picture.measured(), self.options.waive)
+
+    def warn_of_faults(self) -> None:
+        """Warn of what `check` would fail or advise on, apart from the baseline."""
+        for finding in self.findings():
+            warn(f"{finding.rule}: {finding.message}", self.options.place(), finding.remedy)
+        for verdict in self.statements.verdicts():
+            if not verdict.is_expected:
+                warn(f"claim {verdict}", verdict.place)
+
+    @contextmanager
+    def _locating_text(self) -> Iterator[None]:
+        from figrepro.render.text.typeset import UndrawableTextError
+
+        with located(self.options.place()):
+            try:
+                yield
+            except UndrawableTextError as fault:
+                with located(self._place_of(fault.text)):
+                    raise
+
+    def _place_of(self, text: str) -> Place:
+        """The line of the spec, or else of the data, that a drawn text came from."""
+        document = self.options._document
+        written = [
+            (len(value), keys) for keys, value in _scalars(document.content) if from_spec(value) in text
+        ]
+        read = [
+            (len(name), block.origins[row])
+            for panel, block in self.scene.numbers()
+            if block.origins is not None and len(block)
+            for row in range(min(len(block), 5000) if block.at is not None else 1)
+            for name in (panel, block.series, block.at_text(row))
+            if name in text
+        ]
+        in_spec, keys = max(written, key=lambda found: found[0], default=(0, ()))
+        in_data, origin = max(read, key=lambda found: found[0], default=(0, Place("")))
+        if in_data > in_spec:
+            return origin._replace(file=str(document.path.parent / origin.file))
+        return document.place(*keys)
+
+
+def _scalars(content: Any, keys: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(content, str):
+        yield keys, content
+    elif isinstance(content, dict | list):
+        for key, value in content.items() if isinstance(content, dict) else enumerate(content):
+            yield from _scalars(value, (*keys, key))

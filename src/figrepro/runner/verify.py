@@ -1,0 +1,153 @@
+"""Checking, accepting and comparing one figure."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from figrepro.base.errors import FigreproError, Place, Problem, Problems, error, located
+from figrepro.base.files import write_if_changed
+from figrepro.base.project import DEFAULT_FOLDER, SpecFile, name_within_root
+from figrepro.checks.baselines import pixels, storage
+from figrepro.checks.baselines.changes import Change, summarised
+from figrepro.checks.baselines.diff import diff
+from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.reports.result import Result
+from figrepro.runner.cache import data_files
+from figrepro.runner.guard import Trouble, guarded
+from figrepro.runner.pipeline import Pipeline
+
+
+class Inspection(NamedTuple):
+    spec: SpecFile
+    baselines: Path
+    venue: str | None = None
+    require_pixels: bool = False
+    keep_pictures: bool = False
+
+
+def check_one(task: Inspection) -> Result:
+    result = Result(task.spec.name, task.spec.path)
+    with guarded(task.spec.path) as trouble:
+        figure = Pipeline.load(task.spec.path)
+        png = figure.export("png", task.spec.name)
+        if task.keep_pictures:
+            result.pictures["new"] = png
+        try:
+            _compare_with_baseline(task, figure, png, result)
+        except FigreproError as fault:
+            result.baseline_faults += fault.problems
+        result.verdicts = figure.statements.verdicts()
+        if "tex" in figure.options.formats and all(verdict.holds is not None for verdict in result.verdicts):
+            figure.export("tex", task.spec.name)  # For its errors.
+        # A baseline is of the spec as it stands, so another venue bears on the lint alone.
+        result.findings = (Pipeline.load(task.spec.path, task.venue) if task.venue else figure).findings()
+    result.errors, result.warnings = trouble
+    return result
+
+
+def _compare_with_baseline(task: Inspection, figure: Pipeline, png: bytes, result: Result) -> None:
+    scene_file, picture_file = storage.files_of(task.baselines, task.spec.name)
+    stored, stamp = storage.read_snapshot(scene_file), figure.picture.stamp()
+    result.changes = diff(stored, Snapshot.of(figure.scene))
+    old_png = storage.read_file(picture_file)
+    if old_png == png and stored.stamp == stamp and not result.changes:
+        return
+    with located(Place(str(picture_file))):
+        old = pixels.decoded(old_png)
+    new = pixels.decoded(png)
+    if reason := _stamp_mismatch(stored.stamp, stamp):
+        if task.require_pixels:
+            hint = "Run where the baseline was made, or look at the figure and run `figrepro accept`."
+            result.baseline_faults.append(Problem(f"pixels were {reason}", Place(str(picture_file)), hint))
+        else:
+            result.pixels_skipped = f"{reason}; judged by the Scene alone"
+    else:
+        result.changes += pixels.diff_pixels(old, new)
+    if task.keep_pictures and (result.changes or result.baseline_faults):
+        result.pictures |= {"old": old_png, "difference": pixels.difference_picture(old, new)}
+
+
+def _stamp_mismatch(old: Mapping[str, str], new: Mapping[str, str]) -> str:
+    changed = [f"{key} {old.get(key)} → {now}" for key, now in new.items() if old.get(key) != now]
+    return f"not compared, as the drawing software differs ({', '.join(changed)})" if changed else ""
+
+
+def orphaned(paths: Sequence[Path], specs: Sequence[SpecFile], baselines: Path) -> list[Result]:
+    """A failure for each baseline that has no spec. Only a whole folder of specs can show that."""
+    within = [name_within_root(path) for path in paths or [Path(DEFAULT_FOLDER)] if path.is_dir()]
+    results = []
+    for file in storage.orphans(baselines, within, [spec.name for spec in specs]):
+        hint = "Restore its spec, or delete it" + (
+            " with `figrepro accept --prune`." if file.suffix == ".json" else "."
+        )
+        fault = Problem("the baseline is orphaned", Place(str(file)), hint)
+        results.append(
+            Result(file.relative_to(baselines).with_suffix("").as_posix(), file, baseline_faults=[fault])
+        )
+    return results
+
+
+class Acceptance(NamedTuple):
+    trouble: Trouble
+    is_written: bool = False
+    changes: tuple[Change, ...] = ()
+
+
+def accept_one(task: Inspection) -> Acceptance:
+    scene_file, picture_file = storage.files_of(task.baselines, task.spec.name)
+    with guarded(task.spec.path) as trouble:
+        figure = Pipeline.load(task.spec.path)
+        png, snapshot = (
+            figure.export("png", task.spec.name),
+            Snapshot.of(figure.scene, figure.picture.stamp()),
+        )
+        if scene_file.exists() and any(
+            map(scene_file.samefile, data_files(figure.options.data.file, task.spec.path))
+        ):
+            raise error(
+                "is this spec's data, so it cannot be its baseline",
+                Place(str(scene_file)),
+                "Use another `--baseline`.",
+            )
+        figure.warn_of_faults()
+        changes = []
+        with suppress(FigreproError):  # There may be no baseline yet, or a broken one to replace.
+            changes = summarised(diff(storage.read_snapshot(scene_file), snapshot))
+        written = [
+            write_if_changed(picture_file, png),
+            write_if_changed(scene_file, snapshot.to_json().encode()),
+        ]
+    return Acceptance(trouble) if trouble.errors else Acceptance(trouble, any(written), tuple(changes))
+
+
+def compare_files(old: Path, new: Path) -> tuple[list[Change], list[str]]:
+    """The changes between two specs or baselines, and notes on what was left out."""
+    problems, sides = Problems(), []
+    for path in (old, new):
+        with problems.gather(Place(str(path))):
+            is_baseline = path.suffix.lower() in (".json", ".png")
+            sides.append(
+                storage.read_snapshot(path.with_suffix(".json"))
+                if is_baseline
+                else Snapshot.of(Pipeline.load(path).scene)
+            )
+    problems.raise_any()
+    changes, notes = diff(*sides), []
+    # Two accounts of one figure differ in provenance on every row, which would bury the numbers.
+    if len(moved := [change for change in changes if change.what == "provenance"]) > 3:
+        pairs = sorted({f"{change.old} → {change.new}" for change in moved})
+        changes = [change for change in changes if change.what != "provenance"]
+        changes.append(
+            Change("data", "", f"provenance differs on {len(moved):,} rows ({', '.join(pairs[:4])})")
+        )
+    if all(side.stamp for side in sides):
+        if reason := _stamp_mismatch(*(side.stamp for side in sides)):
+            notes.append(f"Pixels were {reason}.")
+        else:
+            pictures = []
+            for path in (old.with_suffix(".png"), new.with_suffix(".png")):
+                with located(Place(str(path))):
+                    pictures.append(pixels.decoded(storage.read_file(path)))
+            changes += pixels.diff_pixels(*pictures)
+    return summarised(changes, 40), notes

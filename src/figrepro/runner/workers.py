@@ -1,0 +1,156 @@
+"""A small pool of processes that knows which spec a worker died on, which the standard pools do not."""
+
+import gc
+import multiprocessing
+import os
+import pkgutil
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection, wait
+from typing import Any, Protocol, TypeVar
+
+from figrepro.base.errors import Place, Problem
+from figrepro.base.project import SpecFile
+
+# Imported once, before forking, instead of once in each worker.
+_HEAVY = ("figrepro.render.picture", "matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
+_GRACE_SECONDS = 2
+
+
+class _Task(Protocol):
+    @property
+    def spec(self) -> SpecFile: ...
+
+
+Task = TypeVar("Task", bound=_Task)
+
+
+def in_workers(function: str, tasks: Sequence[Task], jobs: int | None) -> Iterator[tuple[Task, Any]]:
+    """Each task in order, with the result of `module:function` on it, or a Problem if its worker died."""
+    count = min(jobs or _cores(), len(tasks))
+    # Forking is unsafe on macOS and missing on Windows.
+    method = os.environ.get("FIGREPRO_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
+    if count <= 1:
+        run = _prepared(function, _HEAVY if len(tasks) > 1 else ())
+        for index, task in enumerate(tasks):
+            if index:
+                _free_figures()
+            yield task, run(task)
+        return
+    if method == "fork":
+        _prepared(function, _HEAVY)
+    results: dict[int, Any] = {}
+    reported = 0
+    for index, result in _Pool(method, function).run(tasks, count):
+        results[index] = result
+        while reported in results:
+            yield tasks[reported], results.pop(reported)
+            reported += 1
+
+
+def _free_figures() -> None:
+    """A matplotlib figure is a cycle of references, so its pixels pile up until Python next collects."""
+    gc.collect()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _prepared(function: str, modules: Sequence[str]) -> Callable[[Any], Any]:
+    if function.partition(":")[0] in sys.modules and all(module in sys.modules for module in modules):
+        return pkgutil.resolve_name(function)  # type: ignore[no-any-return]
+    # Imports make many objects and no garbage; scanning them again and again is a tenth of start-up.
+    gc.disable()
+    try:
+        for module in modules:
+            import_module(module)
+        return pkgutil.resolve_name(function)  # type: ignore[no-any-return]
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+class _Pool:
+    def __init__(self, method: str, function: str) -> None:
+        self._context: Any = multiprocessing.get_context(method)
+        self._function = function
+        self._processes: dict[Connection, Any] = {}
+
+    def run(self, tasks: Sequence[Task], count: int) -> Iterator[tuple[int, Any]]:
+        waiting = deque(enumerate(tasks))
+        busy: dict[Any, int] = {}
+
+        def hand_out(connection: Connection) -> None:
+            busy[connection], task = waiting.popleft()
+            with suppress(OSError):  # A worker that has died shows when its result is read.
+                connection.send(task)
+
+        try:
+            while waiting or busy:
+                while waiting and len(busy) < count:
+                    hand_out(self._start())
+                ready: list[Any] = wait(list(busy))
+                for connection in ready:
+                    index = busy.pop(connection)
+                    try:
+                        result = connection.recv()
+                    except (EOFError, OSError):
+                        result = self._obituary(connection, tasks[index])
+                    else:
+                        if waiting:
+                            hand_out(connection)
+                    yield index, result
+        finally:
+            self._stop(busy)
+
+    def _stop(self, busy: Container[Connection]) -> None:
+        for connection, process in self._processes.items():
+            connection.close()  # An idle worker then leaves by itself.
+            if connection in busy:
+                process.terminate()
+        # The signal becomes an exception, which Python drops if a finaliser happens to be running.
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for process in self._processes.values():
+            process.join(max(deadline - time.monotonic(), 0))
+            process.kill()
+            process.join()
+
+    def _start(self) -> Connection:
+        ours, theirs = self._context.Pipe()
+        inherited = [ours, *self._processes] if self._context.get_start_method() == "fork" else []
+        process = self._context.Process(target=_serve, args=(self._function, theirs, inherited), daemon=True)
+        # Ctrl-C reaches the whole process group. The workers inherit this, and leave it to us.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            process.start()
+            self._processes[ours] = process
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        theirs.close()
+        return ours  # type: ignore[no-any-return]
+
+    def _obituary(self, connection: Connection, task: _Task) -> Problem:
+        process = self._processes.pop(connection)
+        process.join()
+        how = f"signal {-process.exitcode}" if process.exitcode < 0 else f"exit status {process.exitcode}"
+        hint = "It may have run out of memory: try `-j 1`."
+        return Problem(f"the worker process died ({how})", Place(str(task.spec.path)), hint)
+
+
+def _serve(function: str, connection: Connection, inherited: list[Connection]) -> None:
+    # While a worker holds the parent's end of a pipe, nobody would notice the parent die.
+    for other in inherited:
+        other.close()
+    # Leaving by exception lets a half-written draft be removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    run = _prepared(function, ())
+    with suppress(EOFError, OSError):
+        while True:
+            connection.send(run(connection.recv()))
+            _free_figures()

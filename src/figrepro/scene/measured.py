@@ -1,0 +1,21 @@
+"""What was really drawn, as the renderer measures it and lint reads it. Lengths are in points."""
+
+from dataclasses import dataclass
+
+from figrepro.base.columns import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnText:
+    text: str
+    size: float
+    corners: Floats  # 4×2, in order round the text, which may be turned.
+
+
+@dataclass(frozen=True)
+class Measured:
+    width: float
+    height: float
+    texts: tuple[DrawnText, ...]
+    thinnest_line: float | None
+    legends_over_data: tuple[str, ...]  # The names of the panels whose data a legend covers.
