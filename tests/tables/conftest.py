@@ -1,7 +1,8 @@
 import pytest
 
-from figrepro.tables import formats, stream
+from figrepro.tables import formats
 from figrepro.tables.read import ReadOptions, read_files
+from figrepro.tables.readers.large import stream
 
 
 @pytest.fixture
@@ -31,5 +32,5 @@ def read(request, save, read_saved, monkeypatch):
     if request.param == "large":
         monkeypatch.setattr(formats, "LARGE_BYTES", 0)
         monkeypatch.setattr(stream, "BLOCK_BYTES", 16)
-        monkeypatch.setattr("figrepro.tables.large._FEW_VALUES", 0)
+        monkeypatch.setattr("figrepro.tables.readers.large.table._FEW_VALUES", 0)
     return lambda content, name="data.csv", **options: read_saved(save(name, content).name, **options)

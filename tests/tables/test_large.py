@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from figrepro.base.errors import FigreproError
-from figrepro.tables import large, stream
-from figrepro.tables.blocks import BlockParser
 from figrepro.tables.filters import Condition, select
 from figrepro.tables.read import ReadOptions, read_files
+from figrepro.tables.readers.large import stream
+from figrepro.tables.readers.large import table as large
+from figrepro.tables.readers.large.blocks import BlockParser
 
 COUNT = 30_000
 LOSS = np.random.default_rng(0).random(COUNT)

@@ -11,8 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from figrepro.base.errors import FigreproError, recorded_warnings
-from figrepro.tables import formats, large, stream
+from figrepro.tables import formats
 from figrepro.tables.read import ReadOptions, read_files
+from figrepro.tables.readers.large import stream
+from figrepro.tables.readers.large import table as large
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 

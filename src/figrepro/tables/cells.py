@@ -21,7 +21,7 @@ ALL = slice(None)
 MOST_NAMES = 250_000
 
 
-class Column(Protocol):
+class Cells(Protocol):
     def __len__(self) -> int: ...
 
     def labels(self, rows: Selection) -> Labels:
@@ -87,7 +87,7 @@ def compacted(labels: Labels) -> Labels:
     return Labels(recoding[codes], names)
 
 
-class TextColumn:
+class TextCells:
     """Cells as typed. Each distinct text is parsed once, and only if numbers are asked for."""
 
     def __init__(self, name: str, cells: Labels, notation: Callable[[], Notation] = Notation) -> None:
@@ -96,11 +96,11 @@ class TextColumn:
         self._find_notation = notation
 
     @classmethod
-    def of(cls, name: str, texts: Iterable[str], notation: Callable[[], Notation] = Notation) -> "TextColumn":
+    def of(cls, name: str, texts: Iterable[str], notation: Callable[[], Notation] = Notation) -> "TextCells":
         return cls(name, renamed(Labels.of(texts), tidy), notation)
 
     @classmethod
-    def constant(cls, name: str, text: str, count: int) -> "TextColumn":
+    def constant(cls, name: str, text: str, count: int) -> "TextCells":
         return cls(name, Labels.repeat(tidy(text), count))
 
     def __len__(self) -> int:
@@ -124,7 +124,7 @@ class TextColumn:
         return np.fromiter(map(self._notation.parse, self._cells.names), np.float64)
 
 
-class NumberColumn:
+class NumberCells:
     """Cells that their source holds as numbers."""
 
     def __init__(self, name: str, values: NDArray[Any], missing: Flags) -> None:

@@ -12,6 +12,9 @@ from figrepro.tables.cells import ALL, number_text, tidy
 from figrepro.tables.notation import Notation
 from figrepro.tables.table import Table
 
+# Finding the nearest of millions of names would take minutes.
+_MOST_SUGGESTED = 10_000
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -71,5 +74,4 @@ def _matching(table: Table, column: str, value: str) -> Flags:
 
 
 def _values_hint(table: Table, column: str, value: str) -> str:
-    # Finding the nearest of millions of names would take minutes.
-    return suggest(value, table.labels(column).names[:10_000], "values")
+    return suggest(value, table.labels(column).names[:_MOST_SUGGESTED], "values")

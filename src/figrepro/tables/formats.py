@@ -3,22 +3,30 @@
 import math
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from figrepro.base.errors import error, warn
 from figrepro.base.limits import DATA_BYTES, Limit
 from figrepro.tables.cells import ALL
-from figrepro.tables.delimited import read_delimited
-from figrepro.tables.encoding import read_text, with_encoding
-from figrepro.tables.json_table import read_json
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table
-from figrepro.tables.trackers import TENSORBOARD_COLUMNS, lengthen, recognise
+from figrepro.tables.readers.delimited import read_delimited
+from figrepro.tables.readers.encoding import read_text, with_encoding
+from figrepro.tables.readers.json.nodes import JsonText
+from figrepro.tables.readers.json.rows import TENSORBOARD_COLUMNS, json_rows
+from figrepro.tables.readers.json.table import json_table
+from figrepro.tables.table import DataFile, Table
+from figrepro.tables.trackers import lengthen, recognise
+from figrepro.tables.trackers.lm_eval import is_lm_eval, lm_eval_rows
 
 # From about this size, loading Arrow takes less time than it saves.
 LARGE_BYTES = 2**18
+# Totals are typed under tables that fit a spreadsheet's screen, and are rounded as the cells are.
+_MOST_ROWS_WITH_TOTAL = 10_000
+_TOTAL_ROUNDING = 1e-3
 _JSON_BYTES = Limit(500 * 10**6, "500 MB for a JSON file", "Save the data as CSV or Parquet.")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -29,7 +37,7 @@ _UNSUPPORTED = {
 }
 
 
-def read_file(source: Source, options: ReadOptions, wanted: Collection[str] | None) -> Table:
+def read_file(source: DataFile, options: ReadOptions, wanted: Collection[str] | None) -> Table:
     try:
         table = lengthen(_read(source, options, wanted), source, options.format)
     except OSError as cause:
@@ -41,16 +49,16 @@ def read_file(source: Source, options: ReadOptions, wanted: Collection[str] | No
     return table
 
 
-def _read(source: Source, options: ReadOptions, wanted: Collection[str] | None) -> Table:
+def _read(source: DataFile, options: ReadOptions, wanted: Collection[str] | None) -> Table:
     DATA_BYTES.enforce(source.path.stat().st_size, source.at())
     with source.path.open("rb") as file:
         start = file.read(5)
     if start.startswith(b"PK\x03\x04"):
-        from figrepro.tables.excel import read_excel
+        from figrepro.tables.readers.excel import read_excel
 
         return read_excel(source, options)
     if start == b"PAR1\x15" or source.path.suffix.lower() == ".parquet":
-        from figrepro.tables.frames import read_parquet
+        from figrepro.tables.readers.frames import read_parquet
 
         return read_parquet(source, options)
     for signature, (what, hint) in _UNSUPPORTED.items():
@@ -62,16 +70,18 @@ def _read(source: Source, options: ReadOptions, wanted: Collection[str] | None) 
     return with_encoding(partial(_read_text, source, options, wanted), source, options.encoding)
 
 
-def _read_text(source: Source, options: ReadOptions, wanted: Collection[str] | None, encoding: str) -> Table:
+def _read_text(
+    source: DataFile, options: ReadOptions, wanted: Collection[str] | None, encoding: str
+) -> Table:
     size = source.path.stat().st_size
     with source.path.open(encoding=encoding) as file:
         start = file.read(200).lstrip("\ufeff")
     if source.path.suffix.lower() in _JSON_SUFFIXES or _JSON_START.match(start):
         _JSON_BYTES.enforce(size, source.at())
-        return read_json(read_text(source, encoding), source, options)
+        return _read_json(read_text(source, encoding), source, options)
     if size >= LARGE_BYTES:
-        from figrepro.tables.large import read_large
-        from figrepro.tables.scan import Scanner
+        from figrepro.tables.readers.large.scan import Scanner
+        from figrepro.tables.readers.large.table import read_large
 
         scanner = Scanner(source, encoding, options)
         layout = recognise(scanner.names, options.format)
@@ -81,9 +91,25 @@ def _read_text(source: Source, options: ReadOptions, wanted: Collection[str] | N
     return read_delimited(read_text(source, encoding), source, options)
 
 
+def _read_json(text: str, source: DataFile, options: ReadOptions) -> Table:
+    try:
+        nodes = iter(JsonText(text, source))
+        first = next(nodes, None)
+        if first is None:
+            raise error("there is no data", source.at(), "The file is empty.")
+        nodes = chain([first], nodes)
+        is_unstated = not options.format and not options.sheet
+        if options.format == "lm-eval" or (is_unstated and is_lm_eval(first.value)):
+            rows = chain.from_iterable(map(lm_eval_rows, nodes))
+            return replace(json_table(rows, source, options), layout="lm-eval")
+        return json_table(json_rows(nodes, options.sheet), source, options)
+    except RecursionError:
+        raise error("the JSON is nested too deeply", source.at(), "Write it as a list of rows.") from None
+
+
 def _warn_of_total_row(table: Table) -> None:
     """A spreadsheet's footer would be drawn as data. A category named Total fills every cell."""
-    if not 2 < len(table) <= 10_000 or not table.columns:
+    if not 2 < len(table) <= _MOST_ROWS_WITH_TOTAL or not table.columns:
         return
     columns = list(table.cells.values())
     last = slice(len(table) - 1, None)
@@ -91,7 +117,7 @@ def _warn_of_total_row(table: Table) -> None:
         return
     numbers = [values for column in columns if not np.isinf(values := column.numbers(ALL)).any()]
     has_sum = any(
-        math.isclose(sum(values[:-1][~np.isnan(values[:-1])].tolist()), values[-1], rel_tol=1e-3)
+        math.isclose(sum(values[:-1][~np.isnan(values[:-1])].tolist()), values[-1], rel_tol=_TOTAL_ROUNDING)
         for values in numbers
     )
     if has_sum and not all(column.labels(last)[0] for column in columns):

@@ -112,7 +112,7 @@ def _gap_hint(text: str) -> str:
     return f"Correct it, or leave a gap by adding {example} under `data`."
 
 
-class Evidence:
+class NotationFinder:
     """Works out each column's notation from the first rows of a file.
 
     `1,024` and `1.234` have two readings. A cell with only one, such as `12,5`, settles them: first
@@ -124,7 +124,7 @@ class Evidence:
         self._delimiter = delimiter
         self._options = options
 
-    def notation(self, column: int) -> Notation:
+    def of(self, column: int) -> Notation:
         cells = set(self._samples[column])
         decimal = self._options.decimal or _decimal_shown(cells) or self._decimal_implied(cells)
         percent = any(_ascii(cell).endswith("%") and is_number(cell) for cell in cells)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from figrepro.base.columns import Labels
 from figrepro.base.errors import Problems, error, warn
-from figrepro.tables.cells import TextColumn, tidy
-from figrepro.tables.delimited import read_delimited
+from figrepro.tables.cells import TextCells, tidy
 from figrepro.tables.formats import read_file
-from figrepro.tables.grid import Body, table_of
 from figrepro.tables.locate import find_files, is_glob
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table, distinct, stack, unshadowed
+from figrepro.tables.readers.delimited import read_delimited
+from figrepro.tables.readers.grid import TableBody, table_of
+from figrepro.tables.table import DataFile, Table, distinct, stack, unshadowed
 from figrepro.tables.trackers import lengthen
 
 __all__ = ["PATH_COLUMNS", "ReadOptions", "from_dataframe", "from_records", "from_text", "read_files"]
@@ -27,7 +27,7 @@ def read_files(
 ) -> Table:
     """The rows of every file that matches, end to end. `wanted` names the columns likely to be used."""
     paths = dict.fromkeys(path for pattern in patterns for path in find_files(pattern, folder))
-    sources = [Source(_relative(path, folder), folder) for path in paths]
+    sources = [DataFile(_relative(path, folder), folder) for path in paths]
     if not sources:
         raise error("no data file is named", hint="Name a file, such as `results.csv`.")
     tables = []
@@ -44,37 +44,37 @@ def from_records(
     rows: Sequence[Mapping[str, str | None]], lines: Sequence[int], file: Path, options: ReadOptions
 ) -> Table:
     """Rows written in the spec `file`, each on its line of `lines`."""
-    source = Source(file.name, file.parent)
+    source = DataFile(file.name, file.parent)
     keys = list(dict.fromkeys(key for row in rows for key in row))
-    body = Body(len(keys), source, list(lines), [[row.get(key) or "" for key in keys] for row in rows])
+    body = TableBody(len(keys), source, list(lines), [[row.get(key) or "" for key in keys] for row in rows])
     table = table_of(distinct(map(tidy, keys)), body, options)
     return _with_rows(lengthen(table, source, options.format or "table"), source)
 
 
 def from_text(text: str, first_line: int, file: Path, options: ReadOptions) -> Table:
     """CSV written in the spec `file`, from `first_line` on."""
-    source = Source(file.name, file.parent)
+    source = DataFile(file.name, file.parent)
     table = read_delimited(text, source, options, first_line)
     return _with_rows(lengthen(table, source, options.format), source)
 
 
 def from_dataframe(frame: object) -> Table:
-    from figrepro.tables.frames import read_frame
+    from figrepro.tables.readers.frames import read_frame
 
-    return _with_rows(read_frame(frame), Source("DataFrame"))
+    return _with_rows(read_frame(frame), DataFile("DataFrame"))
 
 
 def _relative(path: Path, folder: Path) -> str:
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
 
 
-def _with_rows(table: Table, source: Source) -> Table:
+def _with_rows(table: Table, source: DataFile) -> Table:
     if not len(table):
         raise error("the data has no rows", source.at(), "It needs a row of column names, then the rows.")
     return table
 
 
-def _combined(tables: Sequence[Table], sources: Sequence[Source]) -> Table:
+def _combined(tables: Sequence[Table], sources: Sequence[DataFile]) -> Table:
     filled = [(table, source) for table, source in zip(tables, sources, strict=True) if len(table)]
     first, first_source = filled[0] if filled else (_with_rows(tables[0], sources[0]), sources[0])
     for table, source in zip(tables, sources, strict=True):
@@ -97,5 +97,5 @@ def _with_paths(table: Table) -> Table:
     cells = dict(table.cells)
     for column, texts in zip(PATH_COLUMNS, (stems, folders, parents, files.names), strict=True):
         name = unshadowed(column, table.columns)
-        cells[name] = TextColumn(name, Labels.of(map(tidy, texts)).take(files.codes))
+        cells[name] = TextCells(name, Labels.of(map(tidy, texts)).take(files.codes))
     return replace(table, cells=cells)

@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 
 from figrepro.base.columns import Floats, Labels, Origins, Rows
 from figrepro.base.errors import FigreproError, Place, Problem, error, listing, suggest
-from figrepro.tables.cells import ALL, Column, Selection, TextColumn, compacted, joined, tidy
+from figrepro.tables.cells import ALL, Cells, Selection, TextCells, compacted, joined, tidy
 from figrepro.tables.views import Picked, Stacked
 
 _MOST_FAULTS = 5
 
 
 @dataclass(frozen=True)
-class Source:
+class DataFile:
     """A file as origins name it, and the folder that the name is relative to."""
 
     name: str
@@ -29,14 +29,14 @@ class Source:
     def at(self, line: int | None = None) -> Place:
         return Place(str(self.path), line)
 
-    def table(self, cells: Mapping[str, Column], lines: ArrayLike) -> "Table":
+    def table(self, cells: Mapping[str, Cells], lines: ArrayLike) -> "Table":
         numbered = np.asarray(lines, dtype=np.uint32)
         return Table(cells, Origins(Labels.repeat(self.name, len(numbered)), numbered), self.folder)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    cells: Mapping[str, Column] = field(repr=False)
+    cells: Mapping[str, Cells] = field(repr=False)
     origins: Origins = field(repr=False)
     folder: Path = Path()
     layout: str = "table"
@@ -52,7 +52,7 @@ class Table:
     def place(self, row: int) -> Place:
         """Where a row is, as a path that opens from the working directory."""
         file, line = self.origins[row]
-        return Source(file, self.folder).at(line)
+        return DataFile(file, self.folder).at(line)
 
     def has(self, name: str) -> bool:
         return bool(self._matches(name))
@@ -102,13 +102,13 @@ class Table:
         """From wide to long: one copy of the rows for each of `columns`, with the other columns kept."""
         parts = []
         for column in map(self.resolve, columns):
-            added = {names: TextColumn.constant(names, column, len(self)), values: self.cells[column]}
+            added = {names: TextCells.constant(names, column, len(self)), values: self.cells[column]}
             parts.append(replace(self, cells=added))
         long = stack(parts)
         kept = {name: Stacked([column] * len(parts)) for name, column in self.cells.items()}
         return replace(long, cells={**kept, **long.cells})
 
-    def _fault(self, cells: Column, row: int) -> Problem:
+    def _fault(self, cells: Cells, row: int) -> Problem:
         problem = cells.fault(row)
         return problem._replace(place=problem.place or self.place(row))
 
@@ -124,7 +124,7 @@ def folded(name: str) -> str:
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """Number the repeats of a name: `loss`, `loss (2)`."""
+    """JsonNumber the repeats of a name: `loss`, `loss (2)`."""
     seen: dict[str, int] = {}
     for name in names:
         candidate = name
@@ -152,14 +152,14 @@ def stack(tables: Sequence[Table]) -> Table:
     if len(tables) == 1:
         return tables[0]
     spellings: dict[str, str] = {}
-    found: dict[str, dict[int, Column]] = {}
+    found: dict[str, dict[int, Cells]] = {}
     for index, table in enumerate(tables):
         for name, column in table.cells.items():
             # Files may differ in letter case, but two columns of one file are never merged.
             first = name if name in found else spellings.setdefault(folded(name), name)
             taken = first != name and (first in table.cells or index in found[first])
             found.setdefault(name if taken else first, {})[index] = column
-    blanks = [TextColumn.constant("", "", len(table)) for table in tables]
+    blanks = [TextCells.constant("", "", len(table)) for table in tables]
     cells = {
         name: Stacked([parts.get(index, blank) for index, blank in enumerate(blanks)])
         for name, parts in found.items()

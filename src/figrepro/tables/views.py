@@ -7,13 +7,13 @@ import numpy as np
 
 from figrepro.base.columns import Floats, Labels
 from figrepro.base.errors import Problem
-from figrepro.tables.cells import ALL, Column, Selection, joined
+from figrepro.tables.cells import ALL, Cells, Selection, joined
 
 
 class Picked:
     """Some rows of another column."""
 
-    def __init__(self, column: Column, rows: Selection) -> None:
+    def __init__(self, column: Cells, rows: Selection) -> None:
         self._column = column
         self._rows = rows
 
@@ -46,7 +46,7 @@ class Picked:
 class Stacked:
     """Columns end to end. Each keeps its own notation, and its own name in errors."""
 
-    def __init__(self, parts: Sequence[Column]) -> None:
+    def __init__(self, parts: Sequence[Cells]) -> None:
         self._parts = parts
         self._starts = np.cumsum([0, *map(len, parts)])
 
@@ -75,7 +75,7 @@ class Stacked:
 class Deferred:
     """A column that is read only if it is used."""
 
-    def __init__(self, count: int, load: Callable[[], Column]) -> None:
+    def __init__(self, count: int, load: Callable[[], Cells]) -> None:
         self._count = count
         self._load = load
 
@@ -92,5 +92,5 @@ class Deferred:
         return self._column.fault(row)
 
     @cached_property
-    def _column(self) -> Column:
+    def _column(self) -> Cells:
         return self._load()

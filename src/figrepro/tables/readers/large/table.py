@@ -11,9 +11,9 @@ import numpy as np
 from figrepro.base.columns import Flags, Floats, Labels
 from figrepro.base.errors import Problem
 from figrepro.tables.cells import MOST_NAMES, Selection, compacted, tidy, too_many_names
-from figrepro.tables.grid import warn_of_short_rows
 from figrepro.tables.notation import Notation, is_missing, is_number
-from figrepro.tables.scan import Scanner
+from figrepro.tables.readers.grid import warn_of_short_rows
+from figrepro.tables.readers.large.scan import Scanner
 from figrepro.tables.table import Table, folded
 
 # A column of numbers with no more values than this, such as a seed, is probably wanted as names.
@@ -23,9 +23,9 @@ _FEW_VALUES = 20
 def read_large(file: Scanner, wanted: Collection[str] | None) -> Table:
     keys = set(map(folded, file.names if wanted is None else wanted))
     chosen = [index for index, name in enumerate(file.names) if folded(name) in keys]
-    numbers = {index: _Numbers(file.notation(index)) for index in chosen if _is_measure(file, index)}
-    names = {index: _Names() for index in chosen if index not in numbers}
-    gatherers: dict[int, _Numbers | _Names] = {**numbers, **names}
+    numbers = {index: _NumberGatherer(file.notation(index)) for index in chosen if _is_measure(file, index)}
+    names = {index: _NameGatherer() for index in chosen if index not in numbers}
+    gatherers: dict[int, _NumberGatherer | _NameGatherer] = {**numbers, **names}
     lines = bytearray()
     short_lines: list[int] = []
     for span, block in file.first_pass(names, numbers):
@@ -35,7 +35,7 @@ def read_large(file: Scanner, wanted: Collection[str] | None) -> Table:
             gatherer.add(block.columns[index])
     warn_of_short_rows(short_lines, file.source)
     cells = {
-        name: _FileColumn(
+        name: _FileCells(
             file,
             index,
             numbers[index].result() if index in numbers else None,
@@ -55,7 +55,7 @@ def _parsed(labels: Labels, notation: Notation) -> Floats:
     return np.fromiter(map(notation.parse, labels.names), np.float64)[labels.codes]
 
 
-class _Numbers:
+class _NumberGatherer:
     """Gathers blocks in a bytearray, which grows in place where joining arrays would double the memory."""
 
     def __init__(self, notation: Notation) -> None:
@@ -71,7 +71,7 @@ class _Numbers:
         return np.frombuffer(self._buffer, np.float64)
 
 
-class _Names:
+class _NameGatherer:
     """Gathers blocks of text, and gives up on a column with too many different names."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class _Names:
         return Labels(np.concatenate(self._blocks), tuple(self._codes))
 
 
-class _FileColumn:
+class _FileCells:
     def __init__(self, file: Scanner, index: int, numbers: Floats | None, labels: Labels | None) -> None:
         self._file = file
         self._index = index
@@ -125,7 +125,7 @@ class _FileColumn:
         notation = self._file.notation(self._index)
         if self._labels is not None:
             return _parsed(self._labels, notation)
-        numbers = _Numbers(notation)
+        numbers = _NumberGatherer(notation)
         for _, block in self._file.later_pass([], [self._index], self._file.spans):
             numbers.add(block.columns[self._index])
         return numbers.result()
@@ -133,7 +133,7 @@ class _FileColumn:
     def _read_labels(self, chosen: Flags) -> Labels:
         """Parses only the blocks that hold a chosen row."""
         spans = [span for span in self._file.spans if chosen[span.rows.start : span.rows.stop].any()]
-        names = _Names()
+        names = _NameGatherer()
         for span, block in self._file.later_pass([self._index], [], spans):
             cells = block.columns[self._index]
             assert isinstance(cells, Labels)

@@ -7,19 +7,20 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, AnyStr, TypeVar
 
 from figrepro.base.limits import Limit
-from figrepro.tables.encoding import UTF8
-from figrepro.tables.table import Source
+from figrepro.tables.readers.encoding import UTF8
+from figrepro.tables.table import DataFile
 
 Result = TypeVar("Result")
 
 # Small enough to stay in the processor's cache, and to be parsed again cheaply when it holds a bad cell.
 BLOCK_BYTES = 2**20
+_MOST_THREADS = 8
 LINE_BYTES = Limit(
     50 * 10**6, "50 MB for one line of a table", "Check that the file is CSV, a row to a line."
 )
 
 
-def line_blocks(source: Source, encoding: str, skip: int = 0) -> Iterator[bytes]:
+def line_blocks(source: DataFile, encoding: str, skip: int = 0) -> Iterator[bytes]:
     """The file in UTF-8, without its first `skip` lines."""
     for index, block in enumerate(_as_utf8(source, encoding)):
         if index == 0:
@@ -31,7 +32,7 @@ def line_blocks(source: Source, encoding: str, skip: int = 0) -> Iterator[bytes]
             yield block
 
 
-def _as_utf8(source: Source, encoding: str) -> Iterator[bytes]:
+def _as_utf8(source: DataFile, encoding: str) -> Iterator[bytes]:
     with source.path.open("rb") as file:
         # A binary file finds only `\n`, so lines that end in a bare `\r` are left to the text layer.
         if encoding == UTF8 and b"\n" in file.peek():
@@ -41,7 +42,7 @@ def _as_utf8(source: Source, encoding: str) -> Iterator[bytes]:
         yield from map(str.encode, _whole_lines(text, source))
 
 
-def _whole_lines(file: IO[AnyStr], source: Source) -> Iterator[AnyStr]:
+def _whole_lines(file: IO[AnyStr], source: DataFile) -> Iterator[AnyStr]:
     while block := file.read(BLOCK_BYTES):
         rest = file.readline(LINE_BYTES.most + 1)
         LINE_BYTES.enforce(len(rest), source.at())
@@ -50,7 +51,7 @@ def _whole_lines(file: IO[AnyStr], source: Source) -> Iterator[AnyStr]:
 
 def parsed_ahead(parse: Callable[[bytes], Result], blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Result]]:
     """Each block with its result, in order, holding only a few in memory."""
-    workers = min(os.cpu_count() or 1, 8)
+    workers = min(os.cpu_count() or 1, _MOST_THREADS)
     pending: deque[tuple[bytes, Future[Result]]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for block in blocks:

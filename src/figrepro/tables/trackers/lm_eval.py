@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from figrepro.base.errors import error
-from figrepro.tables.json_nodes import Node
-from figrepro.tables.json_rows import Row
+from figrepro.tables.readers.json.nodes import JsonNode
+from figrepro.tables.readers.json.rows import JsonRow
 
 # In the order in which the harness itself names a model: an adapter before the model under it.
 _NAMING_ARGUMENTS = ("peft", "delta", "pretrained", "model", "path", "engine")
@@ -19,7 +19,7 @@ def is_lm_eval(document: object) -> bool:
     return bool(tasks) and (is_old or any("," in key for scores in tasks.values() for key in scores))
 
 
-def lm_eval_rows(node: Node) -> Iterator[Row]:
+def lm_eval_rows(node: JsonNode) -> Iterator[JsonRow]:
     tasks = _tasks(node.value)
     if not tasks:
         hint = "Use its `results_….json`, or remove `format`."
@@ -32,7 +32,7 @@ def lm_eval_rows(node: Node) -> Iterator[Row]:
             metric, comma, filter_name = key.partition(",")
             if metric.endswith("_stderr") or key == "alias" or (has_filters and not comma):
                 continue
-            yield Row(
+            yield JsonRow(
                 score.line,
                 {
                     "model": model,

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from figrepro.base.errors import FigreproError, error
-from figrepro.tables.table import Source
+from figrepro.tables.table import DataFile
 
 Result = TypeVar("Result")
 
@@ -24,12 +24,16 @@ _BYTE_ORDER_MARKS = {
 _NOT_WESTERN = re.compile(
     rb"[\x80-\xff]{3}|[\x81-\x83\x88\x8d\x8f\x90\x9d\xa4\xa6\xa8\xaf\xb8]|[\xc2-\xc5\xce\xcf][\x80-\xbf]"
 )
+_SAMPLE_BYTES = 1024
+# In UTF-16, every other byte of Western text is zero. Other text has a few control characters at most.
+_UTF16_ZEROS = 0.25
+_STRAY_SHARE, _STRAY_COUNT = 0.05, 3
 _HINT = (
     "Save it as UTF-8, or name its encoding under `data`, such as `encoding: cp1252`, `gbk` or `shift_jis`."
 )
 
 
-def with_encoding(read: Callable[[str], Result], source: Source, stated: str | None) -> Result:
+def with_encoding(read: Callable[[str], Result], source: DataFile, stated: str | None) -> Result:
     """Call `read` with the file's encoding. UTF-8 is tried first, so a large file is read only once."""
     known = _evident_encoding(source, stated)
     try:
@@ -46,28 +50,28 @@ def with_encoding(read: Callable[[str], Result], source: Source, stated: str | N
     return read("cp1252")
 
 
-def read_text(source: Source, encoding: str) -> str:
+def read_text(source: DataFile, encoding: str) -> str:
     return source.path.read_text(encoding).lstrip("\ufeff")
 
 
-def _evident_encoding(source: Source, stated: str | None) -> str | None:
+def _evident_encoding(source: DataFile, stated: str | None) -> str | None:
     with source.path.open("rb") as file:
-        start = file.read(1024)
+        start = file.read(_SAMPLE_BYTES)
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if start.startswith(mark):
             return encoding
     if stated:
         return codecs.lookup(stated).name
     even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 4 and min(even, odd) < len(start) / 20:
+    if max(even, odd) > _UTF16_ZEROS * len(start) and min(even, odd) < _STRAY_SHARE * len(start):
         return "utf-16-le" if odd > even else "utf-16-be"
-    if len(re.findall(rb"[\0-\x08\x0e-\x19]", start)) > max(3, len(start) / 20):
+    if len(re.findall(rb"[\0-\x08\x0e-\x19]", start)) > max(_STRAY_COUNT, _STRAY_SHARE * len(start)):
         hint = "Save the data as CSV, TSV, JSON, JSON Lines, Excel (.xlsx) or Parquet."
         raise error("this is not a text file", source.at(), hint)
     return None
 
 
-def _undecodable(source: Source, encoding: str) -> FigreproError:
+def _undecodable(source: DataFile, encoding: str) -> FigreproError:
     decoder = codecs.getincrementaldecoder(encoding)("replace")
     line = 1
     try:
@@ -81,6 +85,6 @@ def _undecodable(source: Source, encoding: str) -> FigreproError:
     return error(f"the text here is not valid {encoding}", source.at(line), _HINT)
 
 
-def _chunks(source: Source) -> Iterator[bytes]:
+def _chunks(source: DataFile) -> Iterator[bytes]:
     with source.path.open("rb") as file:
         yield from iter(partial(file.read, 2**20), b"")

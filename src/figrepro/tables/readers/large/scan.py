@@ -7,16 +7,22 @@ from itertools import islice
 from typing import NamedTuple
 
 from figrepro.base.errors import error
-from figrepro.tables.blocks import Block, BlockParser
-from figrepro.tables.delimited import OpenQuoteError, find_delimiter, lines_to_skip, records, split_lines
-from figrepro.tables.grid import HEAD_ROWS, Body, Record, find_header
 from figrepro.tables.notation import SAMPLE_ROWS, Notation, is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.stream import line_blocks, parsed_ahead
-from figrepro.tables.table import Source
+from figrepro.tables.readers.delimited import (
+    OpenQuoteError,
+    find_delimiter,
+    lines_to_skip,
+    records,
+    split_lines,
+)
+from figrepro.tables.readers.grid import HEAD_ROWS, TableBody, TextRow, find_header
+from figrepro.tables.readers.large.blocks import BlockParser, ParsedBlock
+from figrepro.tables.readers.large.stream import line_blocks, parsed_ahead
+from figrepro.tables.table import DataFile
 
 
-class Span(NamedTuple):
+class BlockRun(NamedTuple):
     """Blocks that were parsed as one, which is more than one only where a quoted cell crosses them."""
 
     block_count: int
@@ -26,7 +32,7 @@ class Span(NamedTuple):
 
 
 class Scanner:
-    def __init__(self, source: Source, encoding: str, options: ReadOptions) -> None:
+    def __init__(self, source: DataFile, encoding: str, options: ReadOptions) -> None:
         self.source = source
         self._encoding = encoding
         self._delimiter, head = self._read_head(options)
@@ -34,14 +40,16 @@ class Scanner:
         below = [record for record in head if record.line > header.line]
         self.names = header.names
         self._first_line = below[0].line if below else None
-        self.sample = Body(len(self.names), source).extend(below)
-        self.notation = cache(self.sample.evidence(self._delimiter, options).notation)
-        self.spans: list[Span] = []
+        self.sample = TableBody(len(self.names), source).extend(below)
+        self.notation = cache(self.sample.notations(self._delimiter, options).of)
+        self.spans: list[BlockRun] = []
 
     def __len__(self) -> int:
         return self.spans[-1].rows.stop if self.spans else 0
 
-    def first_pass(self, texts: Collection[int], numbers: Collection[int]) -> Iterator[tuple[Span, Block]]:
+    def first_pass(
+        self, texts: Collection[int], numbers: Collection[int]
+    ) -> Iterator[tuple[BlockRun, ParsedBlock]]:
         parser = self._parser(texts, numbers)
         line, row = self._first_line or 0, 0
         held: list[bytes] = []
@@ -49,7 +57,7 @@ class Scanner:
             held.append(data)
             with suppress(OpenQuoteError):
                 block = quick if quick and len(held) == 1 else parser.carefully(b"".join(held), line)
-                span = Span(len(held), sum(map(len, held)), line, range(row, row + len(block.offsets)))
+                span = BlockRun(len(held), sum(map(len, held)), line, range(row, row + len(block.offsets)))
                 line, row, held = line + block.line_count, span.rows.stop, []
                 self.spans.append(span)
                 yield span, block
@@ -58,8 +66,8 @@ class Scanner:
             parser.carefully(b"".join(held), line)
 
     def later_pass(
-        self, texts: Collection[int], numbers: Collection[int], spans: Sequence[Span]
-    ) -> Iterator[tuple[Span, Block]]:
+        self, texts: Collection[int], numbers: Collection[int], spans: Sequence[BlockRun]
+    ) -> Iterator[tuple[BlockRun, ParsedBlock]]:
         parser = self._parser(texts, numbers)
         changed = error("the file changed while it was being read", self.source.at(), "Try again.")
         wanted = set(spans)
@@ -83,7 +91,7 @@ class Scanner:
         except (OSError, UnicodeError):
             raise changed from None
 
-    def _read_head(self, options: ReadOptions) -> tuple[str, list[Record]]:
+    def _read_head(self, options: ReadOptions) -> tuple[str, list[TextRow]]:
         """The delimiter, and enough rows to find the header and the notations."""
         enough = HEAD_ROWS + SAMPLE_ROWS
         lines: list[str] = []

@@ -14,16 +14,16 @@ import pyarrow.csv
 
 from figrepro.base.columns import Flags, Floats, Integers, Labels
 from figrepro.base.errors import FigreproError
-from figrepro.tables.delimited import records, split_lines
-from figrepro.tables.grid import Body
 from figrepro.tables.notation import MISSING, Notation
-from figrepro.tables.table import Source
+from figrepro.tables.readers.delimited import records, split_lines
+from figrepro.tables.readers.grid import TableBody
+from figrepro.tables.table import DataFile
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _NULLS = sorted({"NaN", *(case(mark) for mark in MISSING for case in (str.lower, str.upper, str.title))})
 
 
-class Block(NamedTuple):
+class ParsedBlock(NamedTuple):
     """Columns by position. Labels are as they stand in the file, not yet tidied."""
 
     line_count: int
@@ -35,7 +35,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class BlockParser:
-    source: Source
+    source: DataFile
     delimiter: str
     width: int
     texts: Collection[int]
@@ -43,13 +43,17 @@ class BlockParser:
     """The columns that Arrow may parse as numbers, all written in `notation`."""
     notation: Notation
 
-    def carefully(self, data: bytes, first_line: int) -> Block:
+    def carefully(self, data: bytes, first_line: int) -> ParsedBlock:
         lines = split_lines(data.decode())
-        body = Body(self.width, self.source).extend(records(lines, self.delimiter, self.source, first_line))
+        body = TableBody(self.width, self.source).extend(
+            records(lines, self.delimiter, self.source, first_line)
+        )
         columns = {index: Labels.of(body.column(index)) for index in (*self.texts, *self.floats)}
-        return Block(len(lines), np.array(body.lines, np.uint32) - first_line, columns, body.short_lines)
+        return ParsedBlock(
+            len(lines), np.array(body.lines, np.uint32) - first_line, columns, body.short_lines
+        )
 
-    def quickly(self, data: bytes) -> Block | None:
+    def quickly(self, data: bytes) -> ParsedBlock | None:
         """None if the block needs care. Arrow releases the GIL, so this runs well in threads."""
         if not self._suits_arrow(data):
             return None
@@ -72,7 +76,7 @@ class BlockParser:
         if blanks := self._blank_rows(data, columns.values()):
             offsets = np.delete(offsets, blanks)
             columns = {index: column.take(offsets) for index, column in columns.items()}
-        return Block(count, offsets, columns)
+        return ParsedBlock(count, offsets, columns)
 
     def _suits_arrow(self, data: bytes) -> bool:
         if self.width < 2 or self.delimiter == " " or not self.delimiter.isascii():

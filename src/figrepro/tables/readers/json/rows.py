@@ -5,19 +5,21 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from figrepro.base.errors import error, listing, suggest
-from figrepro.tables.json_nodes import Node, Number
+from figrepro.tables.readers.json.nodes import JsonNode, JsonNumber
 from figrepro.tables.table import distinct, unshadowed
-from figrepro.tables.trackers import TENSORBOARD_COLUMNS
+
+# TensorBoard writes each row as a list of these, with no header.
+TENSORBOARD_COLUMNS = ("Wall time", "Step", "Value")
 
 
-class Row(NamedTuple):
+class JsonRow(NamedTuple):
     line: int
     values: dict[str, Any]
     cell_lines: Mapping[str, int] = {}
     """In a file of columns, a row's cells are far apart."""
 
 
-def json_rows(nodes: Iterator[Node], key: str | None) -> Iterator[Row]:
+def json_rows(nodes: Iterator[JsonNode], key: str | None) -> Iterator[JsonRow]:
     """The rows of a file's top-level values. `key` is the dotted path to the table within each."""
     if key is not None:
         return chain.from_iterable(_rows(_under(node, key)) for node in nodes)
@@ -25,7 +27,7 @@ def json_rows(nodes: Iterator[Node], key: str | None) -> Iterator[Row]:
     return _listed(chain([first, second], nodes)) if second else _rows(first)
 
 
-def _under(node: Node, path: str) -> Node:
+def _under(node: JsonNode, path: str) -> JsonNode:
     members = node.members() if isinstance(node.value, dict) else {}
     if path in members:
         return members[path]
@@ -35,7 +37,7 @@ def _under(node: Node, path: str) -> Node:
     return _under(members[key], rest)
 
 
-def _rows(node: Node) -> Iterator[Row]:
+def _rows(node: JsonNode) -> Iterator[JsonRow]:
     value = node.value
     if isinstance(value, list):
         return _listed(node.elements())
@@ -56,32 +58,32 @@ def _rows(node: Node) -> Iterator[Row]:
         return _with(shared, _listed(node.members()[tables[0]].elements()))
     if any(isinstance(member, list) and member for member in value.values()):
         return _columns(node)
-    return iter([Row(node.line, value)])
+    return iter([JsonRow(node.line, value)])
 
 
-def _listed(nodes: Iterator[Node]) -> Iterator[Row]:
+def _listed(nodes: Iterator[JsonNode]) -> Iterator[JsonRow]:
     """Objects; or lists, under a first one that names the columns."""
     for index, node in enumerate(nodes):
         if isinstance(node.value, dict):
-            yield Row(node.line, node.value)
-        elif index == 0 and _is_list_of(node.value, Number) and len(node.value) == 3:
+            yield JsonRow(node.line, node.value)
+        elif index == 0 and _is_list_of(node.value, JsonNumber) and len(node.value) == 3:
             yield from _positional(chain([node], nodes), list(TENSORBOARD_COLUMNS))
-        elif index == 0 and _is_list_of(node.value, str) and not _is_list_of(node.value, Number):
+        elif index == 0 and _is_list_of(node.value, str) and not _is_list_of(node.value, JsonNumber):
             yield from _positional(nodes, node.value)
         else:
             raise _no_table(node)
 
 
-def _positional(nodes: Iterable[Node], names: list[str]) -> Iterator[Row]:
+def _positional(nodes: Iterable[JsonNode], names: list[str]) -> Iterator[JsonRow]:
     names = distinct(names)
     for node in nodes:
         if not isinstance(node.value, list) or len(node.value) != len(names):
             message = f"this row is not a list of {len(names)} values, one for each column"
             raise error(message, node.place, "Write `null` for a missing value.")
-        yield Row(node.line, dict(zip(names, node.value, strict=True)))
+        yield JsonRow(node.line, dict(zip(names, node.value, strict=True)))
 
 
-def _columns(node: Node) -> Iterator[Row]:
+def _columns(node: JsonNode) -> Iterator[JsonRow]:
     lists = {key: member for key, member in node.members().items() if isinstance(member.value, list)}
     if len({len(member.value) for member in lists.values()}) > 1:
         lengths = listing(f"`{key}` has {len(member.value):,}" for key, member in lists.items())
@@ -99,28 +101,28 @@ def _is_indexed(columns: dict[str, dict[str, Any]]) -> bool:
     )
 
 
-def _indexed(node: Node) -> Iterator[Row]:
+def _indexed(node: JsonNode) -> Iterator[JsonRow]:
     columns = {key: member.members() for key, member in node.members().items()}
     for index in next(iter(columns.values())):
         row = _scattered({key: cells[index] for key, cells in columns.items()})
         yield from _with({"key": index}, [row])
 
 
-def _keyed(node: Node) -> Iterator[Row]:
+def _keyed(node: JsonNode) -> Iterator[JsonRow]:
     for key, member in node.members().items():
         is_record = isinstance(member.value, dict) and not any(
             isinstance(v, list) for v in member.value.values()
         )
-        for row in [Row(member.line, member.value)] if is_record else _rows(member):
+        for row in [JsonRow(member.line, member.value)] if is_record else _rows(member):
             yield row._replace(values={unshadowed("key", row.values): key, **row.values})
 
 
-def _scattered(cells: dict[str, Node]) -> Row:
+def _scattered(cells: dict[str, JsonNode]) -> JsonRow:
     lines = {key: cell.line for key, cell in cells.items()}
-    return Row(min(lines.values()), {key: cell.value for key, cell in cells.items()}, lines)
+    return JsonRow(min(lines.values()), {key: cell.value for key, cell in cells.items()}, lines)
 
 
-def _with(shared: dict[str, Any], rows: Iterable[Row]) -> Iterator[Row]:
+def _with(shared: dict[str, Any], rows: Iterable[JsonRow]) -> Iterator[JsonRow]:
     """Add to each row what is written once beside them all. A name that any row has stays the rows'."""
     rows = list(rows)
     taken = {key for row in rows for key in row.values}
@@ -132,6 +134,6 @@ def _is_list_of(value: object, kind: type) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, kind) for item in value)
 
 
-def _no_table(node: Node) -> Exception:
+def _no_table(node: JsonNode) -> Exception:
     hint = 'Write each row as an object, such as {"step": 1, "loss": 2.5}.'
     return error("this JSON value is not a row of a table", node.place, hint)

@@ -10,13 +10,13 @@ from functools import cached_property
 from typing import Any
 
 from figrepro.base.errors import Place, error
-from figrepro.tables.table import Source
+from figrepro.tables.table import DataFile
 
 _SPACE = re.compile(r"\s*")
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
-class Number(str):
+class JsonNumber(str):
     """A number as written, so that `1.10` can still be a name."""
 
 
@@ -32,16 +32,20 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(
-    object_pairs_hook=_mapping, parse_float=Number, parse_int=Number, parse_constant=Number, strict=False
+    object_pairs_hook=_mapping,
+    parse_float=JsonNumber,
+    parse_int=JsonNumber,
+    parse_constant=JsonNumber,
+    strict=False,
 )
 
 
-class Document:
-    def __init__(self, text: str, source: Source) -> None:
+class JsonText:
+    def __init__(self, text: str, source: DataFile) -> None:
         self.text = text
         self.source = source
 
-    def __iter__(self) -> Iterator["Node"]:
+    def __iter__(self) -> Iterator["JsonNode"]:
         """The values at the top: one in a JSON file, and one a line in JSON Lines."""
         offset = _skip(_SPACE, self.text, 0)
         while offset < len(self.text):
@@ -49,7 +53,7 @@ class Document:
             yield node
             offset = _skip(_SPACE, self.text, end)
 
-    def decode(self, offset: int) -> tuple["Node", int]:
+    def decode(self, offset: int) -> tuple["JsonNode", int]:
         try:
             value, end = _DECODER.raw_decode(self.text, offset)
         except json.JSONDecodeError as cause:
@@ -62,7 +66,7 @@ class Document:
         except _RepeatedKeyError as cause:
             message = f"an object from here on has the key `{cause}` twice"
             raise error(message, self.source.at(self.line(offset)), "Remove one.") from None
-        return Node(value, self, offset), end
+        return JsonNode(value, self, offset), end
 
     def line(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1
@@ -73,9 +77,9 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class JsonNode:
     value: Any
-    document: Document
+    document: JsonText
     offset: int
 
     @property
@@ -86,7 +90,7 @@ class Node:
     def place(self) -> Place:
         return self.document.source.at(self.line)
 
-    def elements(self) -> Iterator["Node"]:
+    def elements(self) -> Iterator["JsonNode"]:
         """What a list holds; for an object, its keys and values in turn."""
         text = self.document.text
         offset = _skip(_BETWEEN, text, self.offset + 1)
@@ -95,7 +99,7 @@ class Node:
             yield node
             offset = _skip(_BETWEEN, text, end)
 
-    def members(self) -> dict[str, "Node"]:
+    def members(self) -> dict[str, "JsonNode"]:
         nodes = self.elements()
         return {key.value: value for key, value in zip(nodes, nodes, strict=True)}
 

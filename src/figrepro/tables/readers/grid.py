@@ -9,10 +9,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from figrepro.base.errors import error, listing, warn
-from figrepro.tables.cells import TextColumn, tidy
-from figrepro.tables.notation import SAMPLE_ROWS, Evidence, excerpt, is_missing, is_number
+from figrepro.tables.cells import TextCells, tidy
+from figrepro.tables.notation import SAMPLE_ROWS, NotationFinder, excerpt, is_missing, is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table, distinct, line_listing
+from figrepro.tables.table import DataFile, Table, distinct, line_listing
 
 # The header is looked for among this many rows that are not blank.
 HEAD_ROWS = 100
@@ -20,7 +20,7 @@ HEAD_ROWS = 100
 _UNDERLINE = re.compile(r":?-{3,}:?")
 
 
-class Record(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -30,17 +30,17 @@ def is_blank(cells: Iterable[str]) -> bool:
 
 
 @dataclass(frozen=True)
-class Header:
+class TableHeader:
     line: int
     """Its last line, below which the rows start."""
     names: list[str]
 
 
-def find_header(head: Sequence[Record], source: Source, options: ReadOptions) -> Header:
+def find_header(head: Sequence[TextRow], source: DataFile, options: ReadOptions) -> TableHeader:
     """The header among a file's first rows, none of which is blank."""
     if not head:
         raise error("there is no data", source.at(), "It needs a row of column names, then the rows.")
-    head = [Record(line, [tidy(cell) for cell in cells]) for line, cells in head[:HEAD_ROWS]]
+    head = [TextRow(line, [tidy(cell) for cell in cells]) for line, cells in head[:HEAD_ROWS]]
     if options.header_line not in (None, head[0].line):
         raise error("`header_line` names a line that has no column names", source.at(options.header_line))
     index = 0 if options.header_line else header_index(head)
@@ -56,10 +56,10 @@ def find_header(head: Sequence[Record], source: Source, options: ReadOptions) ->
     is_underlined = index + 1 < len(head) and all(
         map(_UNDERLINE.fullmatch, filter(None, head[index + 1].cells))
     )
-    return Header(head[index + 1].line if is_underlined else line, names)
+    return TableHeader(head[index + 1].line if is_underlined else line, names)
 
 
-def header_index(head: Sequence[Record]) -> int:
+def header_index(head: Sequence[TextRow]) -> int:
     """The first row that names the columns in use. Above it are titles and notes."""
     # pandas and R leave the first column, of row names, without a name.
     needed = sorted(_in_use([record for record in head[1:] if not is_note(record.cells)]))[1:]
@@ -93,23 +93,23 @@ def _filled(cells: Sequence[str]) -> set[int]:
     return {column for column, cell in enumerate(cells) if cell}
 
 
-def _in_use(records: Sequence[Record]) -> set[int]:
+def _in_use(records: Sequence[TextRow]) -> set[int]:
     """The columns that most rows fill."""
     counts = Counter(column for record in records for column in _filled(record.cells))
     return {column for column, count in counts.items() if 2 * count > len(records)}
 
 
 @dataclass
-class Body:
+class TableBody:
     """The rows under a header, each with one cell for each column."""
 
     width: int
-    source: Source
+    source: DataFile
     lines: list[int] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     short_lines: list[int] = field(default_factory=list)
 
-    def extend(self, records: Iterable[Record]) -> "Body":
+    def extend(self, records: Iterable[TextRow]) -> "TableBody":
         for line, cells in records:
             if len(cells) != self.width:
                 if is_note(cells):
@@ -122,9 +122,9 @@ class Body:
     def column(self, index: int, most: int | None = None) -> list[str]:
         return [row[index] for row in self.rows[:most]]
 
-    def evidence(self, delimiter: str, options: ReadOptions) -> Evidence:
+    def notations(self, delimiter: str, options: ReadOptions) -> NotationFinder:
         samples = [list(map(tidy, set(self.column(index, SAMPLE_ROWS)))) for index in range(self.width)]
-        return Evidence(samples, delimiter, options)
+        return NotationFinder(samples, delimiter, options)
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         if len(cells) < self.width:
@@ -139,26 +139,28 @@ class Body:
         return cells[: self.width]
 
 
-def warn_of_short_rows(lines: Sequence[int], source: Source) -> None:
+def warn_of_short_rows(lines: Sequence[int], source: DataFile) -> None:
     if lines:
         message = f"fewer cells than the header on {line_listing(lines)}: the last columns are read as empty"
         warn(message, source.at(lines[0]), "Check that no cell is left out in the middle.")
 
 
-def tabulate(records: Iterator[Record], source: Source, options: ReadOptions, delimiter: str = ",") -> Table:
+def tabulate(
+    records: Iterator[TextRow], source: DataFile, options: ReadOptions, delimiter: str = ","
+) -> Table:
     """A table from all of a file's rows that are not blank, from `header_line` on."""
     head = list(islice(records, HEAD_ROWS))
     header = find_header(head, source, options)
     below = (record for record in chain(head, records) if record.line > header.line)
-    body = Body(len(header.names), source).extend(below)
+    body = TableBody(len(header.names), source).extend(below)
     warn_of_short_rows(body.short_lines, source)
     return table_of(header.names, body, options, delimiter)
 
 
-def table_of(names: Sequence[str], body: Body, options: ReadOptions, delimiter: str = ",") -> Table:
-    evidence = body.evidence(delimiter, options)
+def table_of(names: Sequence[str], body: TableBody, options: ReadOptions, delimiter: str = ",") -> Table:
+    notations = body.notations(delimiter, options)
     cells = {
-        name: TextColumn.of(name, body.column(index), partial(evidence.notation, index))
+        name: TextCells.of(name, body.column(index), partial(notations.of, index))
         for index, name in enumerate(names)
     }
     return body.source.table(cells, body.lines)

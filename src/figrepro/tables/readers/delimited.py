@@ -9,10 +9,10 @@ from contextlib import suppress
 from itertools import islice
 
 from figrepro.base.errors import FigreproError, Problem
-from figrepro.tables.grid import HEAD_ROWS, Record, header_index, is_blank, is_note, tabulate
 from figrepro.tables.notation import is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table
+from figrepro.tables.readers.grid import HEAD_ROWS, TextRow, header_index, is_blank, is_note, tabulate
+from figrepro.tables.table import DataFile, Table
 
 # In a tie the earlier one wins: commas turn up inside the cells of other files, as in `1,5;2,5`.
 _DELIMITERS = "\t;,|"
@@ -25,7 +25,7 @@ class OpenQuoteError(FigreproError):
     """The text ended inside a quoted cell."""
 
 
-def read_delimited(text: str, source: Source, options: ReadOptions, first_line: int = 1) -> Table:
+def read_delimited(text: str, source: DataFile, options: ReadOptions, first_line: int = 1) -> Table:
     lines = split_lines(text)
     delimiter = find_delimiter(lines, source, options)
     skipped = lines_to_skip(lines, options, first_line)
@@ -44,7 +44,7 @@ def lines_to_skip(lines: Sequence[str], options: ReadOptions, first_line: int = 
     return 1 if lines and _EXCEL_HINT.fullmatch(lines[0]) else 0
 
 
-def records(lines: Sequence[str], delimiter: str, source: Source, first_line: int = 1) -> Iterator[Record]:
+def records(lines: Sequence[str], delimiter: str, source: DataFile, first_line: int = 1) -> Iterator[TextRow]:
     """The rows that are not blank, each with the line on which it starts."""
     if csv.field_size_limit() < _LONGEST_CELL:
         csv.field_size_limit(_LONGEST_CELL)
@@ -62,7 +62,7 @@ def records(lines: Sequence[str], delimiter: str, source: Source, first_line: in
             if end > start + 1:
                 _check_quotes(lines[start:end], delimiter)
             if not is_blank(cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
-                yield Record(first_line + start, cells)
+                yield TextRow(first_line + start, cells)
             start = end
     except csv.Error:
         raise FigreproError(_quote_problem(source, first_line + start)) from None
@@ -74,12 +74,12 @@ def _check_quotes(lines: Sequence[str], delimiter: str) -> None:
     list(csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True))
 
 
-def _quote_problem(source: Source, line: int) -> Problem:
+def _quote_problem(source: DataFile, line: int) -> Problem:
     hint = 'Close it. A quote inside a quoted cell is written twice: "5"" disk".'
     return Problem("a quote opens in this row and is not closed", source.at(line), hint)
 
 
-def find_delimiter(lines: Sequence[str], source: Source, options: ReadOptions) -> str:
+def find_delimiter(lines: Sequence[str], source: DataFile, options: ReadOptions) -> str:
     if options.separator:
         return options.separator
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
@@ -91,12 +91,12 @@ def find_delimiter(lines: Sequence[str], source: Source, options: ReadOptions) -
     return max(candidates or ", ", key=lambda delimiter: _fit(head, delimiter, source))
 
 
-def _fit(lines: Sequence[str], delimiter: str, source: Source) -> tuple[bool, int, bool]:
+def _fit(lines: Sequence[str], delimiter: str, source: DataFile) -> tuple[bool, int, bool]:
     """How table-like a delimiter makes the lines: whether there is a header, and how many rows agree."""
-    head: list[Record] = []
+    head: list[TextRow] = []
     with suppress(FigreproError):
         for record in islice(records(lines, delimiter, source), HEAD_ROWS):
-            head.append(Record(record.line, [cell.strip() for cell in record.cells]))
+            head.append(TextRow(record.line, [cell.strip() for cell in record.cells]))
     rows = head[header_index(head) :]
     widths = Counter(len(cells) for _, cells in rows[1:] if not is_note(cells))
     if not rows or len(rows[0].cells) < 2:

@@ -1,6 +1,7 @@
 """Reads one sheet of an Excel workbook. A row's line is its row number."""
 
 import datetime
+import posixpath
 import re
 import warnings
 import zipfile
@@ -9,21 +10,22 @@ from contextlib import closing
 from decimal import Decimal
 from itertools import islice
 from typing import Any
+from xml.etree import ElementTree
 
 from figrepro.base.errors import FigreproError, error, listing, suggest, warn
 from figrepro.base.limits import Limit
 from figrepro.tables.cells import number_text
-from figrepro.tables.grid import HEAD_ROWS, Record, is_blank, tabulate
 from figrepro.tables.notation import is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table, folded
+from figrepro.tables.readers.grid import HEAD_ROWS, TextRow, is_blank, tabulate
+from figrepro.tables.table import DataFile, Table, folded
 
 _UNPACKED_BYTES = Limit(200 * 10**6, "200 MB for a workbook, unpacked", "Save the sheet as CSV.")
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
 _LITERAL = re.compile(r'"[^"]*"|\\.')
 
 
-def read_excel(source: Source, options: ReadOptions) -> Table:
+def read_excel(source: DataFile, options: ReadOptions) -> Table:
     try:
         import openpyxl
     except ImportError:
@@ -37,18 +39,18 @@ def read_excel(source: Source, options: ReadOptions) -> Table:
             with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
                 sheet = _choose_sheet(book.worksheets, source, options)
                 rows = [row for row in _rows(sheet, options) if row.line >= (options.header_line or 1)]
-                _fill_merged(rows, archive.read(sheet._worksheet_path))
+                _fill_merged(rows, _sheet_xml(archive, sheet.title))
     except (FigreproError, MemoryError):
         raise
     except Exception as cause:  # openpyxl has no error class of its own for a damaged file.
         hint = "Save it again as .xlsx or CSV. Unpack an archive first."
         raise error(f"this is not a readable Excel workbook ({cause})", source.at(), hint) from None
     width = max((len(row.cells) for row in rows), default=0)
-    padded = (Record(line, cells + [""] * (width - len(cells))) for line, cells in rows)
+    padded = (TextRow(line, cells + [""] * (width - len(cells))) for line, cells in rows)
     return tabulate(padded, source, options)
 
 
-def _choose_sheet(sheets: list[Any], source: Source, options: ReadOptions) -> Any:
+def _choose_sheet(sheets: list[Any], source: DataFile, options: ReadOptions) -> Any:
     if options.sheet is not None:
         for sheet in sheets:
             if folded(sheet.title) == folded(options.sheet):
@@ -69,7 +71,7 @@ def _has_data(sheet: Any, options: ReadOptions) -> bool:
     return any(len(cells) > 1 and any(map(is_number, cells)) for _, cells in head)
 
 
-def _rows(sheet: Any, options: ReadOptions) -> Iterator[Record]:
+def _rows(sheet: Any, options: ReadOptions) -> Iterator[TextRow]:
     # Some programs state a wrong size for the sheet, which would cut it short.
     sheet.reset_dimensions()
     for line, row in enumerate(sheet.iter_rows(), 1):
@@ -77,7 +79,7 @@ def _rows(sheet: Any, options: ReadOptions) -> Iterator[Record]:
         if not is_blank(cells):
             while not cells[-1]:
                 cells.pop()
-            yield Record(line, cells)
+            yield TextRow(line, cells)
 
 
 def _text(cell: Any, decimal: str) -> str:
@@ -93,7 +95,24 @@ def _text(cell: Any, decimal: str) -> str:
     return text.replace(".", decimal)
 
 
-def _fill_merged(rows: list[Record], sheet_xml: bytes) -> None:
+def _sheet_xml(archive: zipfile.ZipFile, title: str) -> bytes:
+    """A sheet as it is stored, found by following the archive's links from its root."""
+    workbook = next(path for _, kind, path in _links(archive, "") if kind.endswith("/officeDocument"))
+    sheets = ElementTree.fromstring(archive.read(workbook)).iterfind("{*}sheets/{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+    link = next(value for key, value in sheet.items() if key.endswith("}id"))
+    return archive.read(next(path for name, _, path in _links(archive, workbook) if name == link))
+
+
+def _links(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
+    """The name, kind and path of each part that this one refers to."""
+    folder, name = posixpath.split(part)
+    for link in ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels"))):
+        path = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+        yield link.attrib["Id"], link.attrib["Type"], path
+
+
+def _fill_merged(rows: list[TextRow], sheet_xml: bytes) -> None:
     """A cell merged down several rows belongs to each. openpyxl's streaming reader does not report these."""
     from openpyxl.utils import range_boundaries
 

@@ -9,15 +9,15 @@ import pandas as pd
 
 from figrepro.base.columns import Labels
 from figrepro.base.errors import error
-from figrepro.tables.cells import Column, NumberColumn, TextColumn, renamed, tidy
+from figrepro.tables.cells import Cells, NumberCells, TextCells, renamed, tidy
 from figrepro.tables.notation import Notation
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.table import Source, Table, distinct
+from figrepro.tables.table import DataFile, Table, distinct
 from figrepro.tables.views import Deferred
 
 
 def read_frame(frame: object) -> Table:
-    source = Source("DataFrame")
+    source = DataFile("DataFrame")
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     if not isinstance(frame, pd.DataFrame):
@@ -40,7 +40,7 @@ def read_frame(frame: object) -> Table:
     return replace(source.table(cells, np.arange(1, len(frame) + 1)), ranks=ranks)
 
 
-def read_parquet(source: Source, options: ReadOptions) -> Table:
+def read_parquet(source: DataFile, options: ReadOptions) -> Table:
     import pyarrow as pa
     import pyarrow.parquet
 
@@ -56,7 +56,7 @@ def read_parquet(source: Source, options: ReadOptions) -> Table:
             table = table.flatten()
         return table
 
-    def load(name: str) -> Column:
+    def load(name: str) -> Cells:
         table = read([name])
         if table.column_names.count(name) != 1:
             raise error(f"several columns are called `{name}`", source.at(), "Give each its own name.")
@@ -74,15 +74,15 @@ def _name(label: object) -> str:
     return tidy(" ".join(map(str, levels)))
 
 
-def _column(name: str, series: "pd.Series[Any]", notation: Notation) -> Column:
+def _column(name: str, series: "pd.Series[Any]", notation: Notation) -> Cells:
     missing = series.isna().to_numpy()
     if series.dtype.kind in "iuf" and not isinstance(series.dtype, pd.SparseDtype):
         values = series.to_numpy(getattr(series.dtype, "numpy_dtype", None), na_value=0).copy()
         marks = [value for value in map(Notation().parse, notation.missing) if np.isfinite(value)]
-        return NumberColumn(name, values, missing | np.isin(values, marks))
+        return NumberCells(name, values, missing | np.isin(values, marks))
     if series.dtype.kind == "O" and not isinstance(series.dtype, pd.CategoricalDtype | pd.StringDtype):
         # Such cells may be unhashable, or equal but written differently, as 1 and True are.
         series = pd.Series(list(map(str, series)))
     codes, names = pd.factorize(series)
     cells = Labels(np.where(missing, len(names), codes), (*map(str, names), ""))
-    return TextColumn(name, renamed(cells, tidy), lambda: notation)
+    return TextCells(name, renamed(cells, tidy), lambda: notation)

@@ -1,0 +1,1 @@
+"""Large CSV files: `stream` cuts blocks, `blocks` parses one, `scan` makes passes, `table` gathers."""
