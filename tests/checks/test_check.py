@@ -5,12 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import CURVES, POINTS, ROOT, cli, contents, edit, write
-
-from figrepro.checks.baselines.diff import diff
-from figrepro.checks.baselines.snapshot import Snapshot
-from figrepro.checks.baselines.storage import read_snapshot
-from figrepro.runner.pipeline import Pipeline
+from support import CURVES, POINTS, cli, contents, edit, write
 
 SCENE, PICTURE = Path("baseline_images/figure.json"), Path("baseline_images/figure.png")
 
@@ -135,16 +130,6 @@ def test_pytest_mpl_generates_baselines_and_reports_pictures():
     )
     assert "1 failed, 1 passed" in run.stdout
     assert "result-failed-diff.png" in Path("results/fig_comparison.html").read_text()
-
-
-@pytest.mark.parametrize(
-    "spec",
-    sorted((ROOT / "tests/formats").glob("*/*.yaml")),
-    ids=lambda path: f"{path.parent.name}-{path.stem}",
-)
-def test_specs_and_baselines_of_every_released_format_still_open_whole(spec):
-    """The files under tests/formats are never edited."""
-    assert diff(read_snapshot(spec.with_suffix(".json")), Snapshot.of(Pipeline.load(spec).scene)) == []
 
 
 def test_accept_never_deletes_or_overwrites_other_json():

@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from figrepro.base.columns import Labels
 from figrepro.base.errors import error
 from figrepro.checks.baselines.digest import Digest
-from figrepro.checks.baselines.presentation import Settings, figure_settings, panel_settings
+from figrepro.checks.baselines.format1 import figure_settings, panel_settings
+from figrepro.checks.baselines.presentation import Settings
 from figrepro.scene import Numbers, Scene
 
 FORMAT = 1
