@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib import rc_context, style
 from matplotlib.figure import Figure
 
-from figrepro.extract.figures import read_page
-from figrepro.extract.pdf import open_paper
-from figrepro.extract.report import describe_panel
+from figrepro.extract.output.report import describe_panel
+from figrepro.extract.sources.pdf import open_paper
+from figrepro.extract.vector.figures import read_page
 
 
 def draw_pdf(path, draw, styles=(), size=(5, 3.5)):

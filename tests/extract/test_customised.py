@@ -7,7 +7,7 @@ from matplotlib import patheffects
 from matplotlib.patches import FancyBboxPatch
 from ruamel.yaml import YAML
 
-from figrepro.extract.specs import charts_of, spec_text
+from figrepro.extract.output.specs import charts_of, spec_text
 
 RANDOM = np.random.default_rng(7)
 NAMES = ["MMLU", "GSM8K", "ARC", "BBH"]
@@ -48,7 +48,8 @@ def test_bars_with_round_corners(extracted):
 
 
 def test_padded_bars_overshoot_their_values_and_are_not_read(extracted):
-    assert extracted(lambda ax: (grouped(ax), round_off(ax, "round,pad=0.05"))).panels == []
+    figure = extracted(lambda ax: (grouped(ax), round_off(ax, "round,pad=0.05")))
+    assert figure.panels == [] and "no markers, lines or bars" in figure.skipped[0]
 
 
 def test_speed_ups_from_a_baseline_of_one(extracted):
@@ -78,7 +79,8 @@ def test_bars_without_an_axis_have_their_printed_values(extracted):
 
 
 def test_printed_numbers_that_the_bars_do_not_bear_out(extracted):
-    assert extracted(lambda ax: without_an_axis(ax, (A, (B - A).round(1)))).panels == []
+    figure = extracted(lambda ax: without_an_axis(ax, (A, (B - A).round(1))))
+    assert (figure.panels, figure.skipped) == ([], ["the y axis has no labelled ticks"])
 
 
 def test_repeated_categories_take_their_group_s_heading(extracted):

@@ -1,6 +1,6 @@
 import pytest
 
-from figrepro.extract.numerals import parse_numeral, parse_offset, readings
+from figrepro.extract.model.numerals import parse_numeral, parse_offset, readings
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from figrepro.base.errors import Place, error, recorded_warnings
+from figrepro.base.errors import error
 from figrepro.cli.console import Progress
 
 
@@ -24,42 +24,10 @@ from figrepro.cli.console import Progress
 def extract(pdf: Path, page: int | None, folder: Path, force: bool) -> None:
     """Recover specs and data from the vector charts in a paper."""
     try:
-        from figrepro.extract.pdf import open_paper
+        from figrepro.extract.driver import extract_paper
     except ModuleNotFoundError as missing:
         hint = 'Run `pip install ".[extract]"` in a clone of figrepro.'
         raise error(f"reading a PDF needs the package `{missing.name}`", hint=hint) from None
-    from figrepro.extract.figures import read_page
-    from figrepro.extract.outputs import plan_outputs, refuse_to_overwrite, write_output
-    from figrepro.extract.report import describe_panel
-
-    with open_paper(pdf) as paper:
-        if page and page > paper.page_count:
-            raise error(f"there is no page {page}", Place(str(pdf)), f"The last page is {paper.page_count}.")
-        pages = [page] if page else range(1, paper.page_count + 1)
-        figures = []
-        with Progress("Reading pages") as progress:
-            progress.start(len(pages))
-            for number in pages:
-                figures += read_page(paper, number)
-                progress.advance()
-        outputs = plan_outputs(figures, pdf, folder)
-        if not force:
-            refuse_to_overwrite(outputs)
-        for figure in figures:
-            for output in (output for output in outputs if output.chart.figure is figure):
-                write_output(output, paper, pdf, _render_png)
-                click.echo(f"{figure.heading}: {output.spec}")
-                for line in (line for panel in output.chart.panels for line in describe_panel(panel)):
-                    click.echo(f"  {line}")
-            for reason in figure.skipped:
-                click.echo(f"{figure.heading}: skipped{' in part' if figure.panels else ''}: {reason}")
-    extracted = sum(bool(figure.panels) for figure in figures)
-    click.echo(f"Figures extracted: {extracted} of {len(figures)}" if figures else "No figures found")
-
-
-def _render_png(spec: Path) -> bytes:
-    from figrepro.runner.pipeline import Pipeline
-
-    # Advice on the look of the copy can wait until the spec is built.
-    with recorded_warnings():
-        return Pipeline.load(spec).export("png", spec.stem)
+    with Progress("Reading pages") as progress:
+        report = list(extract_paper(pdf, page, folder, force, progress))
+    click.echo("\n".join(report))

@@ -1,13 +1,15 @@
-"""Recovering the data and the spec of the vector charts in a PDF.
+"""Recovering the data and the spec of a published chart.
 
-A page goes through these steps, each a module:
+Each folder is a stage, and imports only those before it:
 
-    interpreter, text, prose what is painted: shapes, and the lines of text that may be a chart's
-    frames, rulings          where the charts are, and their ticks, grids and tick labels
-    axes, scales, numerals   what a position is worth
-    legends, marks, clutter  which shapes are keys, and which are markers, lines, bars or error bars
-    keys, naming, fits, rows series with names and values
-    specs, evidence          the files
+    model     what is read from a chart, whatever its source
+    sources   the shapes, text and bitmaps that a page paints
+    page      captions, frames, ticks, legends and titles
+    axes      what a position is worth
+    readers   which shapes are markers, lines, bars or error bars
+    naming    the name of each series
+    verify    whether what was read is what the original shows
+    output    the files
 
-Any step raises `UnreadableError` rather than guess, and `figures` reports that panel as skipped.
+`vector` takes a page through them, and `driver` a file. Any stage raises `UnreadableError` rather than guess.
 """

@@ -1,0 +1,1 @@
+"""What a position in a frame is worth."""

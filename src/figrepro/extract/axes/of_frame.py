@@ -1,0 +1,212 @@
+"""Calibrating a frame's axes from their labelled ticks, or from a neighbour that shares them."""
+
+import re
+from dataclasses import replace
+from itertools import combinations, pairwise
+from math import dist
+
+from figrepro.extract.axes.fitting import fit_scale, with_offset
+from figrepro.extract.axes.grouped_labels import under_headings
+from figrepro.extract.model.axis import Calibration, ReadAxis, ReadTick
+from figrepro.extract.model.errors import UnlabelledError, UnreadableError
+from figrepro.extract.model.geometry import AXIS_NAMES, Rect, X
+from figrepro.extract.model.numerals import Numeral, parse_numeral, parse_offset, readings
+from figrepro.extract.model.text import UNKNOWN, TextLine
+from figrepro.extract.page.frames import PlotFrame
+from figrepro.extract.page.index import IndexedPage
+from figrepro.extract.page.rulings import Ruling, TickedSide
+
+# How far from its tick, in ems, the libraries put the middle of a label.
+_CENTRING = 0.05
+_LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
+_TWIN = "twin {} axes: the drawing does not say which series uses which"
+
+
+def calibrate(frame: PlotFrame, direction: int, figure: list[PlotFrame], sheet: IndexedPage) -> ReadAxis:
+    ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
+    axis = _own_axis(frame, direction, sheet)
+    if _has_unlabelled_twin(ruling):
+        raise UnreadableError(_TWIN.format(name))
+    if direction != X and _is_drawn_twice(frame) and not any(map(_is_labelled_twice, frame.rulings)):
+        raise UnreadableError("twin axes: two charts are drawn in one frame, perhaps on different scales")
+    if axis:
+        return axis
+    partners = [other for other in figure if other is not frame and _is_level_with(frame, other, direction)]
+    for other in sorted(partners, key=lambda other: other.box.distance(frame.box)):
+        axis = _own_axis(other, direction, sheet)
+        # Categories need no ticks. For a scale, the same ticks or grid are the only proof that it is shared.
+        if axis and (axis.ticks[0].value is None or _is_ruled_alike(ruling, other.rulings[direction])):
+            return replace(axis, texts=[], source="of a neighbouring panel")
+    if not partners and (axis := _axis_of_all_others(frame, direction, figure, sheet)):
+        return axis
+    if _has_outlined_labels(frame, direction, sheet):
+        raise UnreadableError(f"the {name} tick labels are outlines, not text")
+    if ruling.sides[0].labels and ruling.sides[0].marked and parse_numeral(ruling.sides[0].labels[0].words):
+        raise UnreadableError(f"the {name} axis has only one labelled tick")
+    raise UnlabelledError(f"the {name} axis has no labelled ticks")
+
+
+def _axis_of_all_others(
+    frame: PlotFrame, direction: int, figure: list[PlotFrame], sheet: IndexedPage
+) -> ReadAxis | None:
+    """In a grid with an empty cell, a column may lack the panel that would carry its labels."""
+    others = [other for other in figure if other is not frame and not other.host]
+    shifts = {other: frame.box.low(direction) - other.box.low(direction) for other in others}
+    mine = frame.rulings[direction].positions
+    for other, shift in shifts.items():
+        theirs = [at + shift for at in other.rulings[direction].positions]
+        if len(mine) < 2 or len(mine) != len(theirs) or dist(mine, theirs) > 0.1:
+            return None
+    axes = {other: axis for other in others if (axis := _own_axis(other, direction, sheet))}
+    # Unless other panels also go without labels, nothing shows that the figure shares this axis.
+    if len(axes) == len(others) or len({tuple(tick[1:] for tick in a.ticks) for a in axes.values()}) != 1:
+        return None
+    other, axis = axes.popitem()
+    shift, scale = shifts[other], axis.scale
+    return replace(
+        axis,
+        ticks=[tick._replace(position=tick.position + shift) for tick in axis.ticks],
+        scale=scale and replace(scale, intercept=scale.intercept - scale.slope * shift),
+        texts=[],
+        source="of a neighbouring panel",
+    )
+
+
+def _has_unlabelled_twin(ruling: Ruling) -> bool:
+    """Ticks on the far side that mirror nothing on the near side."""
+    near, far = (
+        {round(tick.box.low(ruling.direction), 1) for tick in side.ticks} for side in ruling.sides[:2]
+    )
+    strays = [at for at in far if all(abs(at - other) > 0.15 for other in near)]
+    return bool(near) and len(strays) > 1 and not ruling.sides[1].labelled
+
+
+def _is_drawn_twice(frame: PlotFrame) -> bool:
+    """A twin repeats its host's spines, each with their own data, even where its ticks are hidden."""
+    data = [shape.order for shape in frame.content if frame.clips(shape)]
+
+    def repeats(ruling: Ruling) -> bool:
+        return any(
+            first.points == second.points
+            and 0 < sum(first.order < order < second.order for order in data) < len(data)
+            for first, second in combinations(ruling.spines[:12], 2)
+        )
+
+    return all(map(repeats, frame.rulings))
+
+
+def _is_labelled_twice(ruling: Ruling) -> bool:
+    return sum(side.labelled and side.marked for side in ruling.sides) > 1
+
+
+def _is_level_with(frame: PlotFrame, other: PlotFrame, direction: int) -> bool:
+    return all(abs(frame.box[end] - other.box[end]) < 0.1 for end in (direction, direction + 2))
+
+
+def _is_ruled_alike(ruling: Ruling, other: Ruling) -> bool:
+    mine, theirs = ruling.positions, other.positions
+    return len(mine) > 1 and all(any(abs(a - b) < 0.1 for b in theirs) for a in mine)
+
+
+def _own_axis(frame: PlotFrame, direction: int, sheet: IndexedPage) -> ReadAxis | None:
+    ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
+    sides = sorted((side for side in ruling.sides if side.labelled), key=lambda side: not side.marked)
+    if not sides:
+        return None
+    try:
+        axes = [_read_side(side, ruling, frame.box, sheet) for side in sides]
+    except UnreadableError as caught:
+        raise UnreadableError(f"the {name} axis {caught}") from None
+    first, *others = axes
+    for other in others:
+        if first.scale and not _agree(first.scale, other):
+            raise UnreadableError(_TWIN.format(name))
+    return first
+
+
+def _agree(scale: Calibration, other: ReadAxis) -> bool:
+    """Whether a second row of labels only repeats the first axis, or names places along it."""
+    slack = 0.3 * other.texts[0].size
+    if other.ticks[0].value is None and all(re.match(r"\W*\d", tick.words) for tick in other.ticks):
+        return False
+    return all(
+        (tick.value > 0 or not scale.log) and abs(scale.position(tick.value) - tick.position) < slack
+        for tick in other.ticks
+        if tick.value is not None
+    )
+
+
+def _read_side(side: TickedSide, ruling: Ruling, box: Rect, sheet: IndexedPage) -> ReadAxis:
+    direction = ruling.direction
+    texts = [line for label in side.labels for line in label.lines]
+    if any(UNKNOWN in text.words for text in texts):
+        raise UnreadableError("has labels in a font that does not say which characters it draws")
+    source = "without ticks" if not side.marked else "at ticks" if side.ticks else "at grid lines"
+    if direction == X and (grouped := under_headings(side.labels, box, sheet)):
+        ticks = [ReadTick(label.position, label.words, None) for label in grouped]
+        return ReadAxis(direction, ticks, None, [line for label in grouped for line in label.lines], source)
+    positions = [label.position for label in side.labels]
+    numerals = [numeral for label in side.labels if (numeral := parse_numeral(label.words))]
+    scale: Calibration | None = None
+    values: list[Numeral] = []
+    if side.numeric:
+        unlabelled = [at for at in ruling.positions if all(abs(at - other) > 0.1 for other in positions)]
+        scale, values = fit_scale(positions, numerals, unlabelled) or (None, [*readings(numerals), []][0])
+    if values and not scale and any(a.value == b.value for a, b in pairwise(values)):
+        raise UnreadableError("has labels that are rounded so far that they repeat")
+    if scale and side.marked:
+        grain = min(mark.grain for mark in side.ticks or ruling.grid)
+        scale = replace(scale, uncertainty=max(scale.uncertainty, grain))
+    elif scale:
+        if direction != X and any(numeral.base for numeral in numerals):
+            raise UnreadableError("has neither ticks nor grid lines")
+        scale = replace(scale, uncertainty=max(scale.uncertainty, _CENTRING * texts[0].size))
+    factor, addend, offset = 1.0, 0.0, None
+    if values and (note := _offset_text(side, direction, box, texts, sheet)):
+        factor, addend = offset = parse_offset(note.words) or (factor, addend)
+        scale = scale and with_offset(scale, factor, addend)
+        texts.append(note)
+    worths = {index: float(f"{each.value * factor + addend:.14g}") for index, each in enumerate(values)}
+    ticks = [
+        ReadTick(label.position, label.words, worths.get(index)) for index, label in enumerate(side.labels)
+    ]
+    unit = max((numeral.unit for numeral in values), default="")
+    return ReadAxis(direction, ticks, scale, texts, source, unit, offset)
+
+
+def _offset_text(
+    side: TickedSide, direction: int, box: Rect, labels: list[TextLine], sheet: IndexedPage
+) -> TextLine | None:
+    """The `1e6` or `·10⁶` past the high end of an axis."""
+    em = labels[0].size
+    if direction == X:
+        level = Rect.union(label.box for label in labels)
+        zone = Rect(box.right - 0.12 * box.width - em, level.bottom - 2 * em, box.right + em, level.top + em)
+        if side.outward > 0:
+            zone = zone._replace(bottom=level.bottom, top=level.top + 2 * em)
+    else:
+        zone = Rect(side.level - 1.5 * em, box.top, side.level + 1.5 * em, box.top + 1.6 * em)
+    for text in sheet.texts.touching(zone):
+        # What starts past the frame and below its axis belongs to the y axis of the next panel.
+        if text in labels or (
+            direction == X and text.box.left > box.right and text.box.top < side.level - em
+        ):
+            continue
+        if parse_offset(text.words):
+            return text
+        if _LIKE_AN_OFFSET.fullmatch(text.words):
+            raise UnreadableError(f"has a multiplier that cannot be read, `{text.words}`")
+    return None
+
+
+def _has_outlined_labels(frame: PlotFrame, direction: int, sheet: IndexedPage) -> bool:
+    left, bottom, right, top = frame.box
+    margin = (
+        Rect(left, bottom - 20, right, bottom - 1)
+        if direction == X
+        else Rect(left - 25, bottom, left - 1, top)
+    )
+    letters = [
+        s for s in sheet.shapes.touching(margin) if s.paint.fill and len(s.points) > 6 and s.box.size < 25
+    ]
+    return len(letters) > 1

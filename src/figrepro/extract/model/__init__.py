@@ -1,0 +1,1 @@
+"""What is read from a chart, whether a PDF or a picture holds it."""

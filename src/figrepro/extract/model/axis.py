@@ -1,0 +1,74 @@
+"""An axis as it was read: its labelled ticks, and what a position on it is worth."""
+
+from bisect import bisect
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from math import ceil, log10
+from typing import NamedTuple
+
+from figrepro.extract.model.text import TextLine
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """value = intercept + slope × position; on a log scale, that is the value's logarithm."""
+
+    log: bool
+    slope: float
+    intercept: float
+    residual: float
+    uncertainty: float
+
+    def value(self, position: float) -> float:
+        level = self.intercept + self.slope * position
+        return 10 ** min(level, 308) if self.log else level
+
+    def position(self, value: float) -> float:
+        return ((log10(value) if self.log else value) - self.intercept) / self.slope
+
+    def error(self, position: float) -> float:
+        """What the uncertainty of a position is worth in the data's units."""
+        return abs(self.value(position + self.uncertainty) - self.value(position))
+
+    def rounded(self, value: float, position: float) -> float:
+        """The shortest number that the drawing cannot tell from `value`."""
+        error = self.error(position) or 1e-300
+        decimals = -ceil(log10(2 * error))
+        short = round(value, decimals)
+        return (short if abs(short - value) <= error else round(value, decimals + 1)) + 0.0
+
+    def read(self, position: float) -> float:
+        return self.rounded(self.value(position), position)
+
+
+# The source of an axis whose ticks are the ends of bars, with the numbers printed there.
+PRINTED = "printed on the bars"
+
+
+class ReadTick(NamedTuple):
+    position: float
+    words: str
+    value: float | None
+
+
+@dataclass(frozen=True)
+class ReadAxis:
+    """Without a `scale` the ticks are categories, and only a mark at one of them has a value."""
+
+    direction: int
+    ticks: list[ReadTick]
+    scale: Calibration | None
+    texts: list[TextLine]
+    source: str
+    unit: str = ""
+    # What the text at the axis's end multiplies its labels by, and adds to them.
+    offset: tuple[float, float] | None = None
+
+    def nearest(self, position: float) -> ReadTick:
+        after = bisect(self.ticks, position, key=lambda tick: tick.position)
+        return min(self.ticks[max(after - 1, 0) : after + 1], key=lambda tick: abs(tick.position - position))
+
+    @cached_property
+    def spacing(self) -> float:
+        return min((b.position - a.position for a, b in pairwise(self.ticks)), default=1e9)

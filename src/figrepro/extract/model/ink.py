@@ -1,0 +1,110 @@
+"""Shapes, and how they are painted."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import EXACT, Point, Rect, X, Y
+
+
+class Paint(NamedTuple):
+    """Colours are `#rrggbb`. `dash` and `hatch` are in the spec's own terms."""
+
+    stroke: str | None = None
+    fill: str | None = None
+    width: float = 0
+    dash: str = "solid"
+    rhythm: tuple[float, ...] = ()
+    opacity: float = 1
+    hatch: str = ""
+
+    @property
+    def color(self) -> str:
+        """The colour that a reader would name: a white fill only makes an outline hollow."""
+        if self.fill and (self.fill != "#ffffff" or not self.stroke):
+            return self.fill
+        return self.stroke or "#000000"
+
+
+def same_color(one: str | None, other: str | None) -> bool:
+    if not (one and other):
+        return one == other
+    return max(abs(a - b) for a, b in zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)) <= 2
+
+
+def is_grey(color: str) -> bool:
+    channels = bytes.fromhex(color[1:])
+    return max(channels) - min(channels) < 24
+
+
+@dataclass(slots=True, eq=False)
+class Shape:
+    """One subpath. Those painted together share an `order`, which counts up through the page."""
+
+    points: list[Point]
+    closed: bool
+    curved: bool
+    paint: Paint
+    box: Rect
+    clip: Rect
+    order: int
+    # The step of its coordinates as the file wrote them.
+    grain: float = 0
+    # Where a reusable symbol was stamped, which is the exact position of a marker.
+    origin: Point | None = None
+
+    @property
+    def is_segment(self) -> bool:
+        return len(self.points) == 2 and not self.curved
+
+    @property
+    def is_outline(self) -> bool:
+        return len(self.points) > 2 and (self.closed or self.paint.fill is not None)
+
+    @property
+    def is_rectangle(self) -> bool:
+        if len(self.points) != 4 or self.curved or not self.is_outline:
+            return False
+        sides = pairwise([*self.points, self.points[0]])
+        return all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < EXACT / 3 for a, b in sides)
+
+    @property
+    def is_rounded_box(self) -> bool:
+        """A rectangle with two or four round corners. The points of an ellipse leave its box's edges."""
+        if not (self.curved and self.is_outline and 6 <= len(self.points) <= 10):
+            return False
+        left, bottom, right, top = self.box
+        return all(min(x - left, right - x, y - bottom, top - y) < EXACT / 3 for x, y in self.points)
+
+    @property
+    def is_level(self) -> bool:
+        return self.runs_along(X) or self.runs_along(Y)
+
+    def runs_along(self, direction: int) -> bool:
+        """Whether this is a straight stroke parallel to an axis."""
+        return (
+            self.paint.stroke is not None
+            and self.box.extent(1 - direction) < EXACT / 3 < self.box.extent(direction)
+            and not self.is_rectangle
+        )
+
+
+class Symbol(NamedTuple):
+    name: str
+    paint: Paint
+
+
+class SeriesLook(NamedTuple):
+    """How a series is painted, and so how its key is."""
+
+    line: Paint | None = None
+    symbol: Symbol | None = None
+    bar: Paint | None = None
+
+    @property
+    def paints(self) -> list[Paint]:
+        return [paint for paint in (self.bar, self.line, self.symbol and self.symbol.paint) if paint]
+
+    @property
+    def color(self) -> str:
+        return self.paints[0].color

@@ -1,0 +1,69 @@
+"""The lines of text that a reader sees."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+
+# Stands for a glyph whose font does not say which character it is.
+UNKNOWN = "\ufffd"
+
+SUPERSCRIPTS = dict(zip("0123456789+-−.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˙", strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class TextLine:
+    """One line. Its box runs from the baseline to the height of a capital, whatever the letters."""
+
+    words: str
+    box: Rect
+    start: Point
+    end: Point
+    heading: Point
+    size: float
+    color: str
+    font: str
+    order: int
+    last_order: int
+
+    def runs_along(self, direction: int) -> bool:
+        return abs(self.heading[direction]) > 0.999
+
+    @property
+    def upright(self) -> bool:
+        return self.heading[X] > 0.999
+
+    def continues(self, above: "TextLine") -> bool:
+        """Whether this is the next line of the same piece of text."""
+        _, drop = baseline_offset(above.start, above.heading, self.start)
+        along = X if above.runs_along(X) else Y
+        return (
+            0 <= self.order - above.last_order <= 1
+            and abs(self.size - above.size) < 0.02 * self.size
+            and self.heading == above.heading
+            and 0.8 < -drop / self.size < 1.5
+            and self.box.gap(above.box, along) < 0
+        )
+
+
+def paragraph(first: TextLine, texts: Iterable[TextLine]) -> list[TextLine]:
+    """`first` and the lines that go with it, above and below. `texts` are in paint order."""
+    lines = [first]
+    others = [text for text in texts if abs(text.order - first.order) < 40 and text is not first]
+    for text in others:
+        if text.continues(lines[-1]):
+            lines.append(text)
+    for text in reversed(others):
+        if lines[0].continues(text):
+            lines.insert(0, text)
+    return lines
+
+
+def joined(lines: Iterable[TextLine]) -> str:
+    return " ".join(line.words for line in lines)
+
+
+def baseline_offset(origin: Point, heading: Point, point: Point) -> Point:
+    """How far `point` is along a baseline, and how far above it."""
+    dx, dy = point[X] - origin[X], point[Y] - origin[Y]
+    return dx * heading[X] + dy * heading[Y], dy * heading[X] - dx * heading[Y]

@@ -1,0 +1,1 @@
+"""The files: specs, data, evidence and the report."""

@@ -1,0 +1,72 @@
+"""The picture that lets a reader check an extraction: the values on the original, beside the rebuilt spec."""
+
+import io
+
+from PIL import Image, ImageDraw, ImageFont
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.output.specs import Chart
+from figrepro.extract.sources.pdf import OpenPdf
+
+_SIDE = 1100
+_HEADER = 36
+_MEASURED, _FITTED, _AXIS = "#ff00c8", "#00a0a0", "#00b000"
+
+
+def evidence_png(paper: OpenPdf, chart: Chart, reproduction: bytes | None) -> bytes:
+    halves = [("Original. Pink: values read. Teal: fitted. Green: calibrated ticks.", _overlay(paper, chart))]
+    if reproduction:
+        rebuilt = Image.open(io.BytesIO(reproduction)).convert("RGB")
+        zoom = halves[0][1].width / rebuilt.width
+        halves.append(
+            ("Rebuilt from the spec", rebuilt.resize((halves[0][1].width, round(rebuilt.height * zoom))))
+        )
+    # A wide figure is easier to compare with its copy underneath.
+    stacked = halves[0][1].width > 2 * halves[0][1].height
+    widths, heights = zip(
+        *((picture.width + 12, picture.height + _HEADER) for _, picture in halves), strict=True
+    )
+    sheet = Image.new("RGB", (max(widths), sum(heights)) if stacked else (sum(widths), max(heights)), "white")
+    for index, (heading, picture) in enumerate(halves):
+        left, top = (0, sum(heights[:index])) if stacked else (sum(widths[:index]), 0)
+        ImageDraw.Draw(sheet).text((left + 8, top + 8), heading, "#444444", ImageFont.load_default(18))
+        sheet.paste(picture, (left, top + _HEADER))
+    buffer = io.BytesIO()
+    sheet.save(buffer, "png", compress_level=3)
+    return buffer.getvalue()
+
+
+def _overlay(paper: OpenPdf, chart: Chart) -> Image.Image:
+    figure = chart.figure
+    region = figure.region or Rect.union(panel.box for panel in chart.panels)
+    zoom = min(_SIDE / region.area**0.5, 2 * _SIDE / region.size) * 0.85
+    original = paper.photograph(figure.page, figure.turns, region, zoom)
+    picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.25)
+    pen = ImageDraw.Draw(picture)
+
+    def pixel(point: Point) -> Point:
+        return (point[X] - region.left) * zoom - 0.5, (region.top - point[Y]) * zoom - 0.5
+
+    def cross(point: Point, arm: int, color: str, width: int = 2) -> None:
+        x, y = pixel(point)
+        pen.line([(x - arm, y), (x + arm, y)], color, width)
+        pen.line([(x, y - arm), (x, y + arm)], color, width)
+
+    for panel in chart.panels:
+        frame = panel.box
+        for axis in panel.axes:
+            for tick in axis.ticks:
+                place = (
+                    axis.scale.position(tick.value)
+                    if axis.scale and tick.value is not None
+                    else tick.position
+                )
+                cross((place, frame.bottom) if axis.direction == X else (frame.left, place), 4, _AXIS)
+        for series in sorted(panel.series, key=lambda series: not series.fitted):
+            if series.fitted:
+                pen.line([pixel(row.at) for row in series.rows], _FITTED)
+                continue
+            arm, width = (1, 1) if len(series.rows) > 100 else (5, 2)
+            for row in series.rows:
+                cross(row.at, arm, _MEASURED, width)
+    return picture

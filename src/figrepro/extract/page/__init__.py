@@ -1,0 +1,1 @@
+"""The parts of a page: captions, frames, ticks, legends and titles."""

@@ -1,0 +1,41 @@
+"""The numbers printed at the ends of bars, which are all the scale that some charts have."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import MEET, Rect
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.numerals import parse_numeral
+from figrepro.extract.model.text import TextLine
+
+_MOST_BARS = 200
+
+
+class BarLabel(NamedTuple):
+    # Where its bar ends.
+    position: float
+    text: TextLine
+
+
+def bar_labels(shapes: list[Shape], texts: list[TextLine], direction: int) -> list[BarLabel]:
+    """A label for each bar that rises from the common foot. None at all if a bar lacks one, or is stacked."""
+    boxes = {s.box for s in shapes if (s.is_rectangle or s.is_rounded_box) and not s.origin}
+    boxes = {box for box in boxes if box.extent(direction) > MEET}
+    feet = Counter(round(box.low(direction), 1) for box in boxes)
+    if not 2 < len(boxes) <= _MOST_BARS or len(feet) > 1:
+        return []
+    numbers = [text for text in texts if parse_numeral(text.words)]
+    labels = []
+    for box in boxes:
+        own = [text for text in numbers if _is_at_the_end(text, box, direction)]
+        if len(own) != 1:
+            return []
+        labels.append(BarLabel(box.high(direction), own[0]))
+    return sorted(labels, key=lambda label: label.position)
+
+
+def _is_at_the_end(text: TextLine, bar: Rect, direction: int) -> bool:
+    across = 1 - direction
+    centred = abs(text.box.centre[across] - bar.centre[across]) < 0.3 * bar.extent(across)
+    middle = text.box.centre[direction]
+    return centred and middle > bar.low(direction) and bar.gap(text.box, direction) < 1.5 * text.size

@@ -1,0 +1,79 @@
+"""Figure captions, and which part of the page each one speaks of."""
+
+import re
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import Rect, X
+from figrepro.extract.model.text import TextLine
+from figrepro.extract.page.index import IndexedPage
+
+_OPENING = re.compile(
+    r"(?:Figure|FIGURE|Fig\.?|FIG\.?) ?([A-Z]?\.?\d+(?:[.-]\d+)?)(?: ?[:.|—–](?!\d)| (?=[A-Z(])|$)"
+)
+
+
+class FoundCaption(NamedTuple):
+    number: str
+    words: str
+    box: Rect
+    lines: tuple[TextLine, ...]
+
+
+def find_captions(sheet: IndexedPage) -> list[FoundCaption]:
+    captions = []
+    for text in sheet.lines.all:
+        opening = _OPENING.match(text.words)
+        if opening and text.upright and not _in_mid_paragraph(text, sheet):
+            lines = _lines(text, sheet)
+            words = " ".join(line.words for line in lines)[opening.end() :].strip()
+            captions.append(
+                FoundCaption(opening[1], words, Rect.union(line.box for line in lines), tuple(lines))
+            )
+    return captions
+
+
+def _in_mid_paragraph(text: TextLine, sheet: IndexedPage) -> bool:
+    """A sentence that ends in "Figure 3." may begin a line too, but then a full line comes just before it."""
+    left, bottom, _, _ = text.box
+    above = sheet.lines.touching(
+        Rect(left - text.size, bottom + 0.2 * text.size, left + 2 * text.size, bottom + 1.4 * text.size)
+    )
+    return any(
+        other.order < text.order
+        and abs(other.size - text.size) < 0.1
+        and len(other.words) > 30
+        and not other.words.startswith("(")
+        for other in above
+    )
+
+
+def _lines(first: TextLine, sheet: IndexedPage) -> list[TextLine]:
+    lines = [first]
+    for text in sheet.lines.all[sheet.lines.all.index(first) + 1 :]:
+        drop = (lines[-1].box.bottom - text.box.bottom) / first.size
+        same_line = abs(drop) < 0.7 and text.box.gap(lines[-1].box, X) < 2 * first.size
+        if not (same_line or 0.7 <= drop < 1.5) or text.order - lines[-1].last_order > 3:
+            break
+        lines.append(text)
+    return lines
+
+
+def caption_of(box: Rect, captions: list[FoundCaption], page: Rect) -> FoundCaption | None:
+    """The nearest caption below in the same column; failing that, the nearest one close by."""
+    middle = page.centre[X]
+
+    def in_column(caption: FoundCaption) -> bool:
+        centred = caption.box.left < middle < caption.box.right
+        return (
+            centred or caption.box.gap(box, X) < 0 or (caption.box.left < middle) == (box.centre[X] < middle)
+        )
+
+    def remoteness(caption: FoundCaption) -> float:
+        sideways = max(caption.box.left - box.centre[X], box.centre[X] - caption.box.right, 0)
+        return box.bottom - caption.box.top + sideways / 4
+
+    below = [caption for caption in captions if caption.box.top <= box.bottom + 2 and in_column(caption)]
+    near = [caption for caption in captions if caption.box.distance(box) < 60]
+    return min(below, key=remoteness, default=None) or min(
+        near, key=lambda c: c.box.distance(box), default=None
+    )

@@ -1,0 +1,46 @@
+"""A page's shapes and text, indexed by place."""
+
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.text import TextLine
+from figrepro.extract.page.markers import find_markers
+from figrepro.extract.page.prose import without_prose
+from figrepro.extract.sources.lettering import read_text
+from figrepro.extract.sources.painted import PaintedPage
+
+Item = TypeVar("Item", Shape, TextLine)
+
+_LARGEST_CROSS = 14
+
+
+class PlaceIndex(Generic[Item]):
+    def __init__(self, items: Iterable[Item]) -> None:
+        self.all: list[Item] = list(items)
+        self._edges = np.array([item.box for item in self.all], dtype=float).reshape(-1, 4).T.copy()
+
+    def touching(self, box: Rect) -> list[Item]:
+        """In paint order."""
+        left, bottom, right, top = self._edges
+        hits = (left <= box.right) & (right >= box.left) & (bottom <= box.top) & (top >= box.bottom)
+        return [self.all[index] for index in np.flatnonzero(hits).tolist()]
+
+
+class IndexedPage:
+    def __init__(self, drawing: PaintedPage) -> None:
+        self.box = drawing.box
+        self.bitmaps = drawing.bitmaps
+        self.shapes = PlaceIndex(drawing.shapes)
+        self.lines = PlaceIndex(read_text(drawing))
+        # The lines that may belong to a chart.
+        self.texts = PlaceIndex(without_prose(self.lines.all, drawing.shapes))
+        # The arm of a cross on the edge of a frame must not pass for a tick.
+        crosses, _ = find_markers((shape for shape in drawing.shapes if shape.is_segment), _LARGEST_CROSS)
+        arms = {arm for cross in crosses for arm in cross.shapes}
+        plain = [shape for shape in drawing.shapes if shape not in arms]
+        # Straight strokes along x, and along y.
+        self.strokes = [PlaceIndex(shape for shape in plain if shape.runs_along(way)) for way in (X, Y)]

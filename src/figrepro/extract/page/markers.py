@@ -1,0 +1,165 @@
+"""Recognising markers among shapes, and the exact point that each one stands for."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from math import dist, hypot, sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import EXACT, Point, Rect, X, Y
+from figrepro.extract.model.ink import Shape, Symbol
+
+_POLYGONS = {5: "pentagon", 6: "hexagon", 8: "circle", 10: "star"}
+
+
+class FoundMarker(NamedTuple):
+    at: Point
+    symbol: Symbol
+    size: float
+    shapes: list[Shape]
+
+    @property
+    def order(self) -> int:
+        return self.shapes[0].order
+
+
+def find_markers(shapes: Iterable[Shape], largest: float) -> tuple[list[FoundMarker], list[Shape]]:
+    """The markers, and the shapes that are none."""
+    markers: list[FoundMarker] = []
+    rest: list[Shape] = []
+    for parts in _clusters(shapes):
+        marker = _outline_marker(parts[0]) if len(parts) == 1 else _stroke_marker(parts)
+        bubble = marker is not None and marker.symbol.name == "circle"
+        if marker is None or marker.size > largest * (2.5 if bubble else 1):
+            rest += parts
+        elif markers and _decorates(marker, markers[-1]):
+            markers[-1].shapes.extend(parts)
+        else:
+            markers.append(marker)
+    return markers, rest
+
+
+def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
+    """Single shapes, but for the strokes of a cross or an asterisk, which come together."""
+    strokes: list[Shape] = []
+    for _, group in groupby(shapes, key=lambda shape: shape.order):
+        parts = list(group)
+        if _is_lettering(parts):
+            yield parts
+            continue
+        for part in parts:
+            if strokes and not (part.is_segment and _crosses(part, strokes)):
+                yield strokes
+                strokes = []
+            if part.is_segment:
+                strokes.append(part)
+            else:
+                yield [part]
+    if strokes:
+        yield strokes
+
+
+def _is_lettering(parts: list[Shape]) -> bool:
+    """Text drawn as one path has dots and the letter o in it, which are no markers."""
+    filled = len(parts) > 1 and all(part.is_outline for part in parts)
+    return filled and len({(len(part.points), round(part.box.size, 1)) for part in parts}) > 1 < max(
+        len(part.points) - 3 for part in parts
+    )
+
+
+def _crosses(part: Shape, strokes: list[Shape]) -> bool:
+    first = strokes[0]
+    length = dist(*first.points)
+    if part.paint != first.paint or part.order - strokes[-1].order > 1:
+        return False
+    if any(part.box.matches(stroke.box, EXACT) and part.points == stroke.points for stroke in strokes):
+        return False
+    if not 0.68 < dist(*part.points) / (length or 1) < 1.47:
+        return False
+    spokes = part.order == first.order and dist(part.points[0], first.points[0]) < EXACT
+    return spokes or dist(part.box.centre, first.box.centre) < EXACT
+
+
+def _stroke_marker(strokes: list[Shape]) -> FoundMarker | None:
+    if not all(stroke.is_segment for stroke in strokes):
+        return None
+    first, box = strokes[0], Rect.union(stroke.box for stroke in strokes)
+    spokes = dist(first.box.centre, strokes[1].box.centre) >= EXACT
+    if len(strokes) == 2 and (spokes or abs(box.width - box.height) > 0.05 * box.size):
+        return None
+    name = "star" if len(strokes) > 2 else "plus" if first.runs_along(X) or first.runs_along(Y) else "cross"
+    at = first.origin or (first.points[0] if spokes else box.centre)
+    return FoundMarker(at, Symbol(name, first.paint._replace(fill=None)), box.size, strokes)
+
+
+def _outline_marker(shape: Shape) -> FoundMarker | None:
+    box, corners = shape.box, shape.points
+    if not shape.is_outline or box.size >= 2.1 * min(box.width, box.height):
+        return None
+    name = _outline_name(shape) or ("circle" if shape.origin else None)
+    if name is None:
+        return None
+    at = shape.origin or box.centre
+    if not shape.origin and len(corners) in (3, 5, 10):
+        centroid = fmean(x for x, _ in corners), fmean(y for _, y in corners)
+        at = _triangle_anchor(box, centroid) if len(corners) == 3 else centroid
+    return FoundMarker(at, Symbol(name, shape.paint), box.size, [shape])
+
+
+def _triangle_anchor(box: Rect, centroid: Point) -> Point:
+    """Each library stands its triangle on a point of its own, and its proportions tell which drew it."""
+    aspect = min(box.width, box.height) / box.size
+    if abs(aspect - 0.81) < 0.008:
+        # gnuplot's PostScript terminal.
+        up = 0.5 / 1.62
+    elif aspect > 0.82 and abs(aspect - sqrt(3) / 2) > 0.015:
+        # matplotlib and gnuplot's cairo terminal put the tip half a base from the point.
+        up = 1 - 0.5 / aspect if aspect < 0.98 else 0.5
+    else:
+        return centroid
+    # The box's middle is half way up, and the centroid a third.
+    share = 6 * (0.5 - up)
+    x, y = (middle + share * (mean - middle) for middle, mean in zip(box.centre, centroid, strict=True))
+    return x, y
+
+
+def _outline_name(shape: Shape) -> str | None:
+    corners, box, count = shape.points, shape.box, len(shape.points)
+    x, y = box.centre
+    slack = EXACT + 0.02 * box.size
+    if count % 2 == 0 and count != 10:
+        (ax, ay), (bx, by) = corners[1], corners[1 + count // 2]
+        (cx, cy), (dx, dy) = corners[0], corners[count // 2]
+        if (
+            max(abs(ax + bx - 2 * x), abs(ay + by - 2 * y), abs(cx + dx - 2 * x), abs(cy + dy - 2 * y))
+            > 2 * slack
+        ):
+            return None
+    if shape.curved:
+        # A box with rounded corners has as many points, but they do not lie on an ellipse.
+        radii = [hypot((px - x) / box.width, (py - y) / box.height) for px, py in corners]
+        return "circle" if count in (4, 6, 8) and max(radii) < (0.6 if count == 6 else 0.53) else None
+    if count == 4:
+        return "square" if shape.is_rectangle else "diamond"
+    if count == 12:
+        return "plus" if any(abs(a[X] - b[X]) < EXACT for a, b in (corners[:2], corners[1:3])) else "cross"
+    if count == 3:
+        for px, py in corners:
+            if abs(px - x) < slack:
+                return "triangle" if py > y else "triangle-down"
+            if abs(py - y) < slack:
+                return "triangle-right" if px > x else "triangle-left"
+        return None
+    centroid = fmean(px for px, _ in corners), fmean(py for _, py in corners)
+    radii = [dist(corner, centroid) for corner in corners[:: 2 if count == 10 else 1]]
+    return _POLYGONS.get(count, "circle") if max(radii) < 1.25 * min(radii) else None
+
+
+def _decorates(marker: FoundMarker, under: FoundMarker) -> bool:
+    """A cross in a circle, painted straight after it, is one marker."""
+    return (
+        marker.order - under.shapes[-1].order <= 1
+        and marker.shapes[0].is_segment != under.shapes[0].is_segment
+        and dist(marker.at, under.at) < EXACT
+        and marker.symbol.paint.stroke == under.symbol.paint.stroke
+    )

@@ -1,0 +1,45 @@
+"""The paper's own running text, which may stand as close to a chart as its labels do."""
+
+import re
+from bisect import bisect
+from itertools import pairwise
+
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.text import TextLine
+
+SUBCAPTION = re.compile(r"\(?[a-z]\)( |$)")
+# In ems: no column is narrower than the first, and no two keys of a legend are as wide as the second.
+_NARROWEST_COLUMN, _WIDEST_KEY = 17, 26
+
+
+def without_prose(texts: list[TextLine], shapes: list[Shape]) -> list[TextLine]:
+    """Leave out paragraphs, and the headings and short lines that are painted between them."""
+    prose: set[TextLine] = set()
+    subcaption: set[TextLine] = set()
+    for above, below in pairwise(texts):
+        if SUBCAPTION.match(above.words) or above in subcaption:
+            if below.continues(above):
+                subcaption.update((above, below))
+        elif _fill_a_column(above, below):
+            prose.update((above, below))
+    # A paragraph's first and last lines are shorter.
+    neighbours = [pair for pair in pairwise(texts) if pair[1].continues(pair[0])]
+    for pair in [*neighbours, *reversed(neighbours)]:
+        if not prose.isdisjoint(pair) and subcaption.isdisjoint(pair):
+            prose.update(pair)
+    breaks = sorted(line.order for line in prose)
+    # A chart is painted in one go, so its text and its shapes lie between the same two lines of prose.
+    drawn_in = {bisect(breaks, shape.order) for shape in shapes}
+    return [text for text in texts if text not in prose and bisect(breaks, text.order) in drawn_in]
+
+
+def _fill_a_column(above: TextLine, below: TextLine) -> bool:
+    em = above.size
+    width = min(above.box.width, below.box.width) / em
+    justified = abs(above.box.right - below.box.right) < 0.4 * em
+    return (
+        above.upright
+        and below.continues(above)
+        and abs(above.box.left - below.box.left) < 0.4 * em
+        and width > (_NARROWEST_COLUMN if justified else _WIDEST_KEY)
+    )

@@ -1,0 +1,269 @@
+"""The tick marks and grid lines of one axis, and the label that belongs to each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import Shape, is_grey
+from figrepro.extract.model.numerals import parse_numeral
+from figrepro.extract.model.text import TextLine, joined, paragraph
+from figrepro.extract.page.index import IndexedPage
+
+_LONGEST_TICK = 14
+_FARTHEST_SPINE = 16
+
+
+class TickLabel(NamedTuple):
+    position: float
+    lines: list[TextLine]
+
+    @property
+    def words(self) -> str:
+        return joined(self.lines)
+
+
+@dataclass
+class TickedSide:
+    """A line that may carry ticks. Its labels are towards `outward`, which is −1 or 1."""
+
+    level: float
+    outward: int
+    ticks: list[Shape]
+    labels: list[TickLabel] = field(default_factory=list)
+    # False where there are no marks, and the labels' own centres stand in for them.
+    marked: bool = True
+
+    @property
+    def numeric(self) -> bool:
+        return bool(self.labels) and all(parse_numeral(label.words) for label in self.labels)
+
+    @property
+    def labelled(self) -> bool:
+        """Whether the labels make an axis, rather than being other text that stands near."""
+        if len(self.labels) == 1 and (numeral := parse_numeral(self.labels[0].words)):
+            return numeral.bare_power and len(self.ticks) > 1
+        if self.numeric:
+            return self.marked or len(self.labels) > 2
+        if self.outward > 0:
+            return len(self.labels) > 1 and self.marked and bool(self.ticks)
+        return len(self.labels) > 1 or len(self.labels) == len(self.ticks) == 1
+
+
+@dataclass
+class Ruling:
+    direction: int
+    sides: list[TickedSide]
+    grid: list[Shape]
+    spines: list[Shape]
+
+    @property
+    def ticks(self) -> list[Shape]:
+        return [tick for side in self.sides for tick in side.ticks]
+
+    @property
+    def labels(self) -> list[TextLine]:
+        return [line for side in self.sides if side.labelled for label in side.labels for line in label.lines]
+
+    @property
+    def positions(self) -> list[float]:
+        return sorted({round(mark.box.low(self.direction), 2) for mark in self.ticks + self.grid})
+
+
+def find_ruling(box: Rect, direction: int, sheet: IndexedPage, is_clip: bool) -> Ruling:
+    across = 1 - direction
+    around = box.grown(_FARTHEST_SPINE + TOUCH)
+    crossing = [
+        stroke
+        for stroke in sheet.strokes[across].touching(around)
+        if box.low(direction) - 0.1 <= stroke.box.low(direction) <= box.high(direction) + 0.1
+    ]
+    longest = min(_LONGEST_TICK, 0.2 * box.extent(across))
+    # Data is clipped to the frame, and ticks are not.
+    short = [s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, 0.1)]
+
+    def ticks_on(level: float) -> list[Shape]:
+        return [s for s in short if s.box.low(across) - TOUCH <= level <= s.box.high(across) + TOUCH]
+
+    sides = [TickedSide(box.low(across), -1, ticks_on(box.low(across)))]
+    sides.append(TickedSide(box.high(across), 1, ticks_on(box.high(across))))
+    spines = []
+    for stroke in sheet.strokes[direction].touching(around):
+        level, share = stroke.box.low(across), stroke.box.extent(direction) / box.extent(direction)
+        beyond = max(box.low(across) - level, level - box.high(across))
+        if share < 0.3 or stroke.box.gap(box, direction) > -0.9 * stroke.box.extent(direction):
+            continue
+        if abs(beyond) <= TOUCH:
+            if not box.encloses(stroke.clip, 0.1) or is_grey(stroke.paint.color):
+                spines.append(stroke)
+        elif (
+            beyond > 0 or (is_clip and share > 0.93 and not box.encloses(stroke.clip, 0.1))
+        ) and _evenly_long(ticks := ticks_on(level), across):
+            # An axis set off from the frame, or drawn through the origin.
+            spines.append(stroke)
+            sides.append(TickedSide(level, 1 if level > box.high(across) else -1, ticks))
+    grid = _grid([s for s in crossing if _spans(s.box, box, across)], sides, box, direction)
+    for side in sides:
+        _label(side, box, direction, grid, sheet)
+    return Ruling(direction, sides, grid, spines)
+
+
+def _evenly_long(ticks: list[Shape], across: int) -> bool:
+    ends = Counter((round(tick.box.low(across), 1), round(tick.box.high(across), 1)) for tick in ticks)
+    return max(ends.values(), default=0) >= 3
+
+
+def _spans(stroke: Rect, frame: Rect, direction: int) -> bool:
+    slack = TOUCH + 0.01 * frame.extent(direction)
+    return (
+        abs(stroke.low(direction) - frame.low(direction))
+        < slack
+        > abs(stroke.high(direction) - frame.high(direction))
+    )
+
+
+def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int) -> list[Shape]:
+    """Lines across the frame that repeat in one paint. One alone, or off the ticks, marks a value."""
+    ticked = [tick.box.low(direction) for side in sides for tick in side.ticks]
+    by_paint = defaultdict(list)
+    for line in lines:
+        by_paint[line.paint].append(line)
+    grid = []
+    for paint, group in by_paint.items():
+        places = [line.box.low(direction) for line in group]
+        inner = [at for at in places if box.low(direction) + TOUCH < at < box.high(direction) - TOUCH]
+        on_ticks = sum(any(abs(at - tick) < 0.1 for tick in ticked) for at in places)
+        faint = paint.opacity < 0.7 or min(bytes.fromhex(paint.color[1:])) >= 0xA0
+        plain = is_grey(paint.color) and (on_ticks > 1 or not ticked)
+        if len(group) > 1 and inner and (faint or plain or on_ticks == len(group)):
+            grid += group
+    return grid
+
+
+def _label(side: TickedSide, box: Rect, direction: int, grid: list[Shape], sheet: IndexedPage) -> None:
+    across = 1 - direction
+    ends = [tick.box[across + 1 + side.outward] for tick in side.ticks]
+    edge = max([side.level, *ends], key=lambda level: level * side.outward)
+
+    def gap(text: TextLine) -> float:
+        return (text.box[across + 1 - side.outward] - edge) * side.outward
+
+    nearby = [
+        text
+        for text in sheet.texts.touching(box.grown(60))
+        if -0.25 * text.size < gap(text) < max(2.6 * text.size, 14 if side.outward < 0 else 0)
+        and text.box.gap(box, direction) < 0.3 * text.size
+    ]
+    if not nearby:
+        return
+    row = _first_row(nearby, [gap(text) for text in nearby], across)
+    blocks = _blocks(row, sheet.texts.touching(box.grown(120)))
+    # Major ticks choose first: a label is often nearly as close to a minor one.
+    kinds = defaultdict(list)
+    for mark in side.ticks + grid:
+        is_tick = mark in side.ticks
+        kinds[is_tick, round(mark.box.extent(across), 1) * is_tick, mark.paint.width].append(mark)
+    ranked = [kinds[kind] for kind in sorted(kinds, reverse=True)]
+    matches = (_match(blocks, ranked, direction, edge, alignment) for alignment in (0.5, 1, 0))
+    labels = max(matches, key=len)
+    # Labels past the ends may be those of a panel that touches this one.
+    expected = sum(
+        box.low(direction) < _anchor(lines, direction, edge, 0.5) < box.high(direction) for lines in blocks
+    )
+    if len(labels) < 0.7 * expected or len(labels) < min(len(blocks), 2):
+        labels = []
+        close = side.outward < 0 or min(map(gap, row)) < 1.3 * row[0].size
+        if close and len(side.ticks) < 2:
+            side.marked = False
+            labels = [
+                label
+                for label in _unmarked(blocks, direction, edge)
+                if box.low(direction) - 1 < label.position < box.high(direction) + 1
+            ]
+    # A single text by a side is more often a title than a tick's label.
+    if len(labels) == 1 and (
+        side.outward > 0 or not (len(side.ticks) == 1 or parse_numeral(labels[0].words))
+    ):
+        labels = []
+    side.labels = sorted(labels, key=lambda label: label.position)
+
+
+def _unmarked(blocks: list[list[TextLine]], direction: int, edge: float) -> list[TickLabel]:
+    """Labels at their middles, or slanted ones at their ends if those are the more evenly spaced."""
+
+    def unevenness(labels: list[TickLabel]) -> float:
+        gaps = [b - a for a, b in pairwise(sorted(label.position for label in labels))]
+        return round(max(gaps, default=0) - min(gaps, default=0))
+
+    slanted = not (blocks[0][0].runs_along(X) or blocks[0][0].runs_along(Y))
+    options = (
+        [TickLabel(_anchor(lines, direction, edge, alignment), lines) for lines in blocks]
+        for alignment in ((0.5, 1) if slanted else (0.5,))
+    )
+    return min(options, key=unevenness)
+
+
+def _first_row(texts: list[TextLine], gaps: list[float], across: int) -> list[TextLine]:
+    """The largest set of texts side by side, leaving the axis's title and its offset behind."""
+
+    def row_of(first: TextLine, distance: float) -> list[TextLine]:
+        return [
+            text
+            for text, gap in zip(texts, gaps, strict=True)
+            if abs(text.heading[X] - first.heading[X]) + abs(text.heading[Y] - first.heading[Y]) < 0.01
+            and (
+                abs(gap - distance) < 0.55 * first.size or text.box.gap(first.box, across) < -0.3 * text.size
+            )
+        ]
+
+    nearest = sorted(zip(texts, gaps, strict=True), key=lambda pair: pair[1])
+    rows = [row_of(text, gap) for text, gap in nearest[:3]]
+    row = next((row for row in rows if len(row) > 1), rows[0])
+    size = median_low(text.size for text in row)
+    return [text for text in row if abs(text.size - size) < 0.05 * size or parse_numeral(text.words)]
+
+
+def _blocks(row: list[TextLine], texts: Sequence[TextLine]) -> list[list[TextLine]]:
+    """Each label's lines. A column of labels is evenly spaced as a paragraph is, and stays apart."""
+    if all(parse_numeral(text.words) for text in row):
+        return [[text] for text in row]
+    blocks = {(lines := paragraph(text, texts))[0]: lines for text in row}
+    return list(blocks.values()) if len(blocks) > 1 else [[text] for text in row]
+
+
+def _anchor(lines: list[TextLine], direction: int, edge: float, alignment: float) -> float:
+    """Where along the axis a label points. A slanted one does so with the end nearer to the axis."""
+    box, first = Rect.union(line.box for line in lines), lines[0]
+    if not (first.runs_along(X) or first.runs_along(Y)) and alignment == 1:
+        return min(first.start, first.end, key=lambda end: abs(end[1 - direction] - edge))[direction]
+    return box.low(direction) + alignment * box.extent(direction)
+
+
+def _match(
+    blocks: list[list[TextLine]], ranked: list[list[Shape]], direction: int, edge: float, alignment: float
+) -> list[TickLabel]:
+    size = blocks[0][0].size
+    if alignment != 0.5 and blocks[0][0].runs_along(1 - direction) and direction == Y:
+        return []
+    waiting = {index: _anchor(lines, direction, edge, alignment) for index, lines in enumerate(blocks)}
+    found: list[tuple[TickLabel, float]] = []
+    for marks in ranked:
+        places = {mark.box.low(direction) for mark in marks}
+        # matplotlib paints each label straight after its mark, which settles crowded axes.
+        before = {mark.order + 1: mark.box.low(direction) for mark in marks}
+        in_turn = len({blocks[index][0].order for index in waiting} & before.keys()) == len(waiting) > 1
+        for index, anchor in list(waiting.items()):
+            place = (
+                before[blocks[index][0].order] if in_turn else min(places, key=lambda at: abs(at - anchor))
+            )
+            rival = min(waiting.values(), key=lambda other: abs(other - place))
+            taken = any(abs(label.position - place) < 0.05 for label, _ in found)
+            if abs(place - anchor) < 0.7 * size and rival == anchor and not taken:
+                found.append((TickLabel(place, blocks[index]), anchor - place))
+                del waiting[index]
+    # True labels all sit the same way beside their marks.
+    shifts = sorted(shift for _, shift in found)
+    return [label for label, shift in found if abs(shift - shifts[len(shifts) // 2]) < 0.4 * size]

@@ -1,0 +1,1 @@
+"""From the shapes in a frame to series."""

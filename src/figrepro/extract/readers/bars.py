@@ -1,0 +1,200 @@
+"""Reading rectangles as bars: grouped or stacked, upright or lying."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from figrepro.extract.model.axis import PRINTED, Calibration, ReadAxis
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.geometry import MEET, Rect, X, Y
+from figrepro.extract.model.ink import Paint, SeriesLook, Shape
+from figrepro.extract.model.traces import LeftOut, Trace
+from figrepro.extract.page.frames import PlotFrame
+from figrepro.extract.page.index import PlaceIndex
+
+_LARGEST_MARKER = 12
+
+
+class _Bar(NamedTuple):
+    shape: Shape
+    end: float
+    # Where it starts, if that is on top of another bar.
+    start: float | None
+
+
+class FoundBars(NamedTuple):
+    direction: int
+    traces: list[Trace]
+    shapes: set[Shape]
+
+
+def find_bars(
+    shapes: list[Shape], frame: PlotFrame, axes: tuple[ReadAxis, ReadAxis], left_out: LeftOut
+) -> FoundBars:
+    drawn = [shape for shape in shapes if not shape.origin and shape.box.size > MEET]
+    rectangles = [shape for shape in drawn if shape.is_rectangle] + _rounded_bars(drawn, frame.box, axes)
+    overlays = _borders(rectangles) | _square_feet(rectangles)
+    rectangles = [shape for shape in rectangles if shape not in overlays]
+    readings = {way: _bars_along(rectangles, axes[way], frame.box) for way in (Y, X) if axes[way].scale}
+    direction = max(readings, key=lambda way: len(readings[way]))
+    bars = readings[direction]
+    _refuse_floating(rectangles, bars, frame.box, axes)
+    if len(bars) < (2 if axes[1 - direction].scale else 1):
+        return FoundBars(Y, [], set())
+    trimmed = _trimmed(bars, frame, direction)
+    traces: dict[Paint, Trace] = {}
+    for shape, end, start in sorted(bars, key=lambda bar: bar.shape.order):
+        middle = shape.box.centre[1 - direction]
+        point = (middle, end) if direction == Y else (end, middle)
+        if shape in trimmed or not (frame.box.holds(point, MEET) and shape.clip.holds(point, MEET)):
+            left_out["bar(s) cut off by the axis limits"] += 1
+            continue
+        trace = traces.setdefault(shape.paint, Trace(SeriesLook(bar=shape.paint), [], shape.order))
+        if start is not None:
+            trace.starts[len(trace.points)] = start
+        trace.points.append(point)
+        trace.bars.append(shape.box)
+    return FoundBars(direction, list(traces.values()), {bar.shape for bar in bars} | overlays)
+
+
+def _rounded_bars(shapes: list[Shape], frame: Rect, axes: tuple[ReadAxis, ReadAxis]) -> list[Shape]:
+    """Boxes with round corners are more often notes. They are bars if most of them stand as bars do."""
+    boxes = [shape for shape in shapes if shape.is_rounded_box]
+    return boxes if any(len(_bars_along(boxes, axis, frame)) > len(boxes) / 2 for axis in axes) else []
+
+
+def _trimmed(bars: list[_Bar], frame: PlotFrame, direction: int) -> set[Shape]:
+    if not frame.trims:
+        return set()
+    edges = frame.box.low(direction), frame.box.high(direction)
+    ending = [
+        bar
+        for bar in bars
+        if min(abs(bar.end - edge) for edge in edges) < MEET < bar.shape.box.extent(direction)
+    ]
+    # Shares of a whole all reach the top.
+    shares = all(bar.start is not None for bar in ending) and len(ending) == sum(
+        b.start is None for b in bars
+    )
+    return set() if shares else {bar.shape for bar in ending}
+
+
+def _borders(rectangles: list[Shape]) -> set[Shape]:
+    """A hatch takes the colour of its edge, so a bar is often drawn again for a black outline."""
+    hollow = [shape for shape in rectangles if not (shape.paint.fill or shape.paint.hatch)]
+    bodies = PlaceIndex(shape for shape in rectangles if shape.paint.fill or shape.paint.hatch)
+    return {s for s in hollow if any(body.box.matches(s.box, MEET) for body in bodies.touching(s.box))}
+
+
+def _square_feet(rectangles: list[Shape]) -> set[Shape]:
+    """A bar is rounded at one end only by painting a rectangle over its other."""
+    rounded = PlaceIndex(shape for shape in rectangles if shape.curved)
+    return {
+        shape
+        for shape in (rectangles if rounded.all else ())
+        for bar in rounded.touching(shape.box)
+        if not shape.curved and bar.paint.fill == shape.paint.fill and bar.box.encloses(shape.box, MEET)
+    }
+
+
+def _is_invisible(paint: Paint) -> bool:
+    return paint.fill == "#ffffff" and paint.stroke in (None, "#ffffff") and not paint.hatch
+
+
+def _refuse_floating(
+    rectangles: list[Shape], bars: list[_Bar], frame: Rect, axes: tuple[ReadAxis, ReadAxis]
+) -> None:
+    """In a waterfall or a timeline a bar may touch the ground by chance, and its end is no value."""
+    grounded = {bar.shape for bar in bars}
+    floating = [
+        shape.box
+        for shape in rectangles
+        if shape not in grounded
+        and (abs(shape.box.width - shape.box.height) > 0.1 * shape.box.size > 0.8 or _is_like(shape, bars))
+        and all(shape.box.extent(way) < 0.98 * frame.extent(way) for way in (X, Y))
+    ]
+    props = sum(bar.start is None and _is_invisible(bar.shape.paint) for bar in bars)
+    propped = props > 1 and any(bar.start is not None for bar in bars)
+    if propped or (len(floating) > max(len(bars) / 2, 1) and (bars or not all(axis.scale for axis in axes))):
+        raise UnreadableError("floating bars or boxes: they show ranges, not values")
+
+
+def _is_like(shape: Shape, bars: list[_Bar]) -> bool:
+    """Too large for a square marker, and of a bar's very size."""
+    return shape.box.size > _LARGEST_MARKER and any(
+        abs(shape.box.width - bar.shape.box.width) + abs(shape.box.height - bar.shape.box.height) < MEET
+        for bar in bars
+    )
+
+
+def _bars_along(rectangles: list[Shape], axis: ReadAxis, frame: Rect) -> list[_Bar]:
+    if axis.source == PRINTED:
+        # That axis was made from these very bars, wherever they start.
+        return [_Bar(shape, shape.box.high(axis.direction), None) for shape in rectangles]
+    return _standing(rectangles, axis.direction, axis.scale, frame) if axis.scale else []
+
+
+def _standing(rectangles: list[Shape], direction: int, scale: Calibration, frame: Rect) -> list[_Bar]:
+    across = 1 - direction
+    rectangles = [r for r in rectangles if MEET / 6 < r.box.extent(across) < 0.98 * frame.extent(across)]
+    columns = defaultdict(list)
+    for rectangle in rectangles:
+        columns[round(rectangle.box.low(across), 1), round(rectangle.box.high(across), 1)].append(rectangle)
+    options = (
+        [bar for column in columns.values() for bar in _stack(column, direction, ground, scale, frame)]
+        for ground in _grounds(rectangles, direction, scale, frame)
+    )
+    bars = next((option for option in options if option), [])
+    # A shaded span reaches right across the frame; so may a bar, but then it is as thick as the others.
+    spans = [
+        bar for bar in bars if bar.shape.box.within(frame).extent(direction) > frame.extent(direction) - MEET
+    ]
+    thicknesses = {round(bar.shape.box.extent(across), 1) for bar in bars if bar not in spans}
+    return [bar for bar in bars if bar not in spans or round(bar.shape.box.extent(across), 1) in thicknesses]
+
+
+def _grounds(rectangles: list[Shape], direction: int, scale: Calibration, frame: Rect) -> list[float]:
+    """Where bars may start: at zero, at parity, at the foot, or on a log axis wherever they agree."""
+    foot = frame.low(direction) if scale.slope > 0 else frame.high(direction)
+    if not scale.log:
+        # Ratios rise and fall from 1 or 100%. In a waterfall only some bars would touch that level.
+        parities = [
+            level
+            for level in map(scale.position, (1, 100))
+            if len(rectangles) > 2
+            and all(
+                min(abs(r.box[end] - level) for end in (direction, direction + 2)) < MEET for r in rectangles
+            )
+            and any(r.box.high(direction) > level + MEET for r in rectangles)
+        ]
+        return [scale.position(0), foot, *parities]
+    lows = Counter(
+        round(rectangle.box.low(direction), 2) for rectangle in rectangles if rectangle.box.size > 12
+    )
+    return [foot, scale.position(1), *(low for low, count in lows.most_common(1) if count > 2)]
+
+
+def _stack(column: list[Shape], direction: int, ground: float, scale: Calibration, frame: Rect) -> list[_Bar]:
+    """The rectangles of one column that stand on the ground, or on each other."""
+    # The further zero lies outside the frame, the less exactly the ticks locate it.
+    distance = abs(ground - frame.centre[direction]) / frame.extent(direction)
+    slack = MEET + 4 * scale.uncertainty * max(distance, 0.5)
+    bars: list[_Bar] = []
+    if from_below := scale.log and ground == frame.low(direction):
+        column = sorted(column, key=lambda shape: shape.box.low(direction))
+    else:
+        column = sorted(column, key=lambda shape: abs(shape.box.centre[direction] - ground))
+    for shape in column:
+        start, end = sorted(
+            (shape.box.low(direction), shape.box.high(direction)), key=lambda at: abs(at - ground)
+        )
+        oblong = abs(shape.box.width - shape.box.height) > MEET
+        if from_below and any(abs(bar.end - shape.box.low(direction)) < MEET for bar in bars):
+            bars.append(_Bar(shape, shape.box.high(direction), shape.box.low(direction)))
+        # Zero is infinitely far down a log axis, so there a bar starts anywhere below the frame.
+        elif from_below and oblong and shape.box.low(direction) < ground:
+            bars.append(_Bar(shape, shape.box.high(direction), None))
+        elif abs(start - ground) < slack and (oblong or abs(start - ground) < MEET):
+            bars.append(_Bar(shape, end, None))
+        elif any(abs(bar.end - start) < MEET for bar in bars):
+            bars.append(_Bar(shape, end, start))
+    return bars

@@ -1,0 +1,47 @@
+"""Halos, glows and shadows: copies of a mark that are painted under it to set it off."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from math import dist
+
+from figrepro.extract.model.geometry import EXACT, X, Y
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.traces import LeftOut
+
+_FARTHEST_SHADOW = 5
+
+
+def without_effects(shapes: list[Shape], left_out: LeftOut) -> list[Shape]:
+    runs = [list(run) for _, run in groupby(shapes, key=lambda shape: shape.paint)]
+    copies = {shape for under, over in pairwise(runs) for shape in _copies(under, over)}
+    left_out["halo(s) or shadow(s)"] += len(copies)
+    return [shape for shape in shapes if shape not in copies]
+
+
+def _copies(under: list[Shape], over: list[Shape]) -> Iterator[Shape]:
+    """The shapes of one paint, if those of the next repeat them one for one."""
+    if len(under) != len(over):
+        return
+    below, above = under[0].paint, over[0].paint
+    shift = over[0].points[0][X] - under[0].points[0][X], over[0].points[0][Y] - under[0].points[0][Y]
+    if dist(shift, (0, 0)) < EXACT:
+        # Two series may coincide, but then they are equally heavy or differ in colour.
+        is_effect = below.width > above.width > 0 and (
+            below.stroke == "#ffffff" or (below.stroke == above.stroke and below.opacity < above.opacity)
+        )
+    else:
+        slanted = all(EXACT < abs(step) < _FARTHEST_SHADOW for step in shift)
+        # Any two markers are shifted copies of each other, and so prove nothing.
+        first = under[0]
+        oblong = first.is_rectangle and abs(first.box.width - first.box.height) > EXACT
+        telling = len(under) > 2 or oblong or (len(first.points) > 2 and not first.is_outline)
+        is_effect = slanted and telling and below.opacity < above.opacity
+    if is_effect and all(_is_shifted(one, other, shift) for one, other in zip(under, over, strict=True)):
+        yield from under
+
+
+def _is_shifted(one: Shape, other: Shape, shift: tuple[float, float]) -> bool:
+    return len(one.points) == len(other.points) and all(
+        dist((x + shift[X], y + shift[Y]), point) < EXACT
+        for (x, y), point in zip(one.points, other.points, strict=True)
+    )

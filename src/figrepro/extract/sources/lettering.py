@@ -1,0 +1,180 @@
+"""Glyphs gathered into the lines of text that a reader sees."""
+
+import re
+import unicodedata
+from bisect import bisect
+from itertools import groupby, pairwise
+from math import dist, inf
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.text import SUPERSCRIPTS, UNKNOWN, TextLine, baseline_offset
+from figrepro.extract.sources.painted import Glyph, PaintedPage
+
+_SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+_CAP_HEIGHT = 0.72
+_RECENT = 40
+_PLAIN_NUMBER = re.compile(r"[-−]?[\d,]+(?P<decimals>\.\d+)?[%kKMB]?")
+
+
+def read_text(drawing: PaintedPage) -> list[TextLine]:
+    orders = [shape.order for shape in drawing.shapes]
+    runs: list[list[Glyph]] = []
+    for glyph in _in_place(drawing.glyphs):
+        painted = bisect(orders, glyph.order)
+        recent = drawing.shapes[max(painted - _RECENT, 0) : painted]
+        if runs and _follows(runs[-1], glyph) and not _parted(runs[-1][-1], glyph, recent):
+            runs[-1].append(glyph)
+        else:
+            runs.append([glyph])
+    dashes = [shape for shape in drawing.shapes if _could_be_minus(shape)]
+    signed = (_with_drawn_minus(_without_false_digits(run), dashes) for run in runs)
+    # A line that is partly cropped is read whole, or it might lose a sign or a digit.
+    lines = (_line(run) for run in signed if any(g.visible and not g.text.isspace() for g in run))
+    # Text painted twice, for weight or by an axis drawn again, reads once.
+    return list(
+        {(line.words, round(line.start[X], 1), round(line.start[Y], 1)): line for line in lines}.values()
+    )
+
+
+def _follows(run: list[Glyph], glyph: Glyph) -> bool:
+    last = run[-1]
+    if dist(last.heading, glyph.heading) > 0.01:
+        return False
+    em = max(run[0].size, last.size, glyph.size)
+    along, rise = baseline_offset(last.origin, last.heading, glyph.origin)
+    gap = (along - last.advance) / em
+    same_size = abs(last.size - glyph.size) < 0.05 * em
+    if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.8) * em:
+        return False
+    if glyph.order == last.order:
+        return -0.5 < gap < 0.9 and not (same_size and _starts_next_number(run, glyph, gap))
+    # Crowded tick labels nearly touch. One text is painted in two goes, with a gap, only to change its look.
+    alike = same_size and (last.font, last.color) == (glyph.font, glyph.color)
+    if alike and last.text.isalnum() and glyph.text.isalnum():
+        return -0.15 < gap < 0.08 or (last.text.isdigit() != glyph.text.isdigit() and 0 < gap < 0.3)
+    return (-0.2 if same_size else -0.7) < gap < 0.6
+
+
+def _starts_next_number(run: list[Glyph], glyph: Glyph, gap: float) -> bool:
+    """Ghostscript writes a row of tick labels as one text. A thin space only groups a number's digits."""
+    if gap < 0.1 or len(run) > 12 or not (glyph.text.isdigit() or glyph.text in "-−"):
+        return False
+    number = _PLAIN_NUMBER.fullmatch("".join(each.text for each in run))
+    return number is not None and (gap > 0.36 or (bool(number["decimals"]) and glyph.text.isdigit()))
+
+
+def _parted(last: Glyph, glyph: Glyph, recent: list[Shape]) -> bool:
+    """Whether a shape comes between two glyphs: in time, as a tick does, or in space, as a legend's key."""
+    # TeX draws an underscore as a rule, which parts nothing.
+    if recent and recent[-1].order > last.order and not recent[-1].runs_along(X):
+        return True
+    gap = baseline_offset(last.origin, last.heading, glyph.origin)[0]
+    if gap - last.advance < 0.45 * glyph.size:
+        return False
+    offsets = (baseline_offset(last.origin, last.heading, shape.box.centre) for shape in recent)
+    return any(last.advance < along < gap and 0 < rise < glyph.size for along, rise in offsets)
+
+
+def _in_place(glyphs: list[Glyph]) -> list[Glyph]:
+    """Put each character that was painted after the rest of its line into the gap left for it."""
+    placed: list[Glyph] = []
+    for glyph in glyphs:
+        index = len(placed)
+        if glyph.late:
+            recent = [(at, placed[at]) for at in range(max(index - 200, 0), index)]
+            gaps = [(_gap(other, glyph), at + 1, other.order) for at, other in recent]
+            gaps += [(_gap(glyph, other), at, other.order) for at, other in recent]
+            gap, at, order = min(gaps, default=(inf, 0, 0))
+            if gap < 0.7 and glyph.order - order < 30:
+                index, glyph = at, glyph._replace(order=order)
+        placed.insert(index, glyph)
+    return placed
+
+
+def _gap(first: Glyph, second: Glyph) -> float:
+    """In ems, from the end of one glyph to the start of another on its line."""
+    along, rise = baseline_offset(first.origin, first.heading, second.origin)
+    em = max(first.size, second.size)
+    on_line = abs(rise) < 0.7 * em and along > 0 and dist(first.heading, second.heading) < 0.01
+    return (abs(along - first.advance) + abs(rise) / 4) / em if on_line else inf
+
+
+def _without_false_digits(run: list[Glyph]) -> list[Glyph]:
+    """Ghostscript can rename a minus sign `2`. No number changes font from one digit to the next."""
+
+    def is_false(glyph: Glyph, after: Glyph) -> bool:
+        digits = glyph.text.isdigit() and after.text.isdigit()
+        return digits and glyph.font != after.font and abs(glyph.size - after.size) < 0.01
+
+    return [*(g._replace(text=UNKNOWN) if is_false(g, after) else g for g, after in pairwise(run)), run[-1]]
+
+
+def _could_be_minus(shape: Shape) -> bool:
+    box = shape.box
+    slim = 4 * min(box.width, box.height) < box.size < 20
+    return slim and not shape.paint.stroke and shape.is_outline and len(shape.points) < 12
+
+
+def _with_drawn_minus(run: list[Glyph], dashes: list[Shape]) -> list[Glyph]:
+    """A minus sign may be an outline beside real digits. Missing it would flip the axis."""
+    for dash in dashes:
+        if abs(dash.order - run[0].order) > 6:
+            continue
+        for index, glyph in enumerate(run):
+            along, rise = baseline_offset(glyph.origin, glyph.heading, dash.box.centre)
+            if glyph.text.isdigit() and -0.75 < along / glyph.size < -0.2 and 0.15 < rise / glyph.size < 0.45:
+                (x, y), (dx, dy) = glyph.origin, glyph.heading
+                origin = (x + 2 * along * dx, y + 2 * along * dy)
+                return [
+                    *run[:index],
+                    glyph._replace(text="−", origin=origin, advance=-2 * along),
+                    *run[index:],
+                ]
+    return run
+
+
+def _line(run: list[Glyph]) -> TextLine:
+    inked = [glyph for glyph in run if not glyph.text.isspace()]
+    main = max(inked, key=lambda glyph: round(glyph.size, 1))
+    (x, y), (dx, dy) = main.origin, main.heading
+    first = baseline_offset(main.origin, main.heading, inked[0].origin)[0]
+    last = baseline_offset(main.origin, main.heading, inked[-1].origin)[0] + inked[-1].advance
+
+    def at(along: float, rise: float) -> Point:
+        return x + along * dx - rise * dy, y + along * dy + rise * dx
+
+    height = _CAP_HEIGHT * main.size
+    box = Rect.around(at(along, rise) for along in (first, last) for rise in (0, height))
+    orders = [glyph.order for glyph in run]
+    start, end = at(first, height / 2), at(last, height / 2)
+    words = _spell(run, main)
+    return TextLine(
+        words, box, start, end, main.heading, main.size, main.color, main.font, min(orders), max(orders)
+    )
+
+
+def _spell(run: list[Glyph], main: Glyph) -> str:
+    """The words, with raised and lowered digits as such, so that 10³ is never taken for 103."""
+    pieces: list[tuple[int, str]] = []
+    reached = None
+    for glyph in run:
+        along, rise = baseline_offset(main.origin, main.heading, glyph.origin)
+        small = glyph.size < 0.92 * main.size
+        level = 1 if rise > 0.2 * main.size else -1 if small and rise < -0.08 * main.size else 0
+        if reached is not None and along - reached > 0.17 * main.size and not level:
+            pieces.append((0, " "))
+        ligature = "\ufb00" <= glyph.text <= "\ufb06" or glyph.text >= "\U0001d400"
+        pieces.append((level, unicodedata.normalize("NFKC", glyph.text) if ligature else glyph.text))
+        reached = along + glyph.advance
+    words = ""
+    for level, group in groupby(pieces, key=lambda piece: piece[0]):
+        script = "".join(text for _, text in group)
+        table = SUPERSCRIPTS if level > 0 else _SUBSCRIPTS
+        if not level:
+            words += script
+        elif all(character in table for character in script.replace(" ", "")):
+            words += "".join(table.get(character, "") for character in script)
+        else:
+            words += ("^" if level > 0 else "_") + script
+    return " ".join(words.split())

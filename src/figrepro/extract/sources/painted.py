@@ -1,0 +1,34 @@
+"""All that a page of a PDF paints."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import Point, Rect
+from figrepro.extract.model.ink import Shape
+
+
+class Glyph(NamedTuple):
+    text: str
+    origin: Point
+    heading: Point
+    advance: float
+    size: float
+    color: str
+    font: str
+    order: int
+    visible: bool
+    # Painted on its own, after the rest of its line.
+    late: bool = False
+
+
+class Bitmap(NamedTuple):
+    box: Rect
+    order: int
+
+
+@dataclass(frozen=True)
+class PaintedPage:
+    box: Rect
+    shapes: list[Shape]
+    glyphs: list[Glyph]
+    bitmaps: list[Bitmap]

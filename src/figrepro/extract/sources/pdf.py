@@ -1,0 +1,88 @@
+"""Opening a PDF, and refusing one that cannot be trusted."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import playa
+import pypdfium2
+from PIL.Image import Image
+
+from figrepro.base import limits
+from figrepro.base.errors import Place, error
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.geometry import Rect
+from figrepro.extract.sources.interpreter import draw_page
+from figrepro.extract.sources.painted import PaintedPage
+
+# playa logs each oddity of each font. Without a handler Python would print them all.
+logging.getLogger("playa").addHandler(logging.NullHandler())
+
+_END_ZONE = 2048
+
+
+class OpenPdf:
+    """A PDF, read by playa (which resolves inherited paint and names glyphs) and rendered by PDFium."""
+
+    def __init__(self, content: playa.Document, renderer: pypdfium2.PdfDocument) -> None:
+        self._content = content
+        self._renderer = renderer
+        self.page_count: int = len(renderer)
+
+    def drawing(self, page: int, turns: int = 0) -> PaintedPage:
+        """The page, counted from 1, after that many clockwise quarter turns."""
+        try:
+            return draw_page(self._content.pages[page - 1], turns)
+        except UnreadableError:
+            raise
+        except Exception as caught:  # A damaged stream can make the parser raise anything.
+            raise UnreadableError(f"the page is damaged ({type(caught).__name__}: {caught})") from caught
+
+    def photograph(self, page: int, turns: int, region: Rect, pixels_per_point: float) -> Image:
+        sheet = self._renderer[page - 1]
+        width, height = sheet.get_size()[:: -1 if turns % 2 else 1]
+        margins = (region.left, region.bottom, width - region.right, height - region.top)
+        bitmap = sheet.render(scale=pixels_per_point, rotation=90 * turns, crop=margins, draw_annots=False)
+        picture: Image = bitmap.to_pil().convert("RGB")
+        sheet.close()
+        return picture
+
+
+@contextmanager
+def open_paper(path: Path) -> Iterator[OpenPdf]:
+    place = Place(str(path))
+    _check_whole(path, place)
+    encrypted = error("this PDF is encrypted", place, "Save a copy without a password, and extract that.")
+    try:
+        renderer = pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as caught:
+        if caught.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise encrypted from None
+        raise error("this PDF is damaged or has no pages", place, "Download it again.") from None
+    with renderer:
+        if pypdfium2.raw.FPDF_GetSecurityHandlerRevision(renderer) != -1:
+            raise encrypted
+        try:
+            content = playa.open(path, space="default")
+        except Exception as caught:
+            raise error(f"this PDF is damaged ({caught})", place, "Download it again.") from None
+        with content:
+            yield OpenPdf(content, renderer)
+
+
+def _check_whole(path: Path, place: Place) -> None:
+    """Both libraries repair a truncated file without a word, and would return part of a chart."""
+    try:
+        size = path.stat().st_size
+        limits.PDF_BYTES.enforce(size, place)
+        with path.open("rb") as file:
+            start = file.read(_END_ZONE)
+            file.seek(max(size - _END_ZONE, 0))
+            end = file.read()
+    except OSError as caught:
+        raise error(f"cannot read this file: {caught.strerror}", place) from None
+    if b"%PDF-" not in start:
+        raise error("this is not a PDF", place, "A PDF starts with `%PDF-`. Was a web page saved instead?")
+    if b"%%EOF" not in end:
+        raise error("this PDF is truncated: its end marker is missing", place, "Download it again.")

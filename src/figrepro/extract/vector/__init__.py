@@ -1,0 +1,1 @@
+"""The reading of vector charts, from a page to its figures."""
