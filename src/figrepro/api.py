@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from figrepro.base.errors import Place, Problems, error, suggest
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.compose.loading import parse_options
 from figrepro.paper.alt_text import headline
 from figrepro.runner.pipeline import Pipeline
@@ -36,7 +36,7 @@ class Plot:
                 f"cannot save as `{path.suffix}`", Place(str(path)), suggest(format, _PICTURES, "formats")
             )
         name = self._figure.options._document.path.stem
-        write_atomically(path, self._figure.export(format, name))
+        write_file(path, self._figure.export(format, name), overwrite=True)
 
     def values(self) -> "pd.DataFrame":
         """Every drawn and derived number, a row each, as `figrepro values` prints them."""

@@ -10,9 +10,7 @@ DATA = "x,y,s\n1,83.16,base\n2,80,base\n3,70,base\n1,84.4,ours\n2,81,ours\n3,79,
 
 
 def verdict(check, data=DATA):
-    return load(
-        f"{SPEC}claims: [{{says: It is so, check: {json.dumps(check)}}}]", data
-    ).statements.verdicts()[0]
+    return load(f"{SPEC}claims: [{{says: It is so, check: {json.dumps(check)}}}]", data).verdicts()[0]
 
 
 @pytest.mark.parametrize(

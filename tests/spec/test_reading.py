@@ -178,7 +178,7 @@ def test_a_damaged_spec_loads_or_gives_our_error(name, choices):
     with recorded_warnings():
         try:
             figure = Pipeline.load(Path("damaged.yaml"))
-            figure.statements.verdicts()
+            figure.verdicts()
             places = [figure.options.place()]
         except FigreproError as caught:
             places = [problem.place for problem in caught.problems]

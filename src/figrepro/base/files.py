@@ -1,14 +1,59 @@
-"""Reading and writing files, so that a failure is explained and never leaves half a file."""
+"""The one gate for every write and delete. It loses none of the user's files, and leaves no half of one."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from figrepro.base.errors import Place, error
 
+# What figrepro writes, each known by its content, as a record kept elsewhere would not survive a clone.
+_SIGNATURES = {
+    "baseline": rb'\A\s*\{\s*"format":\s*\d+,\s*"stamp"|"stamp":\s*\{[^{}]*"figrepro":',
+    "numbers": rb"\A% Written by figrepro\. \\input",
+    "snippet": rb"\A(%|<!--) Written by figrepro\.",
+    "report": rb"(?s)\A<!doctype html>.{0,300}<title>figrepro: ",
+    "schema": rb'(?s)\A\s*\{.{0,200}"title":\s*"figrepro spec"',
+    "picture": rb"figrepro-made-from:",
+}
+_SEARCHED_BYTES = 2**22
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace `path` in one step: a reader, or a killed build, sees the old file or the new one."""
+
+def sort_of(path: Path) -> str | None:
+    """What figrepro made a file as, such as `baseline` or `snippet`, or None if it did not make it."""
+    if not os.path.isfile(path):
+        return None
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(_SEARCHED_BYTES)
+        file.seek(max(len(start), os.fstat(file.fileno()).st_size - _SEARCHED_BYTES))
+        return _sort(start + file.read())
+    return None
+
+
+def _sort(content: bytes) -> str | None:
+    return next((sort for sort, signature in _SIGNATURES.items() if re.search(signature, content)), None)
+
+
+def require_replaceable(path: Path, data: bytes, hint: str = "") -> None:
+    """Refuse unless `path` is absent, empty, `data` itself, or ours and of its sort."""
+    if not os.path.exists(path) or _holds(path, b"") or _holds(path, data):
+        return
+    if (sort := sort_of(path)) is None or sort != _sort(data):
+        reason = f"is a {sort} file" if sort else "was not written by figrepro, or its first line was changed"
+        raise error(
+            f"{reason}, so it is left as it is", Place(str(path)), hint or "Move it, or write somewhere else."
+        )
+
+
+def write_file(path: Path, data: bytes, *, overwrite: bool = False) -> None:
+    """Write in one step: a reader, or a killed build, sees the old file or the new one.
+
+    Pass `overwrite` only where the user asked for it, for a picture in the output folder, and in our caches.
+    """
+    if not overwrite:
+        require_replaceable(path, data)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise error("cannot be written, as it is not a plain file", Place(str(path)), "Choose another name.")
     draft = path.with_name(f".{os.getpid()}-{os.urandom(4).hex()}.figrepro-draft")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -22,10 +67,30 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink()
 
 
-def write_if_changed(path: Path, data: bytes) -> bool:
-    """Leave an identical file untouched, so that make and latexmk see nothing to do."""
-    with suppress(OSError):
-        if path.read_bytes() == data:
-            return False
-    write_atomically(path, data)
+def write_if_changed(path: Path, data: bytes, *, overwrite: bool = False) -> bool:
+    """Whether the file had to be written. An identical one is untouched, so make and latexmk stay idle."""
+    if _holds(path, data):
+        return False
+    write_file(path, data, overwrite=overwrite)
     return True
+
+
+def delete_baseline(scene_file: Path) -> None:
+    """Delete a baseline and its picture, which is all that figrepro ever deletes."""
+    if sort_of(scene_file) != "baseline":
+        raise error("is not a baseline, so it is left as it is", Place(str(scene_file)))
+    try:
+        scene_file.with_suffix(".png").unlink(missing_ok=True)
+        scene_file.unlink()
+    except OSError as cause:
+        raise error(f"cannot be deleted: {cause.strerror}", Place(str(cause.filename))) from cause
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    with suppress(OSError):
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return False
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    write_file(path, data, overwrite=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from figrepro.base.errors import Place, Problems, error, suggest, warn
+from figrepro.base.inputs import note_file
 
 DEFAULT_FOLDER = "figures_data"
 DEFAULT_BASELINES = "baseline_images"
@@ -23,6 +24,7 @@ class SpecFile(NamedTuple):
 def shared_settings_for(spec: Path) -> Path | None:
     """The nearest `figrepro.yaml` at or above a spec, within its repository."""
     for folder in Path(os.path.abspath(spec)).parents:
+        note_file(folder / SHARED_SETTINGS)
         if (folder / SHARED_SETTINGS).is_file():
             found = folder / SHARED_SETTINGS
             return found if spec.is_absolute() else Path(os.path.relpath(found))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from figrepro.base.errors import Place, Problem
-from figrepro.base.files import write_atomically
+from figrepro.base.files import delete_baseline, write_file
 from figrepro.base.project import DEFAULT_BASELINES
 from figrepro.cli import console
 from figrepro.runner.workers import in_workers
@@ -94,7 +94,7 @@ def _publish(results: list["Result"], report: Path | None) -> None:
     if report:
         from figrepro.checks.reports.html import html_report
 
-        write_atomically(report, html_report(results).encode(errors="replace"))
+        write_file(report, html_report(results).encode(errors="replace"))
         click.echo(f"Wrote {report}", err=True)
     if os.environ.get("GITHUB_ACTIONS") == "true":
         from figrepro.checks.reports import github
@@ -142,8 +142,7 @@ def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None)
     for orphan in [] if errors else orphaned(paths, specs, folder):
         # Only our own baselines are deleted: a picture without a Scene may be another test's.
         if prune and orphan.spec.suffix == ".json":
-            orphan.spec.unlink()
-            orphan.spec.with_suffix(".png").unlink(missing_ok=True)
+            delete_baseline(orphan.spec)
             click.echo(f"deleted {orphan.name}")
         else:
             console.report(warnings=orphan.baseline_faults)

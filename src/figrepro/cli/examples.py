@@ -6,7 +6,7 @@ import click
 
 import figrepro
 from figrepro.base.errors import Place, error
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.base.project import DEFAULT_FOLDER
 
 
@@ -24,5 +24,5 @@ def examples(folder: Path) -> None:
         if target.exists():
             raise error("already exists, so nothing was copied", Place(str(target)), "Name another folder.")
     for target, file in copies.items():
-        write_atomically(target, file.read_bytes())
+        write_file(target, file.read_bytes())
     click.echo(f"Wrote {len(copies)} files. Next: figrepro build {folder}")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import figrepro
 from figrepro.base import limits
 from figrepro.base.errors import FigreproError, Place, Problem
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.base.project import SpecFile, shared_settings_for
 from figrepro.tables.locate import find_files
 
@@ -53,7 +53,7 @@ def data_files(patterns: Iterable[str], spec: Path) -> list[str]:
 def remember(request: Request, record: Record) -> None:
     body = json.dumps([_conditions(request), *record])
     with suppress(FigreproError):  # A read-only home only makes builds slower.
-        write_atomically(_record_path(request), f"{_hash(body)}\n{body}".encode())
+        write_file(_record_path(request), f"{_hash(body)}\n{body}".encode(), overwrite=True)
 
 
 def recall(request: Request) -> Record | None:

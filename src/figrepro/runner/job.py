@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from figrepro.base.errors import FigreproError, Problems
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.base.project import FORMATS, shared_settings_for
 from figrepro.compose.loading import read_options
 from figrepro.compose.registry import load_kind
@@ -42,11 +42,13 @@ def build_one(request: Request) -> Outcome:
         if "tex" in formats or _is_our_snippet(request.folder / f"{request.spec.name}.tex"):
             formats |= {"tex", "pdf"}
             figure.export("tex", request.spec.name)  # Its errors come before any file is replaced.
-            definitions = latex.definitions(request.spec.name, figure.statements.numbers())
+            definitions = latex.definitions(request.spec.name, figure.numbers())
         outputs = []
         for format in filter(formats.__contains__, FORMATS):
             content = figure.export(format, request.spec.name)
-            write_atomically(path := request.folder / f"{request.spec.name}.{format}", content)
+            write_file(
+                path := request.folder / f"{request.spec.name}.{format}", content, overwrite=format != "tex"
+            )
             outputs.append(str(path))
             digests[str(path)] = hashlib.sha256(content).hexdigest()
         figure.warn_of_faults()

@@ -1,4 +1,4 @@
-"""One figure through every stage: Scene, picture, statements, lint and LaTeX."""
+"""From a spec to the Subject that is built and checked."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,14 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from figrepro.base.errors import Place, Problems, located, warn
-from figrepro.checks.claims.statements import Statements, check_syntax
-from figrepro.checks.lint.findings import Finding, lint
+from figrepro.base.errors import Place, Problems, located
+from figrepro.checks.claims.statements import NumberFormula, StatedClaim, Statements
 from figrepro.compose.loading import load_scene, read_options
-from figrepro.paper import latex
-from figrepro.paper.alt_text import alt_text, headline
+from figrepro.runner.subject import Subject
 from figrepro.scene import Scene
-from figrepro.scene.text import fill, from_spec
+from figrepro.scene.text import from_spec
 from figrepro.spec.document import KeyPath
 from figrepro.spec.options import Options, Shared
 from figrepro.tables.table import Table
@@ -22,9 +20,25 @@ if TYPE_CHECKING:
     from figrepro.render.picture import Picture
 
 
-class Pipeline:
+def statements_of(options: Options) -> Statements:
+    document = options._document
+    return Statements(
+        str(document.path),
+        {name: NumberFormula(number.value, number.format) for name, number in options.numbers.items()},
+        tuple(StatedClaim(claim.says, claim.check, claim.refuted) for claim in options.claims),
+        options.caption,
+        options.alt,
+        options.waive,
+        document.lines,
+    )
+
+
+class Pipeline(Subject):
+    """The figure of a spec, whose faults in drawing are traced to their lines."""
+
     def __init__(self, options: Options, scene: Scene) -> None:
-        self.options, self.scene = options, scene
+        super().__init__(scene, statements_of(options))
+        self.options = options
 
     @classmethod
     def load(cls, path: Path, venue: str | None = None) -> "Pipeline":
@@ -41,7 +55,7 @@ class Pipeline:
         venue: str | None = None,
     ) -> "Pipeline":
         """Raises what is already in `problems` along with what it finds."""
-        check_syntax(options, problems)
+        statements_of(options).check_syntax(problems)
         return cls(options, load_scene(options, shared, problems, table, venue))
 
     @cached_property
@@ -54,33 +68,6 @@ class Pipeline:
             face = typeface(self.scene.page.font)
         with self._locating_text():
             return Picture(self.scene, face)
-
-    @cached_property
-    def statements(self) -> Statements:
-        return Statements(self.options, self.scene)
-
-    @cached_property
-    def alt(self) -> str:
-        return self.options.alt or alt_text(self.scene)
-
-    def export(self, format: str, name: str) -> bytes:
-        if format != "tex":
-            return self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
-        numbers = self.statements.numbers()
-        with located(self.options.place("caption" if self.options.caption else "title")):
-            caption = fill(self.options.caption, numbers) or self.scene.title or headline(self.scene) + "."
-            return latex.snippet(name, self.scene, caption, self.alt).encode()
-
-    def findings(self) -> list[Finding]:
-        return lint(self.scene, self.picture.measured(), self.options.waive)
-
-    def warn_of_faults(self) -> None:
-        """Warn of what `check` would fail or advise on, apart from the baseline."""
-        for finding in self.findings():
-            warn(f"{finding.rule}: {finding.message}", self.options.place(), finding.remedy)
-        for verdict in self.statements.verdicts():
-            if not verdict.is_expected:
-                warn(f"claim {verdict}", verdict.place)
 
     @contextmanager
     def _locating_text(self) -> Iterator[None]:

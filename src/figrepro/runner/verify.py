@@ -2,20 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from figrepro.base.errors import FigreproError, Place, Problem, Problems, error, located
-from figrepro.base.files import write_if_changed
+from figrepro.base.errors import FigreproError, Place, Problem, Problems, located
 from figrepro.base.project import DEFAULT_FOLDER, SpecFile, name_within_root
 from figrepro.checks.baselines import pixels, storage
 from figrepro.checks.baselines.changes import Change, summarised
 from figrepro.checks.baselines.diff import diff
-from figrepro.checks.baselines.snapshot import Snapshot
 from figrepro.checks.reports.result import Result
-from figrepro.runner.cache import data_files
 from figrepro.runner.guard import Trouble, guarded
 from figrepro.runner.pipeline import Pipeline
+from figrepro.runner.subject import Subject
 
 
 class Inspection(NamedTuple):
@@ -30,26 +29,35 @@ def check_one(task: Inspection) -> Result:
     result = Result(task.spec.name, task.spec.path)
     with guarded(task.spec.path) as trouble:
         figure = Pipeline.load(task.spec.path)
-        png = figure.export("png", task.spec.name)
-        if task.keep_pictures:
-            result.pictures["new"] = png
-        try:
-            _compare_with_baseline(task, figure, png, result)
-        except FigreproError as fault:
-            result.baseline_faults += fault.problems
-        result.verdicts = figure.statements.verdicts()
+        # A baseline is of the spec as it stands, so another venue bears on the lint alone.
+        result = check_subject(
+            figure, task, Pipeline.load(task.spec.path, task.venue) if task.venue else None
+        )
         if "tex" in figure.options.formats and all(verdict.holds is not None for verdict in result.verdicts):
             figure.export("tex", task.spec.name)  # For its errors.
-        # A baseline is of the spec as it stands, so another venue bears on the lint alone.
-        result.findings = (Pipeline.load(task.spec.path, task.venue) if task.venue else figure).findings()
     result.errors, result.warnings = trouble
     return result
 
 
-def _compare_with_baseline(task: Inspection, figure: Pipeline, png: bytes, result: Result) -> None:
+def check_subject(figure: Subject, task: Inspection, as_printed: Subject | None = None) -> Result:
+    """A figure against its baseline and claims, and its lint or that of `as_printed`. Bad input is raised."""
+    result = Result(task.spec.name, task.spec.path)
+    png = figure.export("png", task.spec.name)
+    if task.keep_pictures:
+        result.pictures["new"] = png
+    try:
+        _compare_with_baseline(task, figure, png, result)
+    except FigreproError as fault:
+        result.baseline_faults += fault.problems
+    result.verdicts = figure.verdicts()
+    result.findings = (as_printed or figure).findings()
+    return result
+
+
+def _compare_with_baseline(task: Inspection, figure: Subject, png: bytes, result: Result) -> None:
     scene_file, picture_file = storage.files_of(task.baselines, task.spec.name)
     stored, stamp = storage.read_snapshot(scene_file), figure.picture.stamp()
-    result.changes = diff(stored, Snapshot.of(figure.scene))
+    result.changes = diff(stored, figure.snapshot)
     old_png = storage.read_file(picture_file)
     if old_png == png and stored.stamp == stamp and not result.changes:
         return
@@ -95,30 +103,23 @@ class Acceptance(NamedTuple):
 
 
 def accept_one(task: Inspection) -> Acceptance:
-    scene_file, picture_file = storage.files_of(task.baselines, task.spec.name)
+    accepted = Acceptance(Trouble([], []))
     with guarded(task.spec.path) as trouble:
-        figure = Pipeline.load(task.spec.path)
-        png, snapshot = (
-            figure.export("png", task.spec.name),
-            Snapshot.of(figure.scene, figure.picture.stamp()),
-        )
-        if scene_file.exists() and any(
-            map(scene_file.samefile, data_files(figure.options.data.file, task.spec.path))
-        ):
-            raise error(
-                "is this spec's data, so it cannot be its baseline",
-                Place(str(scene_file)),
-                "Use another `--baseline`.",
-            )
-        figure.warn_of_faults()
-        changes = []
-        with suppress(FigreproError):  # There may be no baseline yet, or a broken one to replace.
-            changes = summarised(diff(storage.read_snapshot(scene_file), snapshot))
-        written = [
-            write_if_changed(picture_file, png),
-            write_if_changed(scene_file, snapshot.to_json().encode()),
-        ]
-    return Acceptance(trouble) if trouble.errors else Acceptance(trouble, any(written), tuple(changes))
+        accepted = accept_subject(Pipeline.load(task.spec.path), task)
+    return accepted._replace(trouble=trouble)
+
+
+def accept_subject(figure: Subject, task: Inspection) -> Acceptance:
+    """Record a figure as its baseline. Bad input is raised."""
+    png = figure.export("png", task.spec.name)
+    snapshot = replace(figure.snapshot, stamp=figure.picture.stamp())
+    figure.warn_of_faults()
+    changes = []
+    with suppress(FigreproError):  # There may be no baseline yet, or a broken one to replace.
+        stored = storage.read_snapshot(storage.files_of(task.baselines, task.spec.name)[0])
+        changes = summarised(diff(stored, snapshot))
+    is_written = storage.write_baseline(task.baselines, task.spec.name, snapshot, png)
+    return Acceptance(Trouble([], []), is_written, tuple(changes))
 
 
 def compare_files(old: Path, new: Path) -> tuple[list[Change], list[str]]:
@@ -130,7 +131,7 @@ def compare_files(old: Path, new: Path) -> tuple[list[Change], list[str]]:
             sides.append(
                 storage.read_snapshot(path.with_suffix(".json"))
                 if is_baseline
-                else Snapshot.of(Pipeline.load(path).scene)
+                else Pipeline.load(path).snapshot
             )
     problems.raise_any()
     changes, notes = diff(*sides), []

@@ -16,6 +16,7 @@ from ruamel.yaml.error import YAMLError
 
 from figrepro.base import limits
 from figrepro.base.errors import Place, Problems, error, warn
+from figrepro.base.inputs import note_file
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
@@ -48,6 +49,7 @@ def read_document(path: Path, problems: Problems) -> Document:
 
 
 def _read_text(path: Path) -> str:
+    note_file(path)
     try:
         with path.open("rb") as file:
             raw = file.read(limits.SPEC_BYTES.most + 1)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from figrepro.base.errors import FigreproError, Place, Problems, error, listing, recorded_warnings, warn
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.compose.loading import load_scene, read_options
 from figrepro.compose.registry import json_schema
 from figrepro.starter.draft import Draft, commented, flow
@@ -35,7 +35,7 @@ def start(patterns: Sequence[str], spec: Path | None = None) -> Path:
             "Change `where` to draw others.",
         )
     if not os.path.lexists(schema := spec.with_name(SCHEMA_FILE)):
-        write_atomically(schema, (json.dumps(json_schema(), indent=2) + "\n").encode())
+        write_file(schema, (json.dumps(json_schema(), indent=2) + "\n").encode())
     try:
         with recorded_warnings():  # The build gives these.
             problems = Problems()

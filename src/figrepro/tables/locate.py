@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from figrepro.base.errors import FigreproError, error, suggest
+from figrepro.base.inputs import note_search
 
 
 def find_files(pattern: str, folder: Path) -> list[Path]:
@@ -13,16 +14,20 @@ def find_files(pattern: str, folder: Path) -> list[Path]:
     if not pattern.strip() or "\0" in pattern:
         raise error("the data file has no usable name", hint="Name a file, such as `results.csv`.")
     pattern = os.path.expanduser(pattern)
+    note_search(pattern, folder, files := _matching(pattern, folder))
+    if not files:
+        raise _nothing_found(pattern, folder)
+    return files
+
+
+def _matching(pattern: str, folder: Path) -> list[Path]:
     if os.path.isfile(folder / pattern):
         return [folder / pattern]
     # `**` reaches a file twice when the pattern holds it twice.
     names = set(glob.iglob(pattern, root_dir=folder, recursive=True))
     found = [folder / name for name in sorted(names, key=_natural_order)]
     # Excel keeps a lock file named `~$book.xlsx` beside an open workbook.
-    files = [path for path in found if os.path.isfile(path) and not path.name.startswith("~$")]
-    if not files:
-        raise _nothing_found(pattern, folder)
-    return files
+    return [path for path in found if os.path.isfile(path) and not path.name.startswith("~$")]
 
 
 def is_glob(pattern: str, folder: Path) -> bool:

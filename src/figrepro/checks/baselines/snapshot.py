@@ -17,6 +17,7 @@ from figrepro.checks.baselines.presentation import Settings
 from figrepro.scene import Numbers, Scene
 
 FORMAT = 1
+TOP_KEYS = {"format", "stamp", "numbers", "figure", "panels"}
 _ROWS_LISTED = 5000  # For a whole figure. Past that, the longest blocks are digested.
 _CHUNKS = 64
 

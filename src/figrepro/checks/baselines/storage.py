@@ -1,12 +1,15 @@
 """The two files of a baseline."""
 
+import json
 import os
-import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from figrepro.base.errors import Place, error, located
-from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.base.errors import FigreproError, Place, error, located
+from figrepro.base.files import require_replaceable, sort_of, write_if_changed
+from figrepro.checks.baselines import pixels
+from figrepro.checks.baselines.snapshot import TOP_KEYS, Snapshot
 
 
 def files_of(folder: Path, name: str) -> tuple[Path, Path]:
@@ -29,12 +32,38 @@ def read_snapshot(path: Path) -> Snapshot:
         return Snapshot.from_json(read_file(path))
 
 
-def _is_snapshot(path: Path) -> bool:
-    """The folder may hold other JSON, such as pytest-mpl's hashes, which is not ours to judge or delete."""
-    if path.suffix != ".json" or not path.is_file():
+def write_baseline(folder: Path, name: str, snapshot: Snapshot, png: bytes | None) -> bool:
+    """Whether anything changed. Neither file is written if one would replace a file of the user's."""
+    scene_file, picture_file = files_of(folder, name)
+    text, hint = (
+        snapshot.to_json().encode(),
+        "Use another `--baseline`, or delete it if it is a broken baseline.",
+    )
+    is_ours = sort_of(scene_file) == "baseline" or (picture_file.is_file() and _is_wreck(scene_file))
+    if not is_ours:
+        require_replaceable(scene_file, text, hint)
+        if png and not _is_same_picture(picture_file, png):
+            require_replaceable(picture_file, png, hint)
+    contents = {picture_file: png, scene_file: text}
+    written = [write_if_changed(path, data, overwrite=True) for path, data in contents.items() if data]
+    return any(written)
+
+
+def _is_wreck(scene_file: Path) -> bool:
+    """Whether a file may be a damaged baseline: it is not JSON, or holds at most a baseline's keys."""
+    try:
+        content, _ = json.JSONDecoder().raw_decode(scene_file.read_text("utf-8-sig", "replace").lstrip())
+    except OSError:
         return False
-    with path.open("rb") as file:
-        return bool(re.match(rb'\s*\{\s*"format":\s*\d+,\s*"stamp"', file.read(200)))
+    except (ValueError, RecursionError):
+        return True
+    return not content or (isinstance(content, dict) and "format" in content and set(content) <= TOP_KEYS)
+
+
+def _is_same_picture(path: Path, png: bytes) -> bool:
+    with suppress(FigreproError):
+        return not pixels.diff_pixels(pixels.decoded(read_file(path)), pixels.decoded(png))
+    return False
 
 
 def orphans(folder: Path, within: Iterable[Path], names: Iterable[str]) -> list[Path]:
@@ -45,7 +74,12 @@ def orphans(folder: Path, within: Iterable[Path], names: Iterable[str]) -> list[
         for subfolder in within
         for parent, _, files in os.walk(folder / subfolder)
         for file in files
-        if not file.startswith(".") and (file.endswith(".png") or _is_snapshot(Path(parent, file)))
+        if not file.startswith(".") and (file.endswith(".png") or _is_baseline(Path(parent, file)))
     }
     left = found - owned
     return sorted(path for path in left if path.suffix == ".json" or path.with_suffix(".json") not in left)
+
+
+def _is_baseline(path: Path) -> bool:
+    """The folder may hold other JSON, such as pytest-mpl's hashes, which is not ours to judge or delete."""
+    return path.suffix == ".json" and sort_of(path) == "baseline"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from figrepro.base.errors import Place, Problem
 from figrepro.checks.baselines.changes import Change, summarised
-from figrepro.checks.claims.statements import Verdict
+from figrepro.checks.claims.verdict import Verdict
 from figrepro.checks.lint.findings import Finding
 
 

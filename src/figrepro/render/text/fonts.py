@@ -12,6 +12,7 @@ from matplotlib.ft2font import FT2Font
 
 from figrepro.base.errors import error, suggest
 from figrepro.base.files import write_if_changed
+from figrepro.base.inputs import note_file
 
 _BUNDLED = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _ARIMO = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
@@ -66,10 +67,11 @@ def typeface(font: str) -> Typeface:
 
 def _unchanging_copy(font: Path) -> Path:
     """matplotlib keeps a font open under its path, and so would misread one replaced during `--watch`."""
+    note_file(font)
     FT2Font(str(font))  # Raises if it is no font.
     content = font.read_bytes()
     copy = Path(matplotlib.get_cachedir(), "figrepro", hashlib.sha256(content).hexdigest() + font.suffix)
-    write_if_changed(copy, content)
+    write_if_changed(copy, content, overwrite=True)
     return copy
 
 

@@ -1,0 +1,98 @@
+"""Which files a figure was made from, noted where they are read.
+
+So the cache and `--watch` follow any number of data files and included specs without knowing a spec's keys.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from figrepro.base import limits
+
+_LARGE_BYTES = 2**20  # A larger file is digested in the background, while it is being read.
+
+
+class Search(NamedTuple):
+    pattern: str
+    folder: str
+    found: Sequence[str]
+
+
+class Inputs:
+    def __init__(self) -> None:
+        self.searches: list[Search] = []
+        self._versions: dict[str, tuple[int, int, int] | None] = {}
+        self._digests: dict[str, Callable[[], str | None]] = {}
+
+    def add(self, path: str) -> None:
+        if path in self._versions:
+            return
+        version = self._versions[path] = _version(path)
+        if version and version[0] > _LARGE_BYTES:
+            from concurrent.futures import ThreadPoolExecutor
+
+            background = ThreadPoolExecutor(1)
+            self._digests[path] = background.submit(digest, path).result
+            background.shutdown(wait=False)
+        else:
+            self._digests[path] = partial(lambda known: known, digest(path))
+
+    def files(self) -> list[str]:
+        return [path for path, version in self._versions.items() if version]
+
+    def digests(self) -> dict[str, str | None] | None:
+        """Each file's digest, or None if one has been saved since it was read."""
+        digests = {path: finished() for path, finished in self._digests.items()}
+        is_settled = all(_version(path) == version for path, version in self._versions.items())
+        return digests if is_settled else None
+
+
+_recording: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def recorded_inputs() -> Iterator[Inputs]:
+    token = _recording.set(inputs := Inputs())
+    try:
+        yield inputs
+    finally:
+        _recording.reset(token)
+
+
+def note_file(path: str | Path) -> None:
+    """Call this before reading a file, or on finding it absent, if the figure depends on it."""
+    if inputs := _recording.get():
+        inputs.add(str(path))
+
+
+def note_search(pattern: str, folder: Path, found: Sequence[Path]) -> None:
+    """Call this with the data files that a name or glob leads to, before reading them."""
+    if inputs := _recording.get():
+        search = Search(pattern, str(folder), [str(path) for path in found])
+        inputs.searches += [] if search in inputs.searches else [search]
+        for path in search.found:
+            inputs.add(path)
+
+
+def digest(path: str | Path) -> str | None:
+    """A hash of a file's content, or None if it cannot be read."""
+    try:
+        if not os.path.isfile(path) or os.path.getsize(path) > limits.DATA_BYTES.most:
+            return None
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, ValueError):
+        return None
+
+
+def _version(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_size, status.st_ino, status.st_mtime_ns

@@ -1,0 +1,80 @@
+"""Whatever is checked: a Scene, what is said about it, and a picture of it, however it was drawn."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from figrepro.base.errors import located, warn
+from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.claims.statements import Evaluation, Statements
+from figrepro.checks.claims.verdict import Verdict
+from figrepro.checks.lint.findings import Finding, lint
+from figrepro.paper import latex
+from figrepro.paper.alt_text import alt_text, headline
+from figrepro.scene import Scene
+from figrepro.scene.measured import Measured
+from figrepro.scene.text import fill
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Depiction(Protocol):
+    def export(self, format: str, title: str = "", alt: str = "") -> bytes: ...
+
+    def measured(self) -> Measured: ...
+
+    def stamp(self) -> dict[str, str]:
+        """What the pixels depend on besides the Scene."""
+
+    def new_figure(self) -> "Figure": ...
+
+
+class Subject:
+    def __init__(self, scene: Scene, statements: Statements, picture: Depiction | None = None) -> None:
+        """Without a `picture`, a subclass draws one when it is first needed."""
+        self.scene, self.statements, self._picture = scene, statements, picture
+
+    @cached_property
+    def picture(self) -> Depiction:
+        assert self._picture is not None
+        return self._picture
+
+    @cached_property
+    def alt(self) -> str:
+        return self.statements.alt or alt_text(self.scene)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot.of(self.scene)
+
+    @cached_property
+    def _evaluation(self) -> Evaluation:
+        return Evaluation(self.statements, self.scene)
+
+    def numbers(self) -> dict[str, str]:
+        return self._evaluation.numbers()
+
+    def verdicts(self) -> list[Verdict]:
+        return self._evaluation.verdicts()
+
+    def findings(self) -> list[Finding]:
+        return lint(self.scene, self.picture.measured(), self.statements.waive)
+
+    def export(self, format: str, name: str) -> bytes:
+        if format == "tex":
+            return self._snippet(name).encode()
+        return self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
+
+    def warn_of_faults(self) -> None:
+        """Warn of what `check` would fail or advise on, apart from the baseline."""
+        for finding in self.findings():
+            warn(f"{finding.rule}: {finding.message}", self.statements.place(), finding.remedy)
+        for verdict in self.verdicts():
+            if not verdict.is_expected:
+                warn(f"claim {verdict}", verdict.place)
+
+    def _snippet(self, name: str) -> str:
+        numbers, written = self.numbers(), self.statements.caption
+        with located(self.statements.place("caption" if written else "title")):
+            caption = fill(written, numbers) or self.scene.title or headline(self.scene) + "."
+            return latex.snippet(name, self.scene, caption, self.alt)
