@@ -26,10 +26,10 @@ def test_infinity_is_an_error(read, cell):
         read(column(1, cell, 2)).numbers("y")
 
 
-def test_a_column_of_bad_cells_gives_a_short_error(read):
-    with pytest.raises(FigreproError, match=r"data.csv:7: and 95 more") as caught:
+def test_a_column_of_bad_cells_gives_one_error(read):
+    with pytest.raises(FigreproError, match=r"data.csv:2: .*99 more cells .* lines 3, 4, 5") as caught:
         read(column(*["oops"] * 100)).numbers("y")
-    assert len(caught.value.problems) == 6
+    assert len(caught.value.problems) == 1
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,70 @@ def test_floats_are_correctly_rounded(read):
         "0.3066101993807095471566981359501369297504",
     ]
     assert read(column(*cells)).numbers("y").tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "94.1 ± 0.2",
+        "94.1+/-0.2",
+        "94,1 ± 0,2",
+        "**94.1** (±0.2)",
+        "94.1% ± 0.2%",
+        r"$\mathbf{94.1}_{\pm 0.2}$",
+        r"94.1{\scriptsize$\pm$0.2}",
+        "94.1<sub>±0.2</sub>",
+    ],
+)
+def test_a_cell_gives_its_value_and_its_spread(read, cell):
+    table = read(column(cell, 90, delimiter="\t"))
+    assert table.numbers("y").tolist() == [94.1, 90]
+    assert table.spreads("y")[0] == 0.2 and math.isnan(table.spreads("y")[1])
+    assert table.take(slice(1, None)).spreads("y") is None
+
+
+@pytest.mark.parametrize(
+    "cell", ["**91.2**", "_91.2_", r"\textbf{91.2}", "<b>91.2</b>", "91.2*", "91.2†", "91.2×", "9.12 × 10^1"]
+)
+def test_emphasis_does_not_hide_a_number(read, cell):
+    assert read(column(cell)).numbers("y").tolist() == [91.2]
+
+
+@pytest.mark.parametrize(
+    "cell", ["2*3", "2**3", "9_{1}", "9{1}", "94.1 (0.2)", "<0.01", "1 ± -2", "1.5 ± 0.2k"]
+)
+def test_a_cell_with_more_in_it_is_refused_without_a_hint_to_drop_it(read, cell):
+    with pytest.raises(FigreproError, match=r"data.csv:2") as caught:
+        read(column(cell)).numbers("y")
+    assert "missing" not in str(caught.value)
+
+
+def test_multiples_are_read_once_the_column_or_the_spec_settles_them(read):
+    assert read(column("1.1k", "350M", "7B")).numbers("y").tolist() == [1100, 3.5e8, 7e9]
+    assert read("name,params\na,7B\n").numbers("params").tolist() == [7e9]
+    for unsettled in (["7B", "13B"], ["512B", "4KB"], ["300K"]):
+        with pytest.raises(FigreproError, match=r"(?s)data.csv:2: .*suffixes: \{[BK]: 1e[39]\}"):
+            read(column(*unsettled)).numbers("y")
+    assert read(column("7B"), suffixes={"B": 1e9}).numbers("y").tolist() == [7e9]
+    assert read(column("12 ms", "1.1 s"), suffixes={"ms": 1, "s": 1000}).numbers("y").tolist() == [12, 1100]
+
+
+@pytest.mark.parametrize(
+    ("cells", "decimals"),
+    [
+        (("2.50", "3.1", ""), 2),
+        (("7", "8"), 0),
+        (("**2.0** ± 0.25",), 1),
+        (("1e-3", "2.5"), None),
+        (("",), None),
+    ],
+)
+def test_decimals_as_typed(read, cells, decimals):
+    assert read(column(*cells)).decimals("y") == decimals
+
+
+def test_a_fraction_in_one_file_and_a_percentage_in_another_is_an_error(save, read_saved):
+    save("a.csv", column("84.4%"))
+    save("b.csv", column("0.861"))
+    with pytest.raises(FigreproError, match=r"(?s)b.csv:2: `0.861`.*fraction or a percentage.*a.csv:2"):
+        read_saved("*.csv").numbers("y")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import AfterValidator, Field, PrivateAttr
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
 from figrepro.base.columns import Floats
 from figrepro.base.errors import Place
@@ -49,6 +49,11 @@ class DataOptions(Model):
     sheet: Name | None = None
     header_line: int | None = Field(default=None, ge=1)
     missing: Several[Name] = Field(default=(), description="Further texts that mean a missing number")
+    suffixes: dict[Name, Annotated[float, Field(gt=0)]] = Field(
+        default={}, description="What letters after a number multiply it by, as in {B: 1e9}"
+    )
+    date_format: str | None = Field(default=None, description='How dates are written, as in "%d/%m/%Y"')
+    time_zone: str | None = Field(default=None, description="Such as Europe/Paris, for dates")
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -63,12 +68,16 @@ class DataOptions(Model):
         return [shorthand_schema, {"type": "array", "items": {"type": "object"}}]
 
 
+# A number, or else the text of a date.
+_Bound = Annotated[float | Annotated[str, BeforeValidator(str)], Field(union_mode="left_to_right")] | None
+
+
 class Filter(Model):
     shorthand = "is"
     one_of: Several[Name] | None = Field(default=None, alias="is")
     none_of: Several[Name] = Field(default=(), alias="not")
-    min: float | None = None
-    max: float | None = None
+    min: _Bound = None
+    max: _Bound = None
 
 
 class Source(Model):

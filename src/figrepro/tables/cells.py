@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 
 from figrepro.base.columns import Flags, Floats, Integers, Labels
 from figrepro.base.errors import FigreproError, Problem, error
-from figrepro.tables.notation import Notation
+from figrepro.tables.notation import SAMPLE_ROWS, Notation
 from figrepro.tables.write import restore_cell
 
 Selection: TypeAlias = slice | Integers
+# Another reading of cells than as numbers, such as their spreads. It gives a row for each text.
+TextParser: TypeAlias = Callable[[Sequence[str], Notation], Floats]
 ALL = slice(None)
 # Far more than a figure can show, and few enough that a column named by mistake cannot fill the memory.
 MOST_NAMES = 250_000
@@ -32,6 +35,42 @@ class Cells(Protocol):
 
     def fault(self, row: int) -> Problem:
         """Why that cell is unreadable."""
+
+    def parsed(self, rows: Selection, parser: TextParser) -> Floats:
+        """What the parser makes of the cells' text."""
+
+    def parts(self) -> Iterator["StoredCells"]:
+        """The whole columns, of one file each, that the cells come from."""
+
+
+class StoredCells(ABC):
+    """A column of one file or DataFrame, as opposed to a view of others."""
+
+    zone = ""
+    """The time zone that the source gives the column."""
+
+    @abstractmethod
+    def labels(self, rows: Selection) -> Labels: ...
+
+    @property
+    def notation(self) -> Notation:
+        return Notation()
+
+    def sample(self) -> Iterable[str]:
+        """The first cells, which are cheap to get however large the file is."""
+        return compacted(self.labels(slice(SAMPLE_ROWS))).names
+
+    def parsed(self, rows: Selection, parser: TextParser) -> Floats:
+        labels = self.labels(rows)
+        return parser(labels.names, self.notation)[labels.codes]
+
+    def parts(self) -> Iterator["StoredCells"]:
+        yield self
+
+
+def each(read: Callable[[Notation, str], float]) -> TextParser:
+    """A parser that reads one text at a time."""
+    return lambda texts, notation: np.array([read(notation, text) for text in texts], np.float64)
 
 
 def tidy(text: str) -> str:
@@ -87,7 +126,7 @@ def compacted(labels: Labels) -> Labels:
     return Labels(recoding[codes], names)
 
 
-class TextCells:
+class TextCells(StoredCells):
     """Cells as typed. Each distinct text is parsed once, and only if numbers are asked for."""
 
     def __init__(self, name: str, cells: Labels, notation: Callable[[], Notation] = Notation) -> None:
@@ -113,18 +152,18 @@ class TextCells:
         return self._values[self._cells.codes[rows]]
 
     def fault(self, row: int) -> Problem:
-        return self._notation.explain(self._cells[row], self._name)
+        return self.notation.explain(self._cells[row], self._name)
 
     @cached_property
-    def _notation(self) -> Notation:
+    def notation(self) -> Notation:
         return self._find_notation()
 
     @cached_property
     def _values(self) -> Floats:
-        return np.fromiter(map(self._notation.parse, self._cells.names), np.float64)
+        return np.fromiter(map(self.notation.parse, self._cells.names), np.float64)
 
 
-class NumberCells:
+class NumberCells(StoredCells):
     """Cells that their source holds as numbers."""
 
     def __init__(self, name: str, values: NDArray[Any], missing: Flags) -> None:

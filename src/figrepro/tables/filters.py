@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 
 import numpy as np
 
 from figrepro.base.columns import Flags
 from figrepro.base.errors import error, suggest
+from figrepro.base.zones import zone_named
 from figrepro.tables.cells import ALL, number_text, tidy
+from figrepro.tables.dates import is_date
 from figrepro.tables.notation import Notation
 from figrepro.tables.table import Table
+from figrepro.tables.times import time_span
 
 # Finding the nearest of millions of names would take minutes.
 _MOST_SUGGESTED = 10_000
@@ -18,12 +22,12 @@ _MOST_SUGGESTED = 10_000
 
 @dataclass(frozen=True)
 class Condition:
-    """A row is kept if it meets every part. `low` and `high` are inclusive."""
+    """A row is kept if it meets every part. `low` and `high` are inclusive, and text if they are dates."""
 
     one_of: tuple[str, ...] | None = None
     none_of: tuple[str, ...] = ()
-    low: float | None = None
-    high: float | None = None
+    low: float | str | None = None
+    high: float | str | None = None
 
 
 def select(table: Table, column: str, condition: Condition) -> Table:
@@ -39,20 +43,39 @@ def select(table: Table, column: str, condition: Condition) -> Table:
     return _within(table.take(keep), column, condition.low, condition.high)
 
 
-def _within(table: Table, column: str, low: float | None, high: float | None) -> Table:
+def _within(table: Table, column: str, low: float | str | None, high: float | str | None) -> Table:
     if low is None and high is None:
         return table
-    values = table.numbers(column)
-    keep = (values >= (-math.inf if low is None else low)) & (values <= (math.inf if high is None else high))
+    values, zone = table.times(column) if table.is_times(column) else (table.numbers(column), None)
+    keep = (values >= (-math.inf if low is None else _span(low, zone)[0])) & (
+        values <= (math.inf if high is None else _span(high, zone)[1])
+    )
     if keep.any():
         return table.take(keep)
-    smallest, largest = number_text(np.fmin.reduce(values)), number_text(np.fmax.reduce(values))
-    hint = f"Its values run from {smallest} to {largest}." if smallest else "All its cells are missing."
+    hint = "All its cells are missing."
+    if not np.isnan(values).all():
+        hint = f"Its values run from {_shown(np.nanmin(values), zone)} to {_shown(np.nanmax(values), zone)}."
     raise error(f"no row has `{column}` within the `min` and `max` given", hint=hint)
 
 
+def _span(bound: float | str, zone: str | None) -> tuple[float, float]:
+    """The least and greatest value that a bound stands for. `zone` is None for a column of numbers."""
+    if zone is not None:
+        return time_span(bound if isinstance(bound, str) else number_text(bound), zone)
+    if isinstance(bound, str):
+        raise error(f"`{bound}` is not a number, and the column holds no dates", hint="Give a number.")
+    return bound, bound
+
+
+def _shown(value: float, zone: str | None) -> str:
+    if zone is None:
+        return number_text(value)
+    moment = datetime.fromtimestamp(0, zone_named("UTC")) + timedelta(seconds=value)
+    return f"{moment.astimezone(zone_named(zone)):%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
+
+
 def _matching(table: Table, column: str, value: str) -> Flags:
-    """The rows that hold `value` as typed; failing that, as a number or a pattern."""
+    """The rows that hold `value` as typed; failing that, as a number, a pattern or a date."""
     value = tidy(value)
     cells = table.cells[column]
     number = Notation().parse(value)
@@ -68,6 +91,11 @@ def _matching(table: Table, column: str, value: str) -> Flags:
     if not any(chosen) and "*" in value:
         pattern = value.replace("[", "[[]").replace("?", "[?]")
         chosen = [fnmatchcase(name, pattern) for name in labels.names]
+    if not any(chosen) and is_date(value) and table.is_times(column):
+        seconds, zone = table.times(column)
+        first, last = time_span(value, zone)
+        if (during := (seconds >= first) & (seconds <= last)).any():
+            return during
     if not any(chosen):
         raise error(f"no row has `{value}` in column `{column}`", hint=_values_hint(table, column, value))
     return np.array(chosen)[labels.codes]

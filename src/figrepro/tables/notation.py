@@ -1,4 +1,4 @@
-"""How a column writes its numbers: `1,024`, `12,5`, `84.4%`, `−3`, `N/A`."""
+"""How a column writes its numbers, which settles what a cell such as `1,024` or `7B` alone cannot."""
 
 import math
 import re
@@ -8,51 +8,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from figrepro.base.errors import Problem
+from figrepro.tables.numerals import Numeral, is_missing, is_number, numerals, readings, scaled, spelled
 from figrepro.tables.options import ReadOptions
 
 # Infinity cannot be drawn either, so one value marks every cell that is an error.
 UNREADABLE = math.inf
-MISSING = frozenset({"", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none"})
 # A notation is judged from this many rows, so that a file reads the same however long it grows.
 SAMPLE_ROWS = 1000
 
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-_TO_ASCII = _FULL_WIDTH | str.maketrans("−–—‑\u00a0\u2009\u202f’", "----   '")
-
-
-def _grammar(point: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9][0-9]{{0,2}}(?P<group>[{group} '])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*"
-    digits = rf"(?:{grouped}|[0-9]+)(?:[{point}][0-9]*)?|[{point}][0-9]+"
-    return re.compile(rf"([-+]?(?:{digits})(?:[eE][-+]?[0-9]+)?) ?%?")
-
-
-_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
-
-
-def _ascii(text: str) -> str:
-    return text if text.isascii() else text.translate(_TO_ASCII)
-
-
-def _read(text: str, decimal: str) -> float | None:
-    match = _GRAMMARS[decimal].fullmatch(text)
-    if not match:
-        return None
-    digits = match[1].replace(match["group"], "") if match["group"] else match[1]
-    return float(digits.replace(",", "."))
-
-
-def readings(text: str) -> dict[str, float]:
-    """The value of `text` under each decimal mark that makes it a number."""
-    text = _ascii(text)
-    return {mark: value for mark in _GRAMMARS if (value := _read(text, mark)) is not None}
-
-
-def is_number(text: str) -> bool:
-    return bool(readings(text))
-
-
-def is_missing(text: str) -> bool:
-    return _ascii(text).lower() in MISSING
+_PLAIN_SUFFIXES = {"": 1.0, "%": 1.0, "×": 1.0, "x": 1.0, "k": 1e3, "M": 1e6}
+# These also stand for kelvins, metres, bytes and so on.
+_MULTIPLES = {"K": 1e3, "m": 1e6, "B": 1e9, "b": 1e9, "G": 1e9, "T": 1e12}
+_COUNTED = re.compile(r"param|token|step|sample|example|flop|vocab|model.?size", re.IGNORECASE)
+_LONGEST_EXAMPLE = 20
 
 
 @dataclass(frozen=True)
@@ -62,43 +30,105 @@ class Notation:
     missing: tuple[str, ...] = ()
     percent: bool = False
     """Whether the column has percent signs, which make a bare fraction in it doubtful."""
+    has_spreads: bool = False
+    suffixes: tuple[tuple[str, float], ...] = ()
+    """What letters after a number multiply it by, besides those that are never in doubt."""
 
     def parse(self, text: str) -> float:
         """The number; NaN if it is missing; UNREADABLE otherwise."""
         if text in self.missing:
             return math.nan
-        value = self._value(text)
-        if value is None:
-            return math.nan if is_missing(text) else UNREADABLE
-        return UNREADABLE if self._is_stray_fraction(text, value) else value
+        if self.decimal and not self.percent and (digits := spelled(text, self.decimal)):
+            return float(digits)
+        if is_missing(text):
+            return math.nan
+        values = self._values(text)
+        if not values or UNREADABLE in values or len(values) > 1 + self.has_spreads:
+            return UNREADABLE
+        return (
+            UNREADABLE if self.percent and is_fraction(values[0]) and not is_percentage(text) else values[0]
+        )
 
-    def _value(self, text: str) -> float | None:
-        if self.decimal:
-            return _read(_ascii(text), self.decimal)
-        values = set(readings(text).values())
-        return values.pop() if len(values) == 1 else None
+    def spread(self, text: str) -> float:
+        """What follows `±`; NaN if nothing does."""
+        values = self._values(text)
+        return values[1] if len(values) > 1 and text not in self.missing else math.nan
 
-    def _is_stray_fraction(self, text: str, value: float) -> bool:
-        return self.percent and 0 < abs(value) <= 1 and not _ascii(text).endswith("%")
+    def decimals(self, text: str) -> float:
+        """How many decimals the value was typed with; UNREADABLE if it has an exponent or a multiple."""
+        if not math.isfinite(self.parse(text)):
+            return math.nan
+        value = numerals(text)[0]
+        digits = self._digits(value) or ""
+        is_scaled = "e" in digits.lower() or self._factors[value.suffix] != 1
+        return UNREADABLE if is_scaled else len(digits.partition(".")[2])
 
     def explain(self, text: str, column: str) -> Problem:
         """Why `parse` found the cell unreadable."""
         cell = f"`{excerpt(text)}` in column `{column}`"
-        values = readings(text)
-        if text.lower().lstrip("+-−") in ("inf", "infinity", "∞") or any(map(math.isinf, values.values())):
-            return Problem(f"{cell} is infinite, so it cannot be drawn", hint=_gap_hint(text))
-        if not values:
-            # A cell such as `94.1 ± 0.2` holds data, which calling it missing would throw away.
-            hint = "Keep the bare number, and put a spread in a column of its own."
-            return Problem(f"{cell} is not a number", hint=hint if text[:1].isdigit() else _gap_hint(text))
-        if self._value(text) is not None:
-            hint = "Other cells of the column have a percent sign. Write them all one way."
-            return Problem(f"{cell} could be a fraction or a percentage", hint=hint)
+        parts = numerals(text)
+        if text.lower().lstrip("+-−") in ("inf", "infinity", "∞") or any(
+            math.isinf(value) for part in parts for value in readings(part.digits).values()
+        ):
+            return Problem(f"{cell} is infinite, so it cannot be drawn", hint=gap_hint(text))
+        if not parts:
+            # A cell such as `94.1 (0.2)` or `<0.01` holds data, which calling it missing would throw away.
+            hint = "Write the bare number, or a number and its spread as `94.1 ± 0.2`."
+            return Problem(
+                f"{cell} is not a number", hint=hint if re.search(r"^\W*\d", text) else gap_hint(text)
+            )
+        if unknown := next((part.suffix for part in parts if part.suffix not in self._factors), None):
+            return Problem(
+                f"{cell} is not a number until `{unknown}` is explained", hint=_suffix_hint(unknown)
+            )
+        if unsettled := next((part.digits for part in parts if not self._digits(part)), None):
+            return self._explain_mark(cell, readings(unsettled))
+        if len(parts) > 1 and not self.has_spreads:
+            hint = "Keep the bare number, or move such a row up."
+            return Problem(f"{cell} has a spread, unlike the first {SAMPLE_ROWS:,} rows", hint=hint)
+        if UNREADABLE in self._values(text):
+            return Problem(f"{cell} could be read in several ways", hint="Give both numbers their unit.")
+        hint = "Other cells of the column have a percent sign. Write them all one way."
+        return Problem(f"{cell} could be a fraction or a percentage", hint=hint)
+
+    def _explain_mark(self, cell: str, values: dict[str, float]) -> Problem:
         if self.decimal:
             hint = "Write the whole column one way, or set `decimal` under `data`."
             return Problem(f"{cell} is not a number with `{self.decimal}` as the decimal mark", hint=hint)
         hint = 'Say which mark is the decimal one, under `data`: `decimal: "."` or `decimal: ","`.'
         return Problem(f"{cell} is ambiguous: it could be {values['.']:g} or {values[',']:g}", hint=hint)
+
+    def _values(self, text: str) -> list[float]:
+        parts = numerals(text)
+        # In `1.5 ± 0.2k` the multiple may be meant for both numbers, or for one.
+        if len({bool(part.suffix) for part in parts}) > 1 and any(
+            self._factors.get(part.suffix) != 1 for part in parts
+        ):
+            return [UNREADABLE]
+        return [
+            scaled(digits, self._factors[part.suffix])
+            if (digits := self._digits(part)) and part.suffix in self._factors
+            else UNREADABLE
+            for part in parts
+        ]
+
+    def _digits(self, numeral: Numeral) -> str | None:
+        if self.decimal:
+            return spelled(numeral.digits, self.decimal)
+        values = readings(numeral.digits)
+        return spelled(numeral.digits, next(iter(values))) if len(set(values.values())) == 1 else None
+
+    @cached_property
+    def _factors(self) -> dict[str, float]:
+        return _PLAIN_SUFFIXES | dict(self.suffixes)
+
+
+def is_percentage(text: str) -> bool:
+    return any(part.suffix == "%" for part in numerals(text))
+
+
+def is_fraction(value: float) -> bool:
+    return 0 < abs(value) <= 1
 
 
 def excerpt(text: str, most: int = 60) -> str:
@@ -107,9 +137,18 @@ def excerpt(text: str, most: int = 60) -> str:
     return f"{shown}…" if len(text) > most else shown
 
 
-def _gap_hint(text: str) -> str:
-    example = f'`missing: ["{text}"]`' if text == excerpt(text, 20) and '"' not in text else "`missing`"
+def gap_hint(text: str) -> str:
+    is_quotable = text == excerpt(text, _LONGEST_EXAMPLE) and not set('"\\') & set(text)
+    example = f'`missing: ["{text}"]`' if is_quotable else "`missing`"
     return f"Correct it, or leave a gap by adding {example} under `data`."
+
+
+def _suffix_hint(suffix: str) -> str:
+    unit = f"`suffixes: {{{suffix}: 1}}` if it is the axis's unit"
+    if suffix not in _MULTIPLES:
+        return f"Under `data`, add {unit}. Give any other unit in the column its size in that one."
+    factor = f"1e{math.log10(_MULTIPLES[suffix]):.0f}"
+    return f"Under `data`, add `suffixes: {{{suffix}: {factor}}}` if it is that multiple, or {unit}."
 
 
 class NotationFinder:
@@ -119,16 +158,26 @@ class NotationFinder:
     a cell of the same column, then one of another column of numbers.
     """
 
-    def __init__(self, samples: Sequence[Sequence[str]], delimiter: str, options: ReadOptions) -> None:
+    def __init__(
+        self, names: Sequence[str], samples: Sequence[Sequence[str]], delimiter: str, options: ReadOptions
+    ) -> None:
+        self._names = names
         self._samples = samples
         self._delimiter = delimiter
         self._options = options
 
     def of(self, column: int) -> Notation:
-        cells = set(self._samples[column])
-        decimal = self._options.decimal or _decimal_shown(cells) or self._decimal_implied(cells)
-        percent = any(_ascii(cell).endswith("%") and is_number(cell) for cell in cells)
-        return Notation(decimal, tuple(self._options.missing), percent)
+        cells = list(map(numerals, set(self._samples[column])))
+        digits = {part.digits for parts in cells for part in parts}
+        suffixes = {part.suffix for parts in cells for part in parts}
+        multiples = _MULTIPLES if _are_multiples(suffixes - {""}, self._names[column]) else {}
+        return Notation(
+            self._options.decimal or _decimal_shown(digits) or self._decimal_implied(digits),
+            tuple(self._options.missing),
+            percent="%" in suffixes,
+            has_spreads=any(len(parts) > 1 for parts in cells),
+            suffixes=tuple({**multiples, **self._options.suffixes}.items()),
+        )
 
     def _decimal_implied(self, cells: set[str]) -> str | None:
         if self._delimiter == ";":
@@ -145,6 +194,15 @@ class NotationFinder:
         columns = [set(sample) for sample in self._samples]
         numeric = [cells for cells in columns if all(is_number(c) or is_missing(c) for c in cells)]
         return {mark for cells in numeric if (mark := _decimal_shown(cells))}
+
+
+def _are_multiples(suffixes: set[str], column: str) -> bool:
+    """Whether letters are thousands, millions and so on: `350M` shows it of `7B`, and so does `params`."""
+    if not suffixes or not suffixes <= {*_MULTIPLES, "k", "M"}:
+        return False
+    # Beside `M` or `k`, a small `m` is as likely a thousandth or a metre.
+    is_ladder = len(suffixes) > 1 and ("m" not in suffixes or "b" in suffixes)
+    return is_ladder or bool(_COUNTED.search(column))
 
 
 def _decimal_shown(cells: Iterable[str]) -> str | None:

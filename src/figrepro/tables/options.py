@@ -1,8 +1,12 @@
 """What a spec can say about how to read its data."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from figrepro.base.errors import error, suggest
+from figrepro.base.zones import zone_named
 
 FORMATS = ("table", "wandb", "tensorboard", "lm-eval")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -19,6 +23,9 @@ class ReadOptions:
     sheet: str | None = None
     header_line: int | None = None
     missing: tuple[str, ...] = ()
+    suffixes: Mapping[str, float] = field(default_factory=dict)
+    date_format: str | None = None
+    time_zone: str | None = None
 
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in FORMATS:
@@ -31,6 +38,10 @@ class ReadOptions:
             raise error(
                 f"`{self.delimiter}` cannot be the delimiter", hint="Give one character, `tab` or `space`."
             )
+        if self.time_zone:
+            zone_named(self.time_zone)
+        if self.date_format is not None:
+            _check_date_format(self.date_format)
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
@@ -44,3 +55,14 @@ class ReadOptions:
     def separator(self) -> str | None:
         """`delimiter` as a character, where it was given by name."""
         return None if self.delimiter is None else _DELIMITER_NAMES.get(self.delimiter, self.delimiter)
+
+
+def _check_date_format(format: str) -> None:
+    example = datetime(2024, 3, 4, tzinfo=zone_named("UTC"))
+    try:
+        is_usable = re.search("%[yYG]", format) and datetime.strptime(example.strftime(format), format)
+    except (ValueError, re.error):
+        is_usable = None
+    if not is_usable:
+        hint = 'Use the codes of strptime, with one for the year, as in "%d/%m/%Y %H:%M".'
+        raise error(f"`{format}` is not a date format", hint=hint)

@@ -36,7 +36,7 @@ def read_files(
         with problems.gather():
             tables.append(read_file(source, options, wanted))
     problems.raise_any()
-    table = _combined(tables, sources)
+    table = replace(_combined(tables, sources), reading=options)
     return _with_paths(table) if len(patterns) > 1 or is_glob(patterns[0], folder) else table
 
 
@@ -48,14 +48,14 @@ def from_records(
     keys = list(dict.fromkeys(key for row in rows for key in row))
     body = TableBody(len(keys), source, list(lines), [[row.get(key) or "" for key in keys] for row in rows])
     table = table_of(distinct(map(tidy, keys)), body, options)
-    return _with_rows(lengthen(table, source, options.format or "table"), source)
+    return replace(_with_rows(lengthen(table, source, options.format or "table"), source), reading=options)
 
 
 def from_text(text: str, first_line: int, file: Path, options: ReadOptions) -> Table:
     """CSV written in the spec `file`, from `first_line` on."""
     source = DataFile(file.name, file.parent)
     table = read_delimited(text, source, options, first_line)
-    return _with_rows(lengthen(table, source, options.format), source)
+    return replace(_with_rows(lengthen(table, source, options.format), source), reading=options)
 
 
 def from_dataframe(frame: object) -> Table:

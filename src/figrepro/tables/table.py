@@ -1,18 +1,24 @@
 """A table whose every row knows the file and line that it came from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figrepro.base.columns import Floats, Labels, Origins, Rows
+from figrepro.base.columns import Flags, Floats, Labels, Origins, Rows, describe_rows
 from figrepro.base.errors import FigreproError, Place, Problem, error, listing, suggest
-from figrepro.tables.cells import ALL, Cells, Selection, TextCells, compacted, joined, tidy
+from figrepro.tables.cells import ALL, Cells, Selection, TextCells, compacted, each, joined, tidy
+from figrepro.tables.notation import Notation, excerpt, is_percentage
+from figrepro.tables.options import ReadOptions
+from figrepro.tables.times import Times, holds_dates, read_times
 from figrepro.tables.views import Picked, Stacked
 
-_MOST_FAULTS = 5
+_MOST_LINES = 5
+# Nobody typed a longer table, and counting its decimals would take longer than reading it.
+_MOST_TYPED_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Table:
     folder: Path = Path()
     layout: str = "table"
     ranks: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # For columns that state an order.
+    reading: ReadOptions = field(default_factory=ReadOptions)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -69,18 +76,54 @@ class Table:
 
     def numbers(self, column: str) -> Floats:
         """The column as numbers, NaN where a cell is missing. It is shared, so it is read-only."""
-        cells = self.cells[self.resolve(column)]
+        column = self.resolve(column)
+        cells = self.cells[column]
         values = cells.numbers(ALL)
-        unreadable = np.isinf(values)
-        if unreadable.any():
-            rows = np.flatnonzero(unreadable)
-            faults = [self._fault(cells, row) for row in rows[:_MOST_FAULTS].tolist()]
-            if more := len(rows) - len(faults):
-                message = f"and {more:,} more from here on that cannot be read as numbers"
-                faults.append(Problem(message, self.place(int(rows[_MOST_FAULTS]))))
-            raise FigreproError(*faults)
+        if (unreadable := np.isinf(values)).any():
+            raise self._refusal(unreadable, cells.fault)
+        if len(self.origins.files.names) > 1 and (signed := self.percentages(column)) is not None:
+            # Within a file its notation sees to this. Here the sign is in one file and not in another.
+            fractions = ~signed & (values != 0) & (np.abs(values) <= 1)
+            if fractions.any() and self._is_in_other_file(fractions, signed):
+                hint = f"{self.place(int(signed.argmax()))} has a percent sign. Write them all one way."
+                doubt = Problem("could be a fraction or a percentage", hint=hint)
+                raise self._refusal_of_texts(column, fractions, lambda _: doubt)
         values.flags.writeable = False
         return values
+
+    def spreads(self, column: str) -> Floats | None:
+        """What follows `±` in each cell, or NaN. None if no cell has a spread."""
+        cells = self.cells[self.resolve(column)]
+        if not any(part.notation.has_spreads for part in cells.parts()):
+            return None
+        values = cells.parsed(ALL, each(Notation.spread))
+        return None if np.isnan(values).all() else values
+
+    def percentages(self, column: str) -> Flags | None:
+        """Which cells have a percent sign. None if no cell has."""
+        cells = self.cells[self.resolve(column)]
+        if not any(part.notation.percent for part in cells.parts()):
+            return None
+        signed: Flags = cells.parsed(ALL, each(lambda _, text: is_percentage(text))) == 1
+        return signed if signed.any() else None
+
+    def decimals(self, column: str) -> int | None:
+        """The most decimals that a cell was typed with: 2 for `2.50`. None for `1e-3`, `7B` or a long log."""
+        if len(self) > _MOST_TYPED_ROWS:
+            return None
+        counts = self.cells[self.resolve(column)].parsed(ALL, each(Notation.decimals))
+        most = np.fmax.reduce(counts, initial=-np.inf)
+        return int(most) if np.isfinite(most) else None
+
+    def is_times(self, column: str) -> bool:
+        """Whether the column holds dates. Plain numbers, such as years, are not."""
+        return holds_dates(self.cells[self.resolve(column)], self.reading.date_format)
+
+    def times(self, column: str, format: str | None = None, zone: str | None = None) -> Times:
+        """The column as moments. By default, the format and the zone are those under the spec's `data`."""
+        column = self.resolve(column)
+        format, zone = format or self.reading.date_format, zone or self.reading.time_zone
+        return read_times(self.cells[column], format, zone, partial(self._refusal_of_texts, column))
 
     def labels(self, column: str) -> Labels:
         """The column as typed. Its names are those that occur, by rank or else first appearance."""
@@ -108,9 +151,28 @@ class Table:
         kept = {name: Stacked([column] * len(parts)) for name, column in self.cells.items()}
         return replace(long, cells={**kept, **long.cells})
 
-    def _fault(self, cells: Cells, row: int) -> Problem:
-        problem = cells.fault(row)
-        return problem._replace(place=problem.place or self.place(row))
+    def _is_in_other_file(self, first: Flags, second: Flags) -> bool:
+        files = self.origins.files.codes
+        return not np.isin(files[first], files[second]).all()
+
+    def _refusal(self, faulty: Flags, explain: Callable[[int], Problem]) -> FigreproError:
+        """One error for a column: its first bad cell, and where the others are."""
+        rows = np.flatnonzero(faulty)
+        message, place, hint = explain(int(rows[0]))
+        if others := len(rows) - 1:
+            _, lines = describe_rows([(self.origins, rows[1:])], _MOST_LINES)
+            message += f"; {others:,} more cell{'s' * (others > 1)} cannot be read either, on {lines}"
+        return error(message, place or self.place(int(rows[0])), hint)
+
+    def _refusal_of_texts(
+        self, column: str, faulty: Flags, explain: Callable[[str], Problem]
+    ) -> FigreproError:
+        def explain_row(row: int) -> Problem:
+            text = self.cells[column].labels(slice(row, row + 1))[0]
+            problem = explain(text)
+            return problem._replace(message=f"`{excerpt(text)}` in column `{column}` {problem.message}")
+
+        return self._refusal(faulty, explain_row)
 
     def _matches(self, name: str) -> list[str]:
         if name in self.cells:
@@ -136,7 +198,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def line_listing(lines: Sequence[int]) -> str:
-    return f"line {lines[0]}" if len(lines) == 1 else f"lines {listing(lines)}"
+    return f"line {lines[0]}" if len(set(lines)) == 1 else f"lines {listing(dict.fromkeys(lines))}"
 
 
 def unshadowed(name: str, columns: Iterable[str]) -> str:

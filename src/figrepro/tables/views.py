@@ -1,13 +1,13 @@
 """Columns made from other columns, which cost nothing until they are used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from figrepro.base.columns import Floats, Labels
 from figrepro.base.errors import Problem
-from figrepro.tables.cells import ALL, Cells, Selection, joined
+from figrepro.tables.cells import ALL, Cells, Selection, StoredCells, TextParser, joined
 
 
 class Picked:
@@ -33,6 +33,12 @@ class Picked:
             range(len(self._column))[rows][row] if isinstance(rows, slice) else int(rows[row])
         )
 
+    def parsed(self, rows: Selection, parser: TextParser) -> Floats:
+        return self._column.parsed(self._narrowed(rows), parser)
+
+    def parts(self) -> Iterator[StoredCells]:
+        return self._column.parts()
+
     def _narrowed(self, rows: Selection) -> Selection:
         if not isinstance(self._rows, slice):
             return self._rows[rows]
@@ -54,7 +60,10 @@ class Stacked:
         return int(self._starts[-1])
 
     def labels(self, rows: Selection) -> Labels:
-        return self._labels.take(rows)
+        if rows is ALL:
+            return self._labels
+        shares, order = self._shared_out(rows)
+        return joined([part.labels(chosen) for part, chosen in shares]).take(order)
 
     def numbers(self, rows: Selection) -> Floats:
         return self._numbers[rows]
@@ -62,6 +71,27 @@ class Stacked:
     def fault(self, row: int) -> Problem:
         part = int(np.searchsorted(self._starts, row, side="right")) - 1
         return self._parts[part].fault(row - int(self._starts[part]))
+
+    def parsed(self, rows: Selection, parser: TextParser) -> Floats:
+        shares, order = self._shared_out(rows)
+        return np.concatenate([part.parsed(chosen, parser) for part, chosen in shares])[order]
+
+    def parts(self) -> Iterator[StoredCells]:
+        return (stored for part in self._parts for stored in part.parts())
+
+    def _shared_out(self, rows: Selection) -> tuple[list[tuple[Cells, Selection]], Selection]:
+        """The rows to ask of each part, and how to put the answers back in the order of `rows`."""
+        if rows is ALL:
+            return [(part, ALL) for part in self._parts], ALL
+        wanted = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows.astype(np.intp)
+        order = np.argsort(wanted, kind="stable")
+        pieces = np.split(wanted[order], np.searchsorted(wanted[order], self._starts[1:-1]))
+        shares: list[tuple[Cells, Selection]] = [
+            (part, piece - start)
+            for part, piece, start in zip(self._parts, pieces, self._starts, strict=False)
+            if len(piece)
+        ]
+        return shares or [(self._parts[0], slice(0))], np.argsort(order, kind="stable")
 
     @cached_property
     def _labels(self) -> Labels:
@@ -90,6 +120,12 @@ class Deferred:
 
     def fault(self, row: int) -> Problem:
         return self._column.fault(row)
+
+    def parsed(self, rows: Selection, parser: TextParser) -> Floats:
+        return self._column.parsed(rows, parser)
+
+    def parts(self) -> Iterator[StoredCells]:
+        return self._column.parts()
 
     @cached_property
     def _column(self) -> Cells:

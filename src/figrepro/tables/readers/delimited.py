@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from figrepro.base.errors import FigreproError, Problem
-from figrepro.tables.notation import is_number
+from figrepro.tables.numerals import is_number
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.readers.grid import HEAD_ROWS, TextRow, header_index, is_blank, is_note, tabulate
 from figrepro.tables.table import DataFile, Table

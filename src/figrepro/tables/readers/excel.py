@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 from figrepro.base.errors import FigreproError, error, listing, suggest, warn
 from figrepro.base.limits import Limit
 from figrepro.tables.cells import number_text
-from figrepro.tables.notation import is_number
+from figrepro.tables.numerals import is_number
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.readers.grid import HEAD_ROWS, TextRow, is_blank, tabulate
 from figrepro.tables.table import DataFile, Table, folded

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from figrepro.base.errors import error, listing, warn
 from figrepro.tables.cells import TextCells, tidy
-from figrepro.tables.notation import SAMPLE_ROWS, NotationFinder, excerpt, is_missing, is_number
+from figrepro.tables.notation import SAMPLE_ROWS, NotationFinder, excerpt
+from figrepro.tables.numerals import is_missing, is_number
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.table import DataFile, Table, distinct, line_listing
 
@@ -122,9 +123,9 @@ class TableBody:
     def column(self, index: int, most: int | None = None) -> list[str]:
         return [row[index] for row in self.rows[:most]]
 
-    def notations(self, delimiter: str, options: ReadOptions) -> NotationFinder:
+    def notations(self, names: Sequence[str], delimiter: str, options: ReadOptions) -> NotationFinder:
         samples = [list(map(tidy, set(self.column(index, SAMPLE_ROWS)))) for index in range(self.width)]
-        return NotationFinder(samples, delimiter, options)
+        return NotationFinder(names, samples, delimiter, options)
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         if len(cells) < self.width:
@@ -158,7 +159,7 @@ def tabulate(
 
 
 def table_of(names: Sequence[str], body: TableBody, options: ReadOptions, delimiter: str = ",") -> Table:
-    notations = body.notations(delimiter, options)
+    notations = body.notations(names, delimiter, options)
     cells = {
         name: TextCells.of(name, body.column(index), partial(notations.of, index))
         for index, name in enumerate(names)

@@ -33,7 +33,7 @@ def json_table(rows: Iterable[JsonRow], source: DataFile, options: ReadOptions) 
         for name, line in row.cell_lines.items():
             cell_lines.setdefault(name, {})[index] = line
     notations = NotationFinder(
-        [list(map(tidy, column[:SAMPLE_ROWS])) for column in texts.values()], ",", options
+        list(texts), [list(map(tidy, column[:SAMPLE_ROWS])) for column in texts.values()], ",", options
     )
     cells = {}
     for index, (name, key) in enumerate(zip(distinct(map(tidy, texts)), list(texts), strict=True)):

@@ -14,7 +14,8 @@ import pyarrow.csv
 
 from figrepro.base.columns import Flags, Floats, Integers, Labels
 from figrepro.base.errors import FigreproError
-from figrepro.tables.notation import MISSING, Notation
+from figrepro.tables.notation import Notation
+from figrepro.tables.numerals import MISSING
 from figrepro.tables.readers.delimited import records, split_lines
 from figrepro.tables.readers.grid import TableBody
 from figrepro.tables.table import DataFile

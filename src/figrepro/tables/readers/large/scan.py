@@ -7,7 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from figrepro.base.errors import error
-from figrepro.tables.notation import SAMPLE_ROWS, Notation, is_number
+from figrepro.tables.notation import SAMPLE_ROWS, Notation
+from figrepro.tables.numerals import is_number
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.readers.delimited import (
     OpenQuoteError,
@@ -41,7 +42,7 @@ class Scanner:
         self.names = header.names
         self._first_line = below[0].line if below else None
         self.sample = TableBody(len(self.names), source).extend(below)
-        self.notation = cache(self.sample.notations(self._delimiter, options).of)
+        self.notation = cache(self.sample.notations(self.names, self._delimiter, options).of)
         self.spans: list[BlockRun] = []
 
     def __len__(self) -> int:

@@ -4,14 +4,24 @@ One pass reads the columns that are wanted, each in the form that its first rows
 column or form, such as the text of a bad cell, is read from the file again on request.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
 from figrepro.base.columns import Flags, Floats, Labels
 from figrepro.base.errors import Problem
-from figrepro.tables.cells import MOST_NAMES, Selection, compacted, tidy, too_many_names
-from figrepro.tables.notation import Notation, is_missing, is_number
+from figrepro.tables.cells import (
+    ALL,
+    MOST_NAMES,
+    Selection,
+    StoredCells,
+    TextParser,
+    compacted,
+    tidy,
+    too_many_names,
+)
+from figrepro.tables.notation import SAMPLE_ROWS, Notation
+from figrepro.tables.numerals import is_missing, is_number
 from figrepro.tables.readers.grid import warn_of_short_rows
 from figrepro.tables.readers.large.scan import Scanner
 from figrepro.tables.table import Table, folded
@@ -92,7 +102,7 @@ class _NameGatherer:
         return Labels(np.concatenate(self._blocks), tuple(self._codes))
 
 
-class _FileCells:
+class _FileCells(StoredCells):
     def __init__(self, file: Scanner, index: int, numbers: Floats | None, labels: Labels | None) -> None:
         self._file = file
         self._index = index
@@ -104,11 +114,10 @@ class _FileCells:
 
     def labels(self, rows: Selection) -> Labels:
         if self._labels is None:
-            chosen = np.zeros(len(self), np.bool_)
-            chosen[rows] = True
+            chosen, order = self._chosen(rows)
             if not chosen.all():
                 # As text, the whole column could be millions of strings.
-                return self._read_labels(chosen).take(np.cumsum(chosen, dtype=np.uint32)[rows] - 1)
+                return self._read_labels(chosen).take(order)
             self._labels = self._read_labels(chosen)
         return self._labels.take(rows)
 
@@ -119,10 +128,34 @@ class _FileCells:
 
     def fault(self, row: int) -> Problem:
         text = self.labels(slice(row, row + 1))[0]
-        return self._file.notation(self._index).explain(text, self._file.names[self._index])
+        return self.notation.explain(text, self._file.names[self._index])
+
+    @property
+    def notation(self) -> Notation:
+        return self._file.notation(self._index)
+
+    def sample(self) -> Iterable[str]:
+        return map(tidy, self._file.sample.column(self._index, SAMPLE_ROWS))
+
+    def parsed(self, rows: Selection, parser: TextParser) -> Floats:
+        if self._labels is not None:
+            return super().parsed(rows, parser)
+        chosen, order = self._chosen(rows)
+        blocks = [
+            parser(tuple(map(tidy, cells.names)), self.notation)[cells.codes] for cells in self._texts(chosen)
+        ]
+        return np.concatenate(blocks or [parser((), self.notation)])[order]
+
+    def _chosen(self, rows: Selection) -> tuple[Flags, Selection]:
+        """Which rows to read, and how to put them in the order of `rows`."""
+        chosen = np.zeros(len(self), np.bool_)
+        chosen[rows] = True
+        if isinstance(rows, slice) and (rows.step or 1) > 0:
+            return chosen, ALL
+        return chosen, np.cumsum(chosen, dtype=np.uint32)[rows] - 1
 
     def _read_numbers(self) -> Floats:
-        notation = self._file.notation(self._index)
+        notation = self.notation
         if self._labels is not None:
             return _parsed(self._labels, notation)
         numbers = _NumberGatherer(notation)
@@ -131,13 +164,17 @@ class _FileCells:
         return numbers.result()
 
     def _read_labels(self, chosen: Flags) -> Labels:
-        """Parses only the blocks that hold a chosen row."""
-        spans = [span for span in self._file.spans if chosen[span.rows.start : span.rows.stop].any()]
         names = _NameGatherer()
-        for span, block in self._file.later_pass([self._index], [], spans):
-            cells = block.columns[self._index]
-            assert isinstance(cells, Labels)
-            names.add(compacted(cells.take(chosen[span.rows.start : span.rows.stop])))
+        for cells in self._texts(chosen):
+            names.add(cells)
             if names.overflowed:
                 raise too_many_names(self._file.names[self._index])
         return names.result()
+
+    def _texts(self, chosen: Flags) -> Iterator[Labels]:
+        """The chosen cells, not yet tidied, from only the blocks that hold one."""
+        spans = [span for span in self._file.spans if chosen[span.rows.start : span.rows.stop].any()]
+        for span, block in self._file.later_pass([self._index], [], spans):
+            cells = block.columns[self._index]
+            assert isinstance(cells, Labels)
+            yield compacted(cells.take(chosen[span.rows.start : span.rows.stop]))
