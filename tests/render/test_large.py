@@ -5,7 +5,7 @@ import pandas as pd
 from PIL import Image
 
 import figrepro
-from figrepro.render.layout import page as layout
+from figrepro.render.marks.line import LineRenderer
 
 NOISE = np.random.default_rng(0)
 
@@ -32,7 +32,7 @@ def test_thinning_changes_under_a_thousandth_of_the_pixels(monkeypatch):
         return np.asarray(Image.open(io.BytesIO(png)).convert("L"), dtype=float)
 
     thinned = pixels()
-    monkeypatch.setattr(layout, "thinned", lambda mark, x, y: mark)
+    monkeypatch.setattr(LineRenderer, "thinned", lambda self, view: self.mark)
     assert np.abs(thinned - pixels()).sum() > 0
     assert (np.abs(thinned - pixels()) > 128).mean() < 1e-3
 

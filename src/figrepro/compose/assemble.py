@@ -10,7 +10,19 @@ from figrepro.base.errors import Place, Problems, error, warn
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, restyled
 from figrepro.compose.grouping import are_numbers
-from figrepro.scene import Arrangement, Axis, Legend, Look, Numbers, Page, Panel, Scene
+from figrepro.scene import (
+    Arrangement,
+    ColorScale,
+    Layer,
+    Legend,
+    Look,
+    Numbers,
+    Page,
+    Panel,
+    Scale,
+    Scene,
+    scale_for,
+)
 from figrepro.scene.marks import Rule, Style
 from figrepro.scene.text import exact, join
 from figrepro.spec.appearance import GridOptions, LegendOptions, PanelOptions, ReferenceLine
@@ -40,10 +52,10 @@ def compose(options: Options, data: Dataset, sheet: Sheet, page: Page) -> Scene:
     for index, drawing in enumerate(sheet.panels):
         own_rules = [rule for name, rule in rules if name in (None, drawing.name)]
         override = overrides.get(drawing.name, PanelOptions())
-        panels.append(_panel(drawing, index, arranged, override, own_rules, omitted))
+        panels.append(_panel(drawing, index, arranged, override, own_rules, omitted, sheet.color))
     measures = [("x", sheet.on_x, [p.x for p in panels]), ("y", sheet.on_y, [p.y for p in panels])]
-    if sheet.color_bar:
-        measures.append(("value", ("value",), [sheet.color_bar.axis] * len(panels)))
+    if sheet.color:
+        measures.append(("value", ("value",), [sheet.color] * len(panels)))
     for key, names, axes in measures:
         with problems.gather():
             _check_axis(options, data, zip(panels, axes, strict=True), key, names)
@@ -61,7 +73,6 @@ def compose(options: Options, data: Dataset, sheet: Sheet, page: Page) -> Scene:
         legend=Legend(legend.position, legend.columns, legend.frame, legend.at, _legend_title(legend, data)),
         arrangement=Arrangement(arranged.columns, arranged.share, arranged.repeat_labels),
         look=Look(grid.axis, grid.dash, grid_color, options.frame, options.tick_direction),
-        color_bar=sheet.color_bar,
     )
 
 
@@ -87,6 +98,7 @@ def _panel(
     override: PanelOptions,
     rules: list[Rule],
     omitted: set[str],
+    color: ColorScale | None,
 ) -> Panel:
     title = override.title if override.title is not None else drawing.name if arranged.titles else ""
     if arranged.tags:
@@ -94,18 +106,25 @@ def _panel(
         title = join(f"({letters}) ", title) if title else f"({letters})"
     return Panel(
         name=drawing.name,
-        x=restyled(drawing.x, override.x),
-        y=restyled(drawing.y, override.y),
-        marks=(*drawing.marks, *rules),
-        numbers=tuple(drawing.numbers),
-        entries=tuple(entry for entry in drawing.entries if entry.series not in omitted),
+        scales={
+            "x": scale_for(restyled(drawing.x, override.x)),
+            "y": scale_for(restyled(drawing.y, override.y)),
+        }
+        | ({"color": color} if color else {}),
+        layers=(
+            Layer(
+                (*drawing.marks, *rules),
+                tuple(drawing.numbers),
+                tuple(entry for entry in drawing.entries if entry.series not in omitted),
+            ),
+        ),
         title=title,
         legend_position=override.legend,
     )
 
 
 def _check_axis(
-    options: Options, data: Dataset, axes: Iterable[tuple[Panel, Axis]], key: str, names: tuple[str, ...]
+    options: Options, data: Dataset, axes: Iterable[tuple[Panel, Scale]], key: str, names: tuple[str, ...]
 ) -> None:
     """Refuse what a log axis cannot show, and warn of what the stated limits cut off."""
     unloggable: list[tuple[Numbers, str, Flags]] = []
@@ -114,12 +133,12 @@ def _check_axis(
         low, high = axis.limits
         if low is not None and high is not None and low > high:
             low, high = high, low
-        if axis.scale != "linear":
+        if axis.log_base:
             _check_log_settings(panel, axis, key, options.place(key))
         for block in panel.numbers:
             for name in filter(block.columns.__contains__, names):
                 values = block.columns[name]
-                if axis.scale != "linear":
+                if axis.log_base:
                     # A spread may reach below zero; it then runs off the axis like any other excess.
                     (outside if name == "low" else unloggable).append((block, name, values <= 0))
                 if low is not None:
@@ -133,7 +152,7 @@ def _check_axis(
         warn(f"outside the limits of the {key} axis: {found[1]}", found[0], "Widen or remove `limits`.")
 
 
-def _check_log_settings(panel: Panel, axis: Axis, key: str, place: Place) -> None:
+def _check_log_settings(panel: Panel, axis: Scale, key: str, place: Place) -> None:
     if axis.categories:
         raise error(f"the {key} axis holds names, so it has no scale", place, "Remove `scale`.")
     rules = [mark.value for mark in panel.marks if isinstance(mark, Rule) and mark.axis == key]

@@ -33,7 +33,7 @@ class Dataset:
         return (series for panel in self.panels.values() for series in panel)
 
     def style(self, series: str, **defaults: object) -> Style:
-        """A series' style: the spec's wishes, over the kind's `defaults`, over its turn in the palette."""
+        """A series' style: the spec's settings, over the kind's `defaults`, over its turn in the palette."""
         markers = [marker for marker in MARKERS if marker != "none"]
         turn = {"marker": markers[self.series_names.index(series) % len(markers)]}
         return Style(**{**turn, **defaults, **self.styles[series]})  # type: ignore[arg-type]
@@ -173,6 +173,8 @@ def _styles(
             for alias, name in (aliases or {"": ""}).items():
                 if matches(alias, pattern):
                     styles[name] |= layer[pattern].model_dump(exclude_none=True)
+    for style in styles.values():
+        style["stated"] = frozenset(style)
     taken = {style.get("color") for style in styles.values()}
     free = [color for color in PALETTE if color not in taken] or PALETTE
     for turn, style in enumerate(style for style in styles.values() if "color" not in style):

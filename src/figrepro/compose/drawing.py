@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from figrepro.scene import Axis, ColorBar, Entry, Numbers
+from figrepro.scene import Axis, ColorScale, Entry, Numbers
 from figrepro.scene.marks import Mark, Notes, Style
 from figrepro.spec.channels import AxisOptions
 
@@ -32,7 +32,7 @@ class Sheet:
     panels: Sequence[Drawing]
     on_x: tuple[str, ...] = ("x",)
     on_y: tuple[str, ...] = ("y", "low", "high")
-    color_bar: ColorBar | None = None
+    color: ColorScale | None = None
 
     @property
     def is_wide(self) -> bool:

@@ -11,7 +11,7 @@ from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
 from figrepro.compose.grouping import split
 from figrepro.compose.registry import Kind
-from figrepro.scene import ColorBar
+from figrepro.scene import ColorScale
 from figrepro.scene.marks import Cells, Style
 from figrepro.spec.channels import Categories, Channel
 from figrepro.spec.fields import ColorMap, LabelFormat
@@ -45,8 +45,8 @@ def draw(options: HeatmapOptions, data: Dataset) -> Sheet:
             row = replace(cells.take(members), name=cells.names["y"].names[code])
             panel.numbers.append(row.numbers("value", "n", at=row.names["x"]))
         panels.append(panel)
-    color_bar = ColorBar(axis(options.value, data.headings["value"]), options.colors)
-    return Sheet(panels, on_x=(), on_y=(), color_bar=color_bar)
+    color = ColorScale.of(axis(options.value, data.headings["value"]), options.colors)
+    return Sheet(panels, on_x=(), on_y=(), color=color)
 
 
 KIND = Kind(HeatmapOptions, draw)

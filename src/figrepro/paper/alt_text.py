@@ -18,8 +18,8 @@ def headline(scene: Scene) -> str:
     if scene.title:
         opening += f' titled "{_plain(scene.title)}"'
     x, y = _plain(first.x.label), _plain(first.y.label)
-    if scene.color_bar:
-        opening += f" of {_plain(scene.color_bar.axis.label) or 'values'} by {x or 'column'} and {y or 'row'}"
+    if first.color:
+        opening += f" of {_plain(first.color.label) or 'values'} by {x or 'column'} and {y or 'row'}"
     elif first.x.categories or first.y.categories:
         names, measure = (first.x.categories, y) if first.x.categories else (first.y.categories, x)
         opening += f" of {measure or 'values'} for {listing(map(_plain, names), 6)}"

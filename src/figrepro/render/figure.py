@@ -1,30 +1,37 @@
 """A planned layout as a matplotlib Figure. Nothing here decides where anything goes."""
 
+from contextlib import nullcontext
+from dataclasses import dataclass
 from typing import Any
 
 from matplotlib import patheffects
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis as MatplotlibAxis
-from matplotlib.axis import YAxis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter, NullLocator
 from matplotlib.transforms import Transform
 
-from figrepro.render.artists import Brush, Painter
-from figrepro.render.geometry import Box, Label
+from figrepro.render.axes import set_axis, set_label, set_range, set_ticks
+from figrepro.render.brush import DATA, Brush
+from figrepro.render.geometry import Box, Label, Projection
+from figrepro.render.layout.color_bars import ColorBarPlan
+from figrepro.render.layout.insets import zoom_outline
 from figrepro.render.layout.legends import LegendPlan
-from figrepro.render.layout.page import ColorBarPlan, Layout
-from figrepro.render.layout.panels import LABEL_PAD, PanelPlan, tick_depth
+from figrepro.render.layout.page import Layout
+from figrepro.render.layout.panels import TITLE_PAD
+from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.point_labels import leader_end
-from figrepro.render.layout.ticks import Ticks, minor_ticks
+from figrepro.render.marks import renderer_of
+from figrepro.render.marks.base import Canvas
 from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
-from figrepro.scene import Scene
+from figrepro.scene import ColorScale, Inset, Scene
+
+_GUIDE = "#888888"  # Of leader lines, and the outline of a zoom.
+_LAYER_STEP = 1e-4  # Keeps a mark between the grid and the frame, whatever its style's `layer`.
 
 
 class ThemedFigure(Figure):
@@ -43,19 +50,82 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
     figure = ThemedFigure(figsize=(layout.width / 72 + 1e-10, layout.height / 72 + 1e-10), dpi=scene.page.dpi)
     figure.theme = theme
     FigureCanvasAgg(figure)
-    brush = Brush(theme, opaque)
-
-    def add_axes(box: Box) -> Axes:
-        x, y = layout.width, layout.height
-        return figure.add_axes(
-            (box.left / x, box.bottom / y, (box.right - box.left) / x, (box.top - box.bottom) / y)
+    builder = _Builder(figure, scene, layout, opaque)
+    # The panels come first among the figure's axes, so that `axes[n]` is the nth.
+    panels = [builder.new_axes(box, plan) for plan, box in zip(layout.panels, layout.boxes, strict=True)]
+    for axes, plan, box, title_pad in zip(
+        panels, layout.panels, layout.boxes, layout.title_pads, strict=True
+    ):
+        builder.fill(axes, plan, box, title_pad)
+    for bar in layout.color_bars:
+        builder.add_color_bar(bar)
+    if layout.legend:
+        builder.add_legend(figure, layout.legend, (layout.width, layout.height), figure.transFigure, theme)
+    if layout.title:
+        y = layout.title.box.centre[1] / layout.height
+        figure.suptitle(for_matplotlib(layout.title.text), y=y, va="center", size=theme.em)
+    for label in layout.shared_labels:
+        x, y = label.box.centre
+        figure.text(
+            x / layout.width,
+            y / layout.height,
+            for_matplotlib(label.text),
+            ha="center",
+            va="center",
+            rotation=90 * label.turned,
         )
+    if scene.page.venue.font_mode == "outline":
+        for text in figure.findobj(Text):
+            text.set_path_effects([patheffects.Normal()])  # Any path effect draws glyphs as shapes.
+    return figure
+
+
+@dataclass(frozen=True)
+class _Builder:
+    figure: ThemedFigure
+    scene: Scene
+    layout: Layout
+    opaque: bool
+
+    def new_axes(self, box: Box, plan: PanelPlan | None = None) -> Axes:
+        x, y = self.layout.width, self.layout.height
+        place = (box.left / x, box.bottom / y, (box.right - box.left) / x, (box.top - box.bottom) / y)
+        with self._themed(plan):
+            return self.figure.add_axes(place, label=plan.panel.name if plan else "")
+
+    def fill(self, axes: Axes, plan: PanelPlan, box: Box, title_pad: float) -> None:
+        panel, theme = plan.panel, plan.theme
+        with self._themed(plan):
+            by_scale = {"y": axes}
+            set_axis(axes, plan, "x")
+            set_axis(axes, plan, "y")
+            if "right" in plan.axes:
+                by_scale["right"] = self._right_axes(box, plan)
+            if panel.x.categories and panel.y.categories:
+                axes.spines[:].set_visible(False)
+            axes.set_title(for_matplotlib(plan.title), y=1, pad=title_pad, size=theme.em, va="bottom")
+            self._draw_marks(by_scale, plan)
+            for label in filter(None, (*plan.labels, plan.row_title)):
+                _add_label(axes, label, plan)
+            if plan.legend:
+                self.add_legend(axes, plan.legend, (plan.x.length, plan.y.length), axes.transAxes, theme)
+        for inset in plan.insets:
+            inner = inset.box.shifted(box.left, box.bottom)
+            self.fill(self.new_axes(inner, inset.plan), inset.plan, inner, TITLE_PAD * inset.plan.theme.em)
+            if isinstance(place := inset.plan.panel.place, Inset) and place.is_zoom:
+                for line in zoom_outline(plan, inset):
+                    _add_guide(axes, plan, *line.T)
 
     def add_legend(
-        owner: Axes | Figure, legend: LegendPlan, size: tuple[float, float], frame: Transform
+        self,
+        owner: Axes | Figure,
+        legend: LegendPlan,
+        size: tuple[float, float],
+        frame: Transform,
+        theme: Theme,
     ) -> None:
         drawn = owner.legend(
-            [brush.handle(entry) for entry in legend.entries],
+            [Brush(theme, self.opaque).handle(entry) for entry in legend.entries],
             [for_matplotlib(entry.label) for entry in legend.entries],
             loc="center",
             bbox_to_anchor=(legend.centre[0] / size[0], legend.centre[1] / size[1]),
@@ -65,132 +135,71 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
             title=for_matplotlib(legend.title) or None,
             title_fontsize=theme.small,
             # Without a frame, a white ground still keeps grid lines out of the text.
-            frameon=scene.legend.frame or (owner is not figure and scene.look.grid != "none"),
-            edgecolor="#cccccc" if scene.legend.frame else "none",
+            frameon=legend.frame or (owner is not self.figure and theme.look.grid != "none"),
+            edgecolor="#cccccc" if legend.frame else "none",
             framealpha=1,
             borderaxespad=0,
             **legend.spacing,
         )
         drawn.get_frame().set_linewidth(0.5)
-        drawn.set_zorder(5 if scene.legend.frame else 0.55)  # Over the grid, but never over data.
+        drawn.set_zorder(5 if legend.frame else 0.55)  # Over the grid, but never over data.
 
-    bar = layout.color_bar
-    colors = ScalarMappable(_norm(bar), bar.colors) if bar else None
-    for plan, box, title_pad in zip(layout.panels, layout.boxes, layout.title_pads, strict=True):
-        axes = add_axes(box)
-        _set_up(axes, plan, title_pad, theme)
-        painter = Painter(axes, plan.x, plan.y, brush, colors)
-        for mark in plan.panel.marks:
-            painter.draw(mark, scene.series.index(mark.series) if mark.series in scene.series else 0)
-        for label in plan.labels:
-            _add_label(axes, label, plan, theme)
-        if plan.legend:
-            add_legend(axes, plan.legend, (plan.x.length, plan.y.length), axes.transAxes)
-    if bar and colors:
-        _add_color_bar(add_axes(bar.box), bar, colors, theme)
-    if layout.legend:
-        add_legend(figure, layout.legend, (layout.width, layout.height), figure.transFigure)
-    if layout.title:
-        y = layout.title.box.centre[1] / layout.height
-        figure.suptitle(for_matplotlib(layout.title.text), y=y, va="center", size=theme.em)
-    if scene.page.venue.font_mode == "outline":
-        for text in figure.findobj(Text):
-            text.set_path_effects([patheffects.Normal()])  # Any path effect draws glyphs as shapes.
-    return figure
+    def add_color_bar(self, bar: ColorBarPlan) -> None:
+        axes = self.new_axes(bar.box)
+        self.figure.colorbar(_colors(bar.projection), cax=axes).outline.set_visible(False)
+        set_ticks(axes.yaxis, bar.axis.ticks, [])
+        set_label(axes.yaxis, bar.axis, "right", bar.box.right - bar.box.left, self.figure.theme)
 
+    def _themed(self, plan: PanelPlan | None) -> Any:
+        return plan.theme.applied() if plan and plan.theme != self.figure.theme else nullcontext()
 
-def _set_up(axes: Axes, plan: PanelPlan, title_pad: float, theme: Theme) -> None:
-    panel, em = plan.panel, theme.em
-    for key, wishes, scale, ticks in (
-        ("x", panel.x, plan.x, plan.x_ticks),
-        ("y", panel.y, plan.y, plan.y_ticks),
-    ):
-        axis = getattr(axes, f"{key}axis")
-        if scale.is_log:
-            getattr(axes, f"set_{key}scale")("log", base=2 if wishes.scale == "log2" else 10)
-        getattr(axes, f"set_{key}lim")(scale.start, scale.end)
-        if theme.look.grid in (key, "both") and not wishes.categories:
-            axis.grid(True)
-        if ticks.pushed:
-            axis.set_tick_params(pad=theme.tick_pad + ticks.pushed)
-        _set_ticks(axis, ticks, minor_ticks(wishes, scale, ticks.values))
-    if plan.x_ticks.angle:
-        anchor = {
-            "ha": "right",
-            "va": "top" if plan.x_ticks.angle == 45 else "center",
-            "rotation_mode": "anchor",
-        }
-        for label in axes.get_xticklabels():
-            label.set(rotation=plan.x_ticks.angle, **anchor)
-    if panel.x.categories and panel.y.categories:
+    def _right_axes(self, box: Box, plan: PanelPlan) -> Axes:
+        axes = self.new_axes(box, plan)
+        axes.patch.set_visible(False)
+        axes.xaxis.set_visible(False)
         axes.spines[:].set_visible(False)
+        axes.spines["right"].set_visible(True)
+        axes.yaxis.tick_right()
+        axes.yaxis.set_label_position("right")
+        set_range(axes, "x", plan.x)
+        set_axis(axes, plan, "right")
+        return axes
 
-    # Fixed positions spare matplotlib from measuring every tick label on each save.
-    axes.set_xlabel(for_matplotlib(plan.x_label))
-    axes.xaxis.set_label_coords(0.5, -(tick_depth(plan.x_ticks, theme) + LABEL_PAD * em) / plan.y.length)
-    axes.set_ylabel(for_matplotlib(plan.y_label))
-    axes.yaxis.set_label_coords(-(tick_depth(plan.y_ticks, theme) + LABEL_PAD * em) / plan.x.length, 0.5)
-    axes.set_title(for_matplotlib(plan.title), y=1, pad=title_pad, size=em, va="bottom")
-
-
-def merge_minor_ticks(figure: Figure) -> None:
-    """Draw each axis's minor ticks as one artist, not five for each: the same picture in half the time.
-
-    Only for a figure that stays ours, as they no longer follow changes to the axis.
-    """
-    for axes in figure.axes:
-        for order, axis in enumerate((axes.xaxis, axes.yaxis)):
-            # The y grid is still to be drawn over the ticks of x.
-            axis.set_zorder(axis.get_zorder() + order / 100)
-            if not len(along := axis.get_minorticklocs()):
-                continue
-            edge = [0] * len(along)
-            ticks = Line2D(edge, along) if isinstance(axis, YAxis) else Line2D(along, edge)
-            ticks.update_from(axis.get_minor_ticks(1)[0].tick1line)
-            ticks.set(zorder=axis.get_zorder() + 0.005, clip_on=False)
-            axes.add_artist(ticks)
-            axis.set_minor_locator(NullLocator())
+    def _draw_marks(self, by_scale: dict[str, Axes], plan: PanelPlan) -> None:
+        brush, series = Brush(plan.theme, self.opaque), self.scene.series
+        colors = _colors(plan.slot.projections["color"]) if "color" in plan.slot.projections else None
+        for layer in plan.panel.layers:
+            view = plan.slot.view(layer)
+            for mark in layer.marks:
+                renderer, turn = renderer_of(mark), series.index(mark.series) if mark.series in series else 0
+                common = {"zorder": renderer.depth + mark.style.layer * _LAYER_STEP, "label": DATA}
+                renderer.draw(Canvas(by_scale[layer.y], view, brush, colors, turn, common))
 
 
-def _set_ticks(axis: MatplotlibAxis, ticks: Ticks, minor: list[float]) -> None:
-    axis.set_major_locator(FixedLocator(ticks.values))
-    axis.set_major_formatter(FixedFormatter([for_matplotlib(label) for label in ticks.labels]))
-    axis.set_minor_locator(FixedLocator(minor))
-    axis.set_minor_formatter(NullFormatter())
-    if isinstance(axis, YAxis):
-        for tick in axis.get_major_ticks():
-            for label in (tick.label1, tick.label2):
-                label.set(verticalalignment="center", multialignment="right")
-
-
-def _add_label(axes: Axes, label: Label, plan: PanelPlan, theme: Theme) -> None:
+def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
     x, y = label.box.centre
     axes.text(
         float(plan.x.invert(x)),
         float(plan.y.invert(y)),
         for_matplotlib(label.text),
         color=label.color,
-        size=theme.small,
+        size=plan.theme.small,
         ha="center",
         va="center",
         rotation=90 * label.turned,
         bbox=label.ground and {"facecolor": label.ground, "edgecolor": "none", "pad": 0.5},
     )
     if label.leader:
-        across, up = zip(label.leader, leader_end(label), strict=True)
-        leader = Line2D(plan.x.invert(across), plan.y.invert(up), color="#888888", linewidth=0.5, zorder=1.5)
-        axes.add_artist(leader)
+        _add_guide(axes, plan, *zip(label.leader, leader_end(label), strict=True))
 
 
-def _norm(bar: ColorBarPlan) -> Normalize:
-    low, high = sorted((bar.scale.start, bar.scale.end))
-    return LogNorm(low, high) if bar.scale.is_log else Normalize(low, high)
+def _add_guide(axes: Axes, plan: PanelPlan, across: Any, up: Any) -> None:
+    axes.add_artist(Line2D(plan.x.invert(across), plan.y.invert(up), color=_GUIDE, linewidth=0.5, zorder=1.5))
 
 
-def _add_color_bar(axes: Axes, bar: ColorBarPlan, colors: ScalarMappable, theme: Theme) -> None:
-    drawn = axes.figure.colorbar(colors, cax=axes)
-    drawn.outline.set_visible(False)
-    _set_ticks(axes.yaxis, bar.ticks, [])
-    axes.set_ylabel(for_matplotlib(bar.label))
-    reach = tick_depth(bar.ticks, theme) + LABEL_PAD * theme.em
-    axes.yaxis.set_label_coords(1 + reach / (bar.box.right - bar.box.left), 0.5)
+def _colors(projection: Projection) -> ScalarMappable:
+    assert isinstance(projection.scale, ColorScale)
+    low, high = sorted((projection.start, projection.end))
+    return ScalarMappable(
+        (LogNorm if projection.scale.log_base else Normalize)(low, high), projection.scale.colors
+    )

@@ -1,12 +1,14 @@
 """From data units to points, and boxes on the page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from figrepro.base.columns import Flags, Floats
+from figrepro.render.theme import Theme
+from figrepro.scene import Scale
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Projection:
 
     start: float
     end: float
-    is_log: bool
+    scale: Scale = field(compare=False)
     length: float = 1.0
 
     def __call__(self, values: ArrayLike) -> Floats:
@@ -26,7 +28,7 @@ class Projection:
     def invert(self, points: ArrayLike) -> Floats:
         start, end = self._straight(self.start), self._straight(self.end)
         straight = start + np.asarray(points, dtype=float) * ((end - start) / self.length)
-        return np.asarray(10 ** np.clip(straight, -300, 300) if self.is_log else straight, dtype=float)
+        return np.asarray(self.scale.backward(straight), dtype=float)
 
     def shows(self, points: Floats) -> Flags:
         return (points >= -1e-6 * self.length) & (points <= (1 + 1e-6) * self.length)
@@ -38,8 +40,27 @@ class Projection:
         return replace(self, start=start if before else self.start, end=end if after else self.end)
 
     def _straight(self, values: ArrayLike) -> Floats:
-        values = np.asarray(values, dtype=float)
-        return np.log10(np.maximum(values, 1e-300)) if self.is_log else values
+        return self.scale.forward(np.asarray(values, dtype=float))
+
+    def floored(self, values: Floats) -> Floats:
+        """On a log axis, what reaches down to zero is drawn from just beyond the limit."""
+        return np.maximum(values, min(self.start, self.end) / 10) if self.scale.log_base else values
+
+
+class View(NamedTuple):
+    """How a layer's values become points of its panel, and colours."""
+
+    x: Projection
+    y: Projection
+    theme: Theme
+    color: Projection | None = None
+
+    def shows(self, x: Floats, y: Floats) -> Flags:
+        return self.x.shows(self.x(x)) & self.y.shows(self.y(y))
+
+    def oriented(self, horizontal: bool) -> tuple[Projection, Projection]:
+        """The axis along which bars stand in a row, and the one along which they grow."""
+        return (self.y, self.x) if horizontal else (self.x, self.y)
 
 
 class Box(NamedTuple):
@@ -55,6 +76,9 @@ class Box(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def shifted(self, across: float, up: float) -> "Box":
+        return Box(self.left + across, self.bottom + up, self.right + across, self.top + up)
 
     def padded(self, pad: float) -> "Box":
         return Box(self.left - pad, self.bottom - pad, self.right + pad, self.top + pad)
@@ -82,3 +106,10 @@ class Label(NamedTuple):
     turned: bool = False
     ground: str | None = None  # A colour behind it, to keep a hatch out of the text.
     leader: tuple[float, float] | None = None  # The point that a line joins it to.
+
+
+class Callout(NamedTuple):
+    """A text that is free to go wherever there is room."""
+
+    candidates: list[Label]  # Best first.
+    point: tuple[float, float] | None = None  # What it names, which other labels keep away from.

@@ -1,7 +1,7 @@
 """Measuring a figure's artists after a draw, so that lint does not have to trust the plan."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,11 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from figrepro.base.columns import Floats
-from figrepro.render.artists import DATA
+from figrepro.render.brush import DATA
 from figrepro.scene.measured import DrawnText, Measured
 
 
-def measure_figure(figure: Figure, panel_names: Sequence[str]) -> Measured:
+def measure_figure(figure: Figure) -> Measured:
     renderer = figure.canvas.get_renderer()  # type: ignore[attr-defined]
     points = 72 / figure.dpi
     legends = [*figure.legends, *filter(None, (axes.get_legend() for axes in figure.axes))]
@@ -38,11 +38,10 @@ def measure_figure(figure: Figure, panel_names: Sequence[str]) -> Measured:
         if text.get_visible() and text.get_text().strip()
     )
     boxes = [legend.get_window_extent(renderer) for legend in legends]
-    covered = tuple(
-        name
-        for name, axes in zip(panel_names, figure.axes, strict=False)
-        if any(_covers_data(box, axes, figure.dpi / 72) for box in boxes)
+    covering = (
+        axes for axes in figure.axes if any(_covers_data(box, axes, figure.dpi / 72) for box in boxes)
     )
+    covered = tuple(dict.fromkeys(str(axes.get_label()) for axes in covering))
     thinnest = min((width for axes in figure.axes for width in _line_widths(axes)), default=None)
     return Measured(figure.get_figwidth() * 72, figure.get_figheight() * 72, drawn, thinnest, covered)
 

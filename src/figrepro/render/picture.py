@@ -8,7 +8,8 @@ from matplotlib import ft2font
 from figrepro import __version__
 from figrepro.base.errors import warn
 from figrepro.render import export
-from figrepro.render.figure import ThemedFigure, build_figure, merge_minor_ticks
+from figrepro.render.axes import merge_minor_ticks
+from figrepro.render.figure import ThemedFigure, build_figure
 from figrepro.render.layout.page import lay_out
 from figrepro.render.measure import measure_figure
 from figrepro.render.text.fonts import Typeface
@@ -74,5 +75,4 @@ class Picture:
         return self._figure
 
     def _measure(self) -> None:
-        names = [panel.name for panel in self._scene.panels]
-        self._measured = self._measured or measure_figure(self._shared_figure(), names)
+        self._measured = self._measured or measure_figure(self._shared_figure())

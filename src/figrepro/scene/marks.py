@@ -1,6 +1,6 @@
 """The few primitives that every kind is drawn with. Positions are in data units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from figrepro.base.columns import Floats
@@ -20,6 +20,8 @@ class Style:
     line_width: float | None = None
     marker_size: float | None = None
     layer: int = 0
+    # The fields that the spec set. Layout may improve on the others, which fails no baseline.
+    stated: frozenset[str] = field(default=frozenset(), compare=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from figrepro.base.errors import error, suggest
+from figrepro.base.zones import zone_named
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 FROM_SUPERSCRIPTS = str.maketrans(SUPERSCRIPTS, "0123456789-")
@@ -15,35 +18,97 @@ NUMBER_FORMAT = re.compile(r"\+?,?(\.1?\d)?[efg%]|\+?,?d")
 _FIELD = re.compile(r"\{([A-Za-z_]\w*)(?::([^{}]*))?\}")
 
 
-class Markup(str):
-    """Text from a spec in which `$…$` is math. Every other `str` is drawn exactly as it is."""
+class Run(NamedTuple):
+    """A stretch of text in one style. Math is held without its dollars."""
 
-    __slots__ = ()
+    text: str
+    is_math: bool = False
+    is_bold: bool = False
+    is_italic: bool = False
+
+
+class Markup(str):
+    """Text from a spec, made of styled runs. Every other `str` is one plain run, drawn exactly as it is.
+
+    As a string it has no emphasis, so a name is the same name in bold.
+    """
+
+    runs: tuple[Run, ...]
+
+    def __new__(cls, runs: Sequence[Run]) -> "Markup":
+        has_math = any(run.is_math for run in runs)
+        text = super().__new__(cls, "".join(_with_dollars(run) if has_math else run.text for run in runs))
+        text.runs = tuple(runs)
+        return text
+
+    def __getnewargs__(self) -> tuple[tuple[Run, ...]]:  # type: ignore[override]
+        return (self.runs,)
+
+
+def runs_of(text: str) -> tuple[Run, ...]:
+    return text.runs if isinstance(text, Markup) else (Run(text),)
+
+
+def from_runs(runs: Iterable[Run]) -> str:
+    """The simplest text with those runs: a plain `str` if none has a style."""
+    merged: list[Run] = []
+    for run in runs:
+        if merged and not run.is_math and run[1:] == merged[-1][1:]:
+            merged[-1] = run._replace(text=merged[-1].text + run.text)
+        elif run.text:
+            merged.append(run)
+    return Markup(merged) if any(any(run[1:]) for run in merged) else "".join(run.text for run in merged)
 
 
 def from_spec(text: str) -> str:
-    dollars = len(_DOLLAR.findall(text))
-    return Markup(text) if dollars and dollars % 2 == 0 else text.replace(r"\$", "$")
+    """Text as a spec writes it, where `$…$` is math."""
+    parts = _DOLLAR.split(text)
+    if len(parts) % 2 == 0:  # A dollar that has no partner is a dollar.
+        return text.replace(r"\$", "$")
+    return from_runs(
+        Run(part, True) if index % 2 else Run(part.replace(r"\$", "$")) for index, part in enumerate(parts)
+    )
+
+
+def as_math(source: str) -> str:
+    return Markup([Run(source, is_math=True)])
+
+
+def has_math(text: str) -> bool:
+    return any(run.is_math for run in runs_of(text))
 
 
 def escaped(text: str) -> str:
-    """The text in matplotlib's notation, where only `Markup` keeps its dollars active."""
-    return str(text) if isinstance(text, Markup) else text.replace("$", r"\$")
+    """The text in matplotlib's notation, where only math keeps its dollars active."""
+    return "".join(map(_with_dollars, runs_of(text)))
+
+
+def _with_dollars(run: Run) -> str:
+    return f"${run.text}$" if run.is_math else run.text.replace("$", r"\$")
 
 
 def pieces(text: str) -> list[tuple[str, bool]]:
-    """Split into runs of (text, whether it is math)."""
-    if not isinstance(text, Markup):
-        return [(text, False)]
-    runs = enumerate(_DOLLAR.split(text))
-    return [(run, True) if index % 2 else (run.replace(r"\$", "$"), False) for index, run in runs if run]
+    """Each run's text and whether it is math, for where emphasis does not matter."""
+    return [(run.text, run.is_math) for run in runs_of(text)]
 
 
 def join(*texts: str) -> str:
-    """Concatenate, keeping math as math and plain text plain."""
-    if any(isinstance(text, Markup) for text in texts):
-        return Markup("".join(map(escaped, texts)))
-    return "".join(texts)
+    """Concatenate, keeping each run's style."""
+    if not any(isinstance(text, Markup) for text in texts):
+        return "".join(texts)
+    return from_runs(run for text in texts for run in runs_of(text))
+
+
+def emphasised(text: str, *, bold: bool = False, italic: bool = False) -> str:
+    return from_runs(
+        run._replace(is_bold=run.is_bold or bold, is_italic=run.is_italic or italic) for run in runs_of(text)
+    )
+
+
+def stripped(text: str) -> str:
+    """Without the spaces at its end."""
+    *runs, last = runs_of(text)
+    return from_runs([*runs, last if last.is_math else last._replace(text=last.text.rstrip())])
 
 
 def matches(name: str, pattern: str) -> bool:
@@ -64,15 +129,17 @@ def fill(template: str, fields: Mapping[str, str | float]) -> str:
         return "{" + _number_as_math(_field_text(field[1], field[2], fields)) + "}"
 
     parts: list[str] = []
-    for run, is_math in pieces(template):
-        if is_math:
-            parts.append(Markup(f"${_FIELD.sub(in_math, run)}$"))
-            continue
-        done = 0
-        for field in _FIELD.finditer(run):
-            parts += [run[done : field.start()], _field_text(field[1], field[2], fields)]
-            done = field.end()
-        parts.append(run[done:])
+    for run in runs_of(template):
+        filled = []
+        if run.is_math:
+            filled.append(as_math(_FIELD.sub(in_math, run.text)))
+        else:
+            done = 0
+            for field in _FIELD.finditer(run.text):
+                filled += [run.text[done : field.start()], _field_text(field[1], field[2], fields)]
+                done = field.end()
+            filled.append(run.text[done:])
+        parts.append(emphasised(join(*filled), bold=run.is_bold, italic=run.is_italic))
     return join(*parts)
 
 
@@ -98,6 +165,16 @@ def _field_text(name: str, style: str | None, fields: Mapping[str, str | float])
 def exact(value: float) -> str:
     """All the digits of a number that mean something, without float noise: 33.4, not 33.400000000000006."""
     return f"{value + 0.0:.15g}"
+
+
+def moment(seconds: float, zone: str) -> datetime:
+    return (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=float(seconds))).astimezone(zone_named(zone))
+
+
+def iso_time(seconds: float, zone: str) -> str:
+    """`2024-03-05`, with the time of day and its offset only where it has them."""
+    time = moment(seconds, zone)
+    return time.isoformat() if zone else time.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
 
 
 def format_number(value: float, style: str = "") -> str:

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from figrepro.scene import Scale
 from figrepro.spec.fields import InvalidValueError, Model, Name, Several, Text, check_number_format
 
 
@@ -28,7 +27,7 @@ Limit = Annotated[float, Field(ge=-1e300, le=1e300)] | None
 
 class AxisOptions(Model):
     label: Text | None = None
-    scale: Scale = "linear"
+    scale: Literal["linear", "log", "log2"] = "linear"
     limits: tuple[Limit, Limit] = Field(default=(None, None), description="[low, high]; either may be null")
     ticks: Ticks | None = Field(default=None, description="A list of values, or a mapping from value to text")
     format: Annotated[str, AfterValidator(_tick_format)] = Field(

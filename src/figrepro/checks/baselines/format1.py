@@ -86,8 +86,8 @@ def figure_settings(scene: Scene) -> Settings:
             "tick_direction": look.tick_direction,
         },
     }
-    if scene.color_bar:
-        settings["colour bar"] = {"colors": scene.color_bar.colors, **_axis(scene.color_bar.axis)}
+    if color := scene.panels[0].color:
+        settings["colour bar"] = {"colors": color.colors, **_axis(color)}
     return {thing: as_json(values) for thing, values in settings.items()}
 
 

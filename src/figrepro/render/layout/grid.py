@@ -1,29 +1,33 @@
-"""Fitting a grid of equal panels, with their margins, into a width."""
+"""Fitting a grid of panels, with their margins, into a width."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
-from figrepro.render.geometry import Box, Projection
-from figrepro.render.layout.panels import TITLE_PAD, PanelPlan, Role, plan_panel
-from figrepro.render.text.typeset import line_count, measure
-from figrepro.render.theme import Theme
-from figrepro.scene import Arrangement, Legend, Panel
-from figrepro.scene.marks import Bars, Cells, Notes
+from figrepro.render.geometry import Box
+from figrepro.render.layout.color_bars import ColorBarPlan, color_bars
+from figrepro.render.layout.heights import Heights, aspect_of, heights_for
+from figrepro.render.layout.neighbours import roles_of, with_shared_room
+from figrepro.render.layout.panels import TITLE_PAD, plan_panel
+from figrepro.render.layout.plans import PanelPlan
+from figrepro.render.layout.slots import Slot
+from figrepro.render.text.typeset import measure
+from figrepro.scene import Arrangement, Cell
 
-_GUTTER, _ROW_GAP = 0.5, 0.9  # In font sizes.
-_SMALLEST = 4.0
+# In font sizes.
+_GUTTER, _ROW_GAP, _BETWEEN_SUBFIGURES = 0.5, 0.9, 1.2
+_NARROWEST, _NARROWEST_WITH_NAMES, _NARROWEST_ON_REQUEST = 8, 6, 5.5
+
+_SMALLEST = 4.0  # Points.
+_ROUNDS = 12
 
 
-@dataclass(frozen=True)
-class Slot:
-    """A panel with its limits, and the legend that it is to hold."""
-
-    panel: Panel
-    x: Projection
-    y: Projection
-    legend: Legend | None
-    side_label: str  # The longer of the texts that stand upright beside it.
+class Room(NamedTuple):
+    width: float
+    height: float | None  # None lets the grid be as high as it needs.
+    most_height: float
 
 
 @dataclass(frozen=True)
@@ -31,149 +35,174 @@ class Grid:
     plans: Sequence[PanelPlan]
     boxes: Sequence[Box]  # From the grid's top left corner, so y is negative.
     title_pads: Sequence[float]
+    color_bars: Sequence[ColorBarPlan]
     height: float
-    comfort: float  # The panels' size as a share of the least that reads well.
+    relative_size: float  # The panels' size as a share of the least that reads well.
 
 
-def best_grid(
-    slots: Sequence[Slot],
-    wishes: Arrangement,
-    theme: Theme,
-    width: float,
-    height: float | None,
-    most_height: float,
-) -> Grid:
-    """The grid with the most columns whose panels are still big enough."""
-    # Bars from a shared column of names need less width than curves do.
-    narrowest = theme.em * (5.5 if wishes.columns else 6 if slots[0].panel.y.categories else 8)
-    most = min(wishes.columns or len(slots), len(slots), max(1, int(width / narrowest)))
+def best_grid(slots: Sequence[Slot], arrangement: Arrangement, room: Room) -> Grid:
+    """Panels in their cells; or, if they have none, in the most columns that leave them big enough."""
+    if cells := [slot.panel.place for slot in slots if isinstance(slot.panel.place, Cell)]:
+        return _Solver(slots, cells, arrangement, room).solve(_SMALLEST)
+    by_content = _NARROWEST_WITH_NAMES if slots[0].panel.y.categories else _NARROWEST
+    narrowest = slots[0].theme.em * (_NARROWEST_ON_REQUEST if arrangement.columns else by_content)
+    most = min(arrangement.columns or len(slots), len(slots), max(1, int(room.width / narrowest)))
     # Rows are kept even: five panels wrap to 3 + 2, not 4 + 1.
     counts = {math.ceil(len(slots) / math.ceil(len(slots) / count)) for count in range(1, most + 1)}
     tried = []
-    for columns in sorted(counts | ({most} if most == wishes.columns else set()), reverse=True):
-        grid = _solve(slots, wishes, theme, columns, width, height, most_height, narrowest)
-        if grid.comfort >= 1:
+    for columns in sorted(counts | ({most} if most == arrangement.columns else set()), reverse=True):
+        cells = [Cell(*divmod(index, columns)) for index in range(len(slots))]
+        grid = _Solver(slots, cells, arrangement, room).solve(narrowest)
+        if grid.relative_size >= 1:
             return grid
         tried.append(grid)
-    return max(tried, key=lambda grid: (grid.height <= most_height + 1, grid.comfort))
+    return max(tried, key=lambda grid: (grid.height <= room.most_height + 1, grid.relative_size))
 
 
-def _solve(
-    slots: Sequence[Slot],
-    wishes: Arrangement,
-    theme: Theme,
-    columns: int,
-    width: float,
-    height: float | None,
-    most_height: float,
-    narrowest: float,
-) -> Grid:
+class _Solver:
     """Margins depend on the panels' size and the size on the margins. Margins only grow, so this settles."""
-    rows, em = math.ceil(len(slots) / columns), theme.em
-    roles = _roles(slots, wishes, columns)
-    sides, title_pads = [0.0] * 3, [0.0] * rows  # Left of the grid, between columns, right of it.
-    above, below = [0.0] * rows, [0.0] * rows
-    plans: list[PanelPlan] = []
-    for _ in range(12):
-        panel_width = max((width - sides[0] - sides[2] - sides[1] * (columns - 1)) / columns, _SMALLEST)
-        around = sum(above) + sum(below) + _ROW_GAP * em * (rows - 1)
-        least, natural = _heights(slots, plans, panel_width, columns, theme)
-        panel_height = max(min(natural, (most_height - around) / rows), least)
-        if height is not None:
-            panel_height = max((height - around) / rows, _SMALLEST)
-        plans = [
-            plan_panel(
-                s.panel, replace(s.x, length=panel_width), replace(s.y, length=panel_height), role, theme
-            )
-            for s, role in zip(slots, roles, strict=True)
-        ]
-        before = (slots, *sides, *above, *below, least)
-        slots = _shared(slots, plans, wishes.share)
-        for index, plan in enumerate(plans):
-            row, column = divmod(index, columns)
-            gap = plans[index - 1].margins.right + _GUTTER * em + plan.margins.left if column else 0
-            needs = (0 if column else plan.margins.left, gap, plan.margins.right * (column == columns - 1))
-            sides = [max(side, _rounded_up(need)) for side, need in zip(sides, needs, strict=True)]
-            below[row] = max(below[row], _rounded_up(plan.margins.bottom))
-            title_pads[row] = max(title_pads[row], TITLE_PAD * em, plan.margins.top + 0.1 * em)
-            title = title_pads[row] + measure(plan.title, em, theme.typeface).height if plan.title else 0
-            above[row] = max(above[row], _rounded_up(max(title, plan.margins.top)))
-        if before == (slots, *sides, *above, *below, _heights(slots, plans, panel_width, columns, theme)[0]):
-            break
 
-    boxes, top = [], 0.0
-    for row in range(rows):
-        top -= above[row] + _ROW_GAP * em * (row > 0)
-        for column in range(min(columns, len(slots) - row * columns)):
-            left = sides[0] + column * (panel_width + sides[1])
-            boxes.append(Box(left, top - panel_height, left + panel_width, top))
-        top -= panel_height + below[row]
-    comfort = min(panel_width / narrowest, panel_height / least)
-    if columns > 1 and any(plan.is_cramped for plan in plans):
-        comfort = 0.9 * min(comfort, 1)
-    return Grid(plans, boxes, [title_pads[index // columns] for index in range(len(slots))], -top, comfort)
+    def __init__(
+        self, slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangement, room: Room
+    ) -> None:
+        self._slots, self._cells, self._arrangement, self._room = slots, cells, arrangement, room
+        self._em = slots[0].theme.em
+        self._roles = roles_of(slots, cells, arrangement)
+        self._plans: list[PanelPlan] = []
+        self._rows = max(cell.row + cell.rows for cell in cells)
+        self._columns = max(cell.column + cell.columns for cell in cells)
+        self._has_spans = any(cell.columns > 1 for cell in cells)
+        self._gutters = [0.0] * (self._columns + 1)  # Left of each column, and right of the last.
+        self._above, self._below, self._title_pads = ([0.0] * self._rows for _ in range(3))
 
-
-def _rounded_up(points: float) -> float:
-    return math.ceil(points * 2) / 2
-
-
-def _roles(slots: Sequence[Slot], wishes: Arrangement, columns: int) -> list[Role]:
-    roles = []
-    for index, slot in enumerate(slots):
-        y = slot.panel.y
-        left = slots[index - 1] if index % columns else None
-        beneath = slots[index + columns].panel if index + columns < len(slots) else None
-        shares_y = (
-            left
-            and left.panel.y == y
-            and (y.categories or (wishes.share in ("y", "both") and left.y == slot.y))
-        )
-        y_label = wishes.repeat_labels or not left or left.panel.y.label != y.label
-        x_label = wishes.repeat_labels or not beneath or beneath.x.label != slot.panel.x.label
-        roles.append(Role(not shares_y, y_label, x_label, slot.legend))
-    return roles
-
-
-def _shared(slots: Sequence[Slot], plans: Sequence[PanelPlan], share: str) -> Sequence[Slot]:
-    """Pass the room that one panel made for its labels or legend on to those that share its limits."""
-    for key in {"none": "", "both": "xy"}.get(share, share):
-        widened = []
-        for slot in slots:
-            own = getattr(slot, key)
-            peers = [
-                getattr(plan, key)
-                for other, plan in zip(slots, plans, strict=True)
-                if getattr(other, key) == own
+    def solve(self, narrowest: float) -> Grid:
+        for _ in range(_ROUNDS):
+            before = self._state()
+            boxes, height, relative_height = self._boxes()
+            self._plans = [
+                plan_panel(slot.sized(box.right - box.left, box.top - box.bottom), role)
+                for slot, box, role in zip(self._slots, boxes, self._roles, strict=True)
             ]
-            start, end = (
-                min((peer.start for peer in peers), key=own),
-                max((peer.end for peer in peers), key=own),
+            self._slots = with_shared_room(self._slots, self._plans)
+            bars = list(color_bars(self._plans, boxes))
+            self._grow_margins(bars)
+            if before == self._state():
+                break
+        relative_size = min(min(box.right - box.left for box in boxes) / narrowest, relative_height)
+        if self._columns > 1 and any(plan.is_cramped for plan in self._plans):
+            relative_size = 0.9 * min(relative_size, 1)
+        pads = [self._title_pads[cell.row] for cell in self._cells]
+        return Grid(self._plans, boxes, pads, bars, height, relative_size)
+
+    def _state(self) -> object:
+        return self._slots, *self._gutters, *self._above, *self._below, self._wanted_heights(self._spans())
+
+    def _spans(self) -> list[tuple[float, float]]:
+        """The left and right of each panel."""
+        weights, gutters = self._arrangement.widths or [1] * self._columns, self._gutters
+        # A panel that spans columns takes in the gutters between them, so there each column's share has one.
+        included = gutters[1] if self._has_spans else 0
+        unit = (self._room.width - sum(gutters) + included * self._columns) / sum(weights)
+        steps = (
+            max(unit * weight, _SMALLEST * (not included)) - included + gutter
+            for weight, gutter in zip(weights, gutters[1:], strict=True)
+        )
+        lefts = list(accumulate(steps, initial=gutters[0]))
+        ends = [
+            (lefts[cell.column], lefts[end := cell.column + cell.columns] - gutters[end])
+            for cell in self._cells
+        ]
+        return [(left, max(right, left + _SMALLEST)) for left, right in ends]
+
+    def _wanted_heights(self, spans: Sequence[tuple[float, float]]) -> list[Heights]:
+        """For each row. The panels of one subfigure, or of a figure without any, are equally high."""
+        groups: dict[str, list[int]] = {}
+        for index, slot in enumerate(self._slots):
+            groups.setdefault(slot.panel.subfigure.name, []).append(index)
+        wanted = [Heights(0, 0)] * self._rows
+        for members in groups.values():
+            slots = [self._slots[index] for index in members]
+            plans = [self._plans[index] for index in members if self._plans]
+            width = max(spans[index][1] - spans[index][0] for index in members)
+            own = heights_for(
+                slots, plans, round(width, 9), is_alone=self._cells[members[0]].columns == self._columns
             )
-            widened.append(replace(slot, **{key: replace(own, start=start, end=end)}))
-        slots = widened
-    return slots
+            for cell in (self._cells[index] for index in members):
+                for row in range(cell.row, cell.row + cell.rows):
+                    wanted[row] = Heights(
+                        *(
+                            max(ours / cell.rows, so_far)
+                            for ours, so_far in zip(own, wanted[row], strict=True)
+                        )
+                    )
+        if weights := self._arrangement.heights:
+            unit = max(own.natural for own in wanted) / max(weights)
+            return [
+                Heights(min(own.least, unit * weight), unit * weight)
+                for own, weight in zip(wanted, weights, strict=True)
+            ]
+        return wanted
+
+    def _boxes(self) -> tuple[list[Box], float, float]:
+        """The panels' boxes, the grid's height, and the rows' height as a share of the least."""
+        spans, gaps = self._spans(), self._row_gaps()
+        wanted = self._wanted_heights(spans)
+        around, natural = sum(self._above) + sum(self._below) + sum(gaps), sum(row.natural for row in wanted)
+        if self._room.height is None:
+            factor = min((self._room.most_height - around) / natural, 1)
+            heights = [max(row.natural * factor, row.least) for row in wanted]
+        else:
+            heights = [max(row.natural * (self._room.height - around) / natural, _SMALLEST) for row in wanted]
+        tops, edge = [], 0.0
+        for gap, above, height, below in zip(gaps, self._above, heights, self._below, strict=True):
+            tops.append(edge := edge - (above + gap))
+            edge -= height + below
+        boxes = []
+        for slot, cell, (left, right) in zip(self._slots, self._cells, spans, strict=True):
+            last = cell.row + cell.rows - 1
+            box = Box(left, tops[last] - heights[last], right, tops[cell.row])
+            boxes.append(_with_aspect(box, aspect_of(slot)) if slot.panel.aspect == "equal" else box)
+        return (
+            boxes,
+            -edge,
+            min(height / row.least for height, row in zip(heights, wanted, strict=True) if row.least),
+        )
+
+    def _row_gaps(self) -> list[float]:
+        """Above each row. Rows that share their ticks stand closer."""
+        pairs = zip(self._cells, self._roles, strict=True)
+        ticked = {cell.row + cell.rows for cell, role in pairs if "x" not in role.without_ticks}
+        return [0, *(self._em * (_ROW_GAP if row in ticked else _GUTTER) for row in range(1, self._rows))]
+
+    def _grow_margins(self, bars: Sequence[ColorBarPlan]) -> None:
+        em, reaches = self._em, {bar.beside: bar.reach for bar in bars}
+        ending: dict[tuple[int, int], tuple[float, str]] = {}
+        for index, (cell, plan) in enumerate(zip(self._cells, self._plans, strict=True)):
+            right = max(plan.margins.right, reaches.get(index, 0))
+            for row in range(cell.row, cell.row + cell.rows):
+                ending[row, cell.column + cell.columns] = right, plan.panel.subfigure.name
+            _grow(self._gutters, cell.column + cell.columns, right)
+        for cell, plan in zip(self._cells, self._plans, strict=True):
+            for row in range(cell.row, cell.row + cell.rows):
+                right, subfigure = ending.get((row, cell.column), (0, plan.panel.subfigure.name))
+                gap = em * (_GUTTER if subfigure == plan.panel.subfigure.name else _BETWEEN_SUBFIGURES)
+                _grow(self._gutters, cell.column, (right + gap if cell.column else 0) + plan.margins.left)
+            _grow(self._below, cell.row + cell.rows - 1, plan.margins.bottom)
+            pad = self._title_pads[cell.row] = max(
+                self._title_pads[cell.row], TITLE_PAD * em, plan.margins.top + 0.1 * em
+            )
+            title = pad + measure(plan.title, em, plan.theme.typeface).height if plan.title else 0
+            _grow(self._above, cell.row, max(title, plan.margins.top))
+        # Panels of one kind look regular with equal gutters, and spans need them to come out even.
+        if self._has_spans or len({slot.panel.subfigure.name for slot in self._slots}) == 1:
+            self._gutters[1:-1] = [max(self._gutters[1:-1], default=0)] * (self._columns - 1)
 
 
-def _heights(
-    slots: Sequence[Slot], plans: Sequence[PanelPlan], width: float, columns: int, theme: Theme
-) -> tuple[float, float]:
-    """The least height at which the panels read well, and the height at which they look best."""
-    em = theme.em
-    least, natural = 5.5 * em, min(max(width * (0.68 if columns == 1 else 0.8), 9.5 * em), 21 * em)
-    notes = max(sum(len(m.texts) for m in slot.panel.marks if isinstance(m, Notes)) for slot in slots)
-    upright = min(max(measure(slot.side_label, em, theme.typeface).width for slot in slots), 14 * em)
-    natural = max(natural, min(notes * 32 * theme.small**2 / width, 1.2 * width))
-    if not (count := max(len(slot.panel.y.categories) for slot in slots)):
-        return least, natural
-    marks = [mark for slot in slots for mark in slot.panel.marks]
-    lines = max((line_count(label) for plan in plans for label in plan.y_ticks.labels), default=1)
-    thinnest = min((mark.thickness for mark in marks if isinstance(mark, Bars) and mark.labels), default=1)
-    row = 1.2 * theme.small * max(lines, 1 / thinnest)
-    if any(isinstance(mark, Cells) for mark in marks):
-        square = width / max(len(slot.panel.x.categories) for slot in slots)
-        return min(count * row, 30 * em), max(count * row, count * min(square, 2.4 * em), upright, 4 * em)
-    abreast = min((mark.thickness for mark in marks if isinstance(mark, Bars)), default=1)
-    natural = max((count + 0.4) * max(1.3 * row, 1.9 * em, 0.7 * em / abreast), upright, 4 * em)
-    # Past a page's worth of names, thinning them out serves better than a longer page.
-    return min((count + 0.4) * row, 100 * em), natural
+def _grow(margins: list[float], index: int, need: float) -> None:
+    """In steps of half a point, so that the search ends."""
+    margins[index] = max(margins[index], math.ceil(round(need, 9) * 2) / 2)
+
+
+def _with_aspect(box: Box, aspect: float) -> Box:
+    width = min(box.right - box.left, (box.top - box.bottom) / aspect)
+    return Box.around(box.centre[0], box.top - width * aspect / 2, width, width * aspect)

@@ -32,6 +32,7 @@ class LegendPlan:
     width: float
     height: float
     centre: tuple[float, float] = (0, 0)
+    frame: bool = False
 
     @property
     def box(self) -> Box:
@@ -56,14 +57,14 @@ def fit_legend(
     width: float,
     most_columns: int | None,
     theme: Theme,
-    wishes: Legend,
+    settings: Legend,
     *,
     tight: bool,
 ) -> LegendPlan:
     """The legend with the fewest rows that is no wider than `width`. Labels wrap as a last resort."""
-    spacing = _spacing(entries, theme, wishes.frame, tight)
+    spacing = _spacing(entries, theme, settings.frame, tight)
     inner = max(width - 2 * theme.small * spacing["borderpad"], 3 * theme.small)
-    title = wrap(wishes.title, inner, theme.small, theme.typeface)
+    title = wrap(settings.title, inner, theme.small, theme.typeface)
     most = min(most_columns or len(entries), len(entries), max(1, int(width / (3 * theme.small))))
     rows_tried = set()
     for columns in range(most, 0, -1):
@@ -72,12 +73,12 @@ def fit_legend(
             rows_tried.add(rows)
             plan = _packed(title, entries, math.ceil(len(entries) / rows), spacing, theme)
             if plan.width <= width:
-                return plan
+                return replace(plan, frame=settings.frame)
     room = max(inner - theme.small * (spacing["handlelength"] + spacing["handletextpad"]), 3 * theme.small)
     wrapped = [
         replace(entry, label=wrap(entry.label, room, theme.small, theme.typeface)) for entry in entries
     ]
-    return _packed(title, wrapped, 1, spacing, theme)
+    return replace(_packed(title, wrapped, 1, spacing, theme), frame=settings.frame)
 
 
 def _spacing(entries: Sequence[Entry], theme: Theme, frame: bool, tight: bool) -> dict[str, float]:

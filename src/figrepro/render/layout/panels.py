@@ -1,99 +1,62 @@
 """Everything in and around one panel, planned for a given size."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from figrepro.base.columns import Floats
-from figrepro.render.geometry import Label, Margins, Projection
-from figrepro.render.layout.legends import CORNERS, LegendPlan, fit_legend
+from figrepro.render.geometry import Box, Label, Margins
+from figrepro.render.layout.insets import with_inset
+from figrepro.render.layout.panel_legends import with_legend
+from figrepro.render.layout.plans import AxisPlan, PanelPlan
+from figrepro.render.layout.point_labels import place_callouts
+from figrepro.render.layout.slots import Slot
 from figrepro.render.layout.ticks import Ticks, choose_ticks
-from figrepro.render.layout.value_labels import bar_labels
-from figrepro.render.obstacles import obstacles
 from figrepro.render.text.typeset import line_count, measure, wrap
 from figrepro.render.theme import Theme
-from figrepro.scene import Legend, Panel
 
-LABEL_PAD = 0.4  # These three are in font sizes.
-TITLE_PAD = 0.55
-_LEGEND_INSET = 0.35
-_HEADROOMS = (0.06, 0.12, 0.18, 0.25, 0.33, 0.42, 0.5)
-
-
-@dataclass(frozen=True)
-class Role:
-    """What a panel's place in the grid asks of it."""
-
-    y_ticks: bool
-    y_label: bool
-    x_label: bool
-    legend: Legend | None
+LABEL_PAD, TITLE_PAD = 0.4, 0.55  # These three are in font sizes.
+_OVERHANG = 1.5  # How much longer than its axis a title or label may be.
+_MOST_LABEL_ROOM = 0.3  # The share of an axis that one widening may give to bars' labels.
+_WIDENINGS = 4
 
 
-@dataclass(frozen=True)
-class PanelPlan:
-    panel: Panel
-    x: Projection
-    y: Projection
-    labels: Sequence[Label] = ()
-    legend: LegendPlan | None = None
-    x_ticks: Ticks = field(default_factory=Ticks)
-    y_ticks: Ticks = field(default_factory=Ticks)
-    title: str = ""
-    x_label: str = ""
-    y_label: str = ""
-    margins: Margins = field(default_factory=Margins)  # Without the title.
-    is_cramped: bool = False  # Some text would read better in a wider panel.
+class Role(NamedTuple):
+    """The scales whose tick labels, and whose label, a neighbour already shows."""
 
-    @property
-    def legend_is_above(self) -> bool:
-        return self.legend is not None and self.legend.box.bottom >= self.y.length
-
-    def taken(self, theme: Theme) -> Floats:
-        """The boxes of all that is in the panel so far."""
-        placed = [label.box for label in self.labels] + ([self.legend.box] if self.legend else [])
-        return np.vstack([obstacles(self.panel.marks, self.x, self.y, theme), *placed])
+    without_ticks: Collection[str] = ()
+    without_label: Collection[str] = ()
 
 
-def plan_panel(panel: Panel, x: Projection, y: Projection, role: Role, theme: Theme) -> PanelPlan:
-    plan = _with_bar_labels(PanelPlan(panel, x, y), theme)
-    if role.legend and panel.entries:
-        plan = _with_legend(plan, role.legend, theme)
-    x, y, em, face = plan.x, plan.y, theme.em, theme.typeface
-    x_ticks = choose_ticks(panel.x, x, theme, horizontal=True)
-    y_ticks = choose_ticks(panel.y, y, theme, horizontal=False)
-    if not role.y_ticks:
-        y_ticks = Ticks() if panel.y.categories else Ticks(y_ticks.values, [""] * len(y_ticks.values))
-    if plan.labels:
-        x_ticks = replace(x_ticks, pushed=max(-min(label.box.bottom for label in plan.labels), 0))
-        y_ticks = replace(y_ticks, pushed=max(-min(label.box.left for label in plan.labels), 0))
-    title = wrap(panel.title, x.length + 1.5 * em, em, face)
-    x_label = wrap(panel.x.label, x.length + 1.5 * em, em, face) if role.x_label else ""
-    y_label = wrap(panel.y.label, y.length + 1.5 * em, em, face) if role.y_label else ""
-
-    def depth(ticks: Ticks, label: str) -> float:
-        return tick_depth(ticks, theme) + (LABEL_PAD * em + measure(label, em, face).height if label else 0)
-
-    past_sides = (max(measure(title, em, face).width, measure(x_label, em, face).width) - x.length) / 2
-    past_ends = (measure(y_label, em, face).width - y.length) / 2
-    boxes = [label.box for label in plan.labels] + ([plan.legend.box] if plan.legend else [])
-    left, bottom, _, _ = np.min(boxes, axis=0) if boxes else (0, 0, 0, 0)
-    _, _, right, top = np.max(boxes, axis=0) if boxes else (0, 0, 0, 0)
-    edge = theme.rule_width
-    margins = Margins(
-        left=max(depth(y_ticks, y_label), x_ticks.before, past_sides, -left, edge),
-        bottom=max(depth(x_ticks, x_label), y_ticks.before, past_ends, -bottom, edge),
-        right=max(x_ticks.after, past_sides, right - x.length, edge),
-        top=max(y_ticks.after, past_ends, top - y.length, edge),
-    )
+def plan_panel(slot: Slot, role: Role) -> PanelPlan:
+    plan = _with_room_for_bar_labels(PanelPlan(slot).with_bar_labels())
+    for inset in slot.insets:
+        plan = with_inset(plan, inset, _plan_inset)
+    if slot.legend and slot.panel.entries:
+        plan = with_legend(plan, slot.legend)
+    panel, em, face = slot.panel, slot.theme.em, slot.theme.typeface
+    axes = {name: _plan_axis(plan, name, role) for name in ("x", "y", "right") if name in panel.scales}
+    title = wrap(panel.title, plan.x.length + _OVERHANG * em, em, face)
     is_cramped = plan.is_cramped or any(
         line_count(wrapped) > line_count(text) + 1 or len(wrapped.split()) > len(text.split())
-        for wrapped, text in ((title, panel.title), (x_label, panel.x.label))
+        for wrapped, text in ((title, panel.title), (axes["x"].label, panel.x.label))
     )
-    return PanelPlan(
-        panel, x, y, plan.labels, plan.legend, x_ticks, y_ticks, title, x_label, y_label, margins, is_cramped
-    )
+    plan = replace(plan, axes=axes, title=title, is_cramped=is_cramped)
+    plan = replace(plan, row_title=_row_title(plan))
+    return replace(plan, margins=_margins(plan))
+
+
+def with_free_labels(plan: PanelPlan) -> PanelPlan:
+    """Add the labels that take whatever room is left, and so have no say in the layout."""
+    renderers = list(plan.renderers())
+    labels = [*plan.labels, *(label for renderer, view in renderers for label in renderer.labels(view))]
+    if any(renderer.needs.callouts for renderer, _ in renderers):
+        taken = plan.taken()
+        callouts = (callout for renderer, view in renderers for callout in renderer.callouts(view, taken))
+        labels += place_callouts(callouts, taken, plan.x.length, plan.y.length, plan.theme)
+    insets = [inset._replace(plan=with_free_labels(inset.plan)) for inset in plan.insets]
+    return replace(plan, labels=labels, insets=insets)
 
 
 def tick_depth(ticks: Ticks, theme: Theme) -> float:
@@ -103,63 +66,84 @@ def tick_depth(ticks: Ticks, theme: Theme) -> float:
     return theme.tick_reach - theme.tick_pad if ticks.values else 0
 
 
-def _with_bar_labels(plan: PanelPlan, theme: Theme) -> PanelPlan:
+def axis_depth(axis: AxisPlan, theme: Theme) -> float:
+    label = measure(axis.label, theme.em, theme.typeface)
+    return tick_depth(axis.ticks, theme) + (LABEL_PAD * theme.em + label.height if axis.label else 0)
+
+
+def _plan_inset(slot: Slot) -> PanelPlan:
+    """An inset has small text throughout, and its title counts among its margins."""
+    theme = slot.theme
+    theme = replace(
+        theme, page=replace(theme.page, font_size=theme.small), look=replace(theme.look, frame="box")
+    )
+    plan = plan_panel(replace(slot, theme=theme), Role())
+    title = TITLE_PAD * theme.em + measure(plan.title, theme.em, theme.typeface).height if plan.title else 0
+    return replace(plan, margins=plan.margins._replace(top=max(plan.margins.top, title)))
+
+
+def _plan_axis(plan: PanelPlan, name: str, role: Role) -> AxisPlan:
+    projection, scale, theme = plan.slot.projections[name], plan.panel.scales[name], plan.theme
+    ticks = choose_ticks(projection, theme, horizontal=name == "x")
+    if name in role.without_ticks:
+        ticks = Ticks() if scale.categories else Ticks(ticks.values, [""] * len(ticks.values))
+    if plan.labels and name != "right":
+        nearest = min(label.box.bottom if name == "x" else label.box.left for label in plan.labels)
+        ticks = replace(ticks, pushed=max(-nearest, 0))
+    label = "" if name in role.without_label else scale.label
+    return AxisPlan(ticks, wrap(label, projection.length + _OVERHANG * theme.em, theme.em, theme.typeface))
+
+
+def _row_title(plan: PanelPlan) -> Label | None:
+    """Upright if it is no longer than the panel is high, and otherwise level."""
+    theme, text = plan.theme, plan.panel.row_title
+    if not text:
+        return None
+    width, height = measure(text, theme.small, theme.typeface)
+    if is_turned := 2 * height < width <= plan.y.length:
+        width, height = height, width
+    left = (
+        plan.x.length
+        + LABEL_PAD * theme.em
+        + (axis_depth(plan.axes["right"], theme) if "right" in plan.axes else 0)
+    )
+    return Label(text, Box.around(left + width / 2, plan.y.length / 2, width, height), turned=is_turned)
+
+
+def _margins(plan: PanelPlan) -> Margins:
+    theme, edge = plan.theme, plan.theme.rule_width
+    x, y, right = (plan.axes.get(name, AxisPlan(Ticks(), "")) for name in ("x", "y", "right"))
+
+    def overhang(length: float, *texts: str) -> float:
+        return (max(measure(text, theme.em, theme.typeface).width for text in texts) - length) / 2
+
+    past_sides, past_ends = (
+        overhang(plan.x.length, plan.title, x.label),
+        overhang(plan.y.length, y.label, right.label),
+    )
+    boxes = [thing.box for thing in (*plan.labels, plan.legend, plan.row_title) if thing] or [Box(0, 0, 0, 0)]
+    reach = Box(*np.min(boxes, axis=0)[:2], *np.max(boxes, axis=0)[2:])
+    return Margins(
+        left=max(axis_depth(y, theme), x.ticks.before, past_sides, -reach.left, edge),
+        bottom=max(axis_depth(x, theme), y.ticks.before, right.ticks.before, past_ends, -reach.bottom, edge),
+        right=max(axis_depth(right, theme), x.ticks.after, past_sides, reach.right - plan.x.length, edge),
+        top=max(y.ticks.after, right.ticks.after, past_ends, reach.top - plan.y.length, edge),
+    )
+
+
+def _with_room_for_bar_labels(plan: PanelPlan) -> PanelPlan:
     """Widen open limits until the labels are inside, except to the right where no frame is in their way."""
-    panel, pad = plan.panel, 0.2 * theme.small
-    for attempt in range(5):
-        plan = replace(plan, labels=bar_labels(panel.marks, plan.x, plan.y, theme))
-        if not plan.labels or attempt == 4:
-            break
-        key, side = ("y", 1) if panel.x.categories else ("x", 0)
-        scale, (start, end) = getattr(plan, key), getattr(panel, key).limits
+    key, side = ("y", 1) if plan.panel.x.categories else ("x", 0)
+    length, (start, end) = plan.slot.projections[key].length, plan.panel.scales[key].limits
+    for _ in range(_WIDENINGS if plan.labels else 0):
         before = max(-min(label.box[side] for label in plan.labels), 0) * (start is None)
-        after = max(max(label.box[side + 2] for label in plan.labels) - scale.length, 0) * (end is None)
-        after *= key == "y" or theme.look.frame == "box"
+        after = max(max(label.box[side + 2] for label in plan.labels) - length, 0) * (end is None)
+        after *= key == "y" or plan.theme.look.frame == "box"
         if not before and not after:
             break
-        before, after = (min(need + pad, 0.3 * scale.length) if need else 0 for need in (before, after))
-        plan = replace(plan, **{key: scale.with_room(before, after)})
+        needs = (
+            min(need + 0.2 * plan.theme.small, _MOST_LABEL_ROOM * length) if need else 0
+            for need in (before, after)
+        )
+        plan = plan.with_room(key, *needs)
     return plan
-
-
-def _with_legend(plan: PanelPlan, wishes: Legend, theme: Theme) -> PanelPlan:
-    width, height, inset = plan.x.length, plan.y.length, _LEGEND_INSET * theme.small
-
-    def shaped(room: float, columns: int | None) -> LegendPlan:
-        return fit_legend(plan.panel.entries, room, columns, theme, wishes, tight=True)
-
-    plain = shaped(width - 2 * inset, wishes.columns or 1)
-    if wishes.at:
-        return replace(plan, legend=plain.at(wishes.at[0] * width, wishes.at[1] * height))
-    plan = replace(plan, is_cramped=plain.entries != plan.panel.entries)
-    attempts = _legend_attempts(plan, wishes, plain, shaped(0.6 * width, 1), theme)
-    for trial, legend, corners in () if wishes.position == "above" else attempts:
-        if legend.width > width - inset or legend.height > height - 2 * inset:
-            continue
-        taken = trial.taken(theme)
-        for corner in corners:
-            placed = legend.in_corner(corner, width, height, inset)
-            if not placed.box.padded(0.15 * theme.small).overlap(taken):
-                return replace(trial, legend=placed)
-    above = shaped(width + theme.em, wishes.columns)
-    overhang = max([height, *(label.box.top for label in plan.labels)])
-    return replace(plan, legend=above.at(width / 2, overhang + inset + 0.3 * theme.em + above.height / 2))
-
-
-def _legend_attempts(
-    plan: PanelPlan, wishes: Legend, plain: LegendPlan, narrow: LegendPlan, theme: Theme
-) -> Iterator[tuple[PanelPlan, LegendPlan, Sequence[str]]]:
-    """From what was asked for to what is merely acceptable."""
-    corners = [wishes.position] if wishes.position in CORNERS else CORNERS
-    yield plan, plain, corners
-    if wishes.position == "auto":
-        return
-    start, end = plan.panel.y.limits
-    for side, is_open in (("upper", end is None), ("lower", start is None and plan.y.start != 0)):
-        wanted = [corner for corner in corners if corner.startswith(side)]
-        for share in _HEADROOMS if wanted and is_open and not plan.panel.y.categories else ():
-            room = share * plan.y.length
-            y = plan.y.with_room(after=room) if side == "upper" else plan.y.with_room(before=room)
-            yield replace(plan, y=y, labels=bar_labels(plan.panel.marks, plan.x, y, theme)), plain, wanted
-    yield plan, plain, CORNERS
-    yield plan, narrow, [*corners, *CORNERS]

@@ -4,21 +4,16 @@ A search over fixed candidates, so the result is the same on every run. It works
 the legend does, before any artist exists, which a library that moves finished artists could not.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from figrepro.base import limits
 from figrepro.base.columns import Floats
-from figrepro.render.geometry import Box, Label, Projection
-from figrepro.render.text.typeset import measure, wrap
+from figrepro.render.geometry import Box, Callout, Label
 from figrepro.render.theme import Theme
-from figrepro.scene.marks import Mark, Notes, Rule
 
-_DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
-_SLIDES = (0, 0.25, -0.25, 0.42, -0.42)  # Sideways, for a label above or below its point.
-_RINGS = (0, 0.8, 1.6, 2.6, 4, 6, 9)  # In font sizes. All but the first need a leader line.
 _PASSES = 4
 # What a label pays, in points of leader line, for each square point that it covers and for each crossing.
 _COVERING_TEXT, _COVERING_DATA, _NEAR_ANOTHER_POINT, _CROSSING = 200, 20, 0.4, 12
@@ -66,28 +61,20 @@ class _Choices:
         return np.vstack([self.boxes[index] + (-pad, -pad, pad, pad), np.hstack([dots - 0.15, dots + 0.15])])
 
 
-def point_labels(
-    marks: Sequence[Mark], taken: Floats, x: Projection, y: Projection, theme: Theme
+def place_callouts(
+    callouts: Iterable[Callout], taken: Floats, width: float, height: float, theme: Theme
 ) -> list[Label]:
-    notes = sorted(
-        (float(across), float(up), text)
-        for mark in marks
-        if isinstance(mark, Notes)
-        for across, up, text in zip(x(mark.x), y(mark.y), mark.texts, strict=True)
-        if text and x.shows(across) and y.shows(up)
-    )
-    limits.POINT_LABELS.enforce(len(notes))
-    candidates = [
-        *(_beside_rule(mark, x, y, theme) for mark in marks if isinstance(mark, Rule) and mark.label),
-        *(
-            _around_point(text, across, up, _radius_at(across, up, taken), theme)
-            for across, up, text in notes
-        ),
-    ]
-    choices = [_Choices.of(list(labels), taken, x.length, y.length) for labels in candidates]
+    free: list[Callout] = []
+    pointing: list[Callout] = []
+    for callout in callouts:
+        (pointing if callout.point else free).append(callout)
+        limits.POINT_LABELS.enforce(len(pointing))
+    pointing.sort(key=lambda callout: (callout.point, callout.candidates[0].text))
+    choices = [_Choices.of(callout.candidates, taken, width, height) for callout in (*free, *pointing)]
     # A label close to someone else's point would be read as that point's.
-    halos = np.array([Box.around(across, up, 4 * theme.small, 2.2 * theme.small) for across, up, _ in notes])
-    for note, index in enumerate(range(len(choices) - len(notes), len(choices))):
+    points = [callout.point for callout in pointing if callout.point]
+    halos = np.array([Box.around(x, y, 4 * theme.small, 2.2 * theme.small) for x, y in points])
+    for note, index in enumerate(range(len(free), len(choices))):
         costs = choices[index].costs_among(np.delete(halos, note, axis=0), _NEAR_ANOTHER_POINT)
         choices[index] = replace(choices[index], costs=costs)
     # Those with the fewest good places choose first. Then each in turn may move, given where the others are.
@@ -103,45 +90,6 @@ def point_labels(
         if chosen == before:
             break
     return [own.labels[chosen[index]] for index, own in enumerate(choices)]
-
-
-def _radius_at(x: float, y: float, boxes: Floats) -> float:
-    """Half the width of the marker at a point."""
-    is_own = np.abs((boxes[:, :2] + boxes[:, 2:]) / 2 - (x, y)).max(axis=1) < 1e-6
-    return float(np.max(boxes[is_own, 2] - x, initial=0))
-
-
-def _around_point(text: str, x: float, y: float, radius: float, theme: Theme) -> Iterator[Label]:
-    natural = measure(text, theme.small, theme.typeface).width
-    for ring in _RINGS:
-        distance = radius + (0.2 + ring) * theme.small
-        for share in (1, 0.65) if natural > 8 * theme.small else (1,):
-            wrapped = wrap(text, share * natural, theme.small, theme.typeface, break_words=False)
-            width, height = measure(wrapped, theme.small, theme.typeface)
-            for across, up in _DIRECTIONS:
-                for slide in (0,) if across else _SLIDES:
-                    centre = (
-                        x + across * (distance + width / 2) + slide * width,
-                        y + up * (distance + height / 2),
-                    )
-                    yield Label(wrapped, Box.around(*centre, width, height), leader=(x, y) if ring else None)
-
-
-def _beside_rule(rule: Rule, x: Projection, y: Projection, theme: Theme) -> Iterator[Label]:
-    upright = rule.axis == "x"
-    place, along = (x, y) if upright else (y, x)
-    text = wrap(rule.label, along.length - theme.small, theme.small, theme.typeface)
-    length, depth = measure(text, theme.small, theme.typeface)
-    for share in (1, 0, 0.75, 0.25, 0.5):
-        for side in (1, -1):
-            middle = length / 2 + 3 + share * (along.length - length - 6)
-            offset = float(np.clip(place(rule.value), 0, place.length)) + side * (depth / 2 + 1.5)
-            box = (
-                Box.around(offset, middle, depth, length)
-                if upright
-                else Box.around(middle, offset, length, depth)
-            )
-            yield Label(text, box, rule.style.color, turned=upright)
 
 
 def leader_end(label: Label) -> tuple[float, float]:

@@ -11,7 +11,20 @@ from matplotlib.text import Text
 
 from figrepro.base.errors import FigreproError, Problem
 from figrepro.render.text.fonts import Typeface
-from figrepro.scene.text import FROM_SUPERSCRIPTS, SUPERSCRIPTS, Markup, escaped, join, pieces
+from figrepro.scene.text import (
+    FROM_SUPERSCRIPTS,
+    SUPERSCRIPTS,
+    Markup,
+    Run,
+    as_math,
+    escaped,
+    from_runs,
+    has_math,
+    join,
+    pieces,
+    runs_of,
+    stripped,
+)
 
 _DPI = 720
 
@@ -35,11 +48,11 @@ def for_matplotlib(text: str) -> str:
 
 def measure(text: str, size: float, face: Typeface) -> Size:
     """The size of a text, in points. The theme must be applied."""
-    return _measure(text, isinstance(text, Markup), size, face) if text else Size(0, 0)
+    return _measure(text, runs_of(text), size, face) if text else Size(0, 0)
 
 
 @lru_cache(maxsize=4096)
-def _measure(text: str, is_markup: bool, size: float, face: Typeface) -> Size:
+def _measure(text: str, runs: tuple[Run, ...], size: float, face: Typeface) -> Size:
     _check_glyphs(text, face)
     canvas = _canvas()
     artist = Text(text=for_matplotlib(text), size=size, family=list(face.families))
@@ -62,10 +75,9 @@ def _canvas() -> FigureCanvasAgg:
 
 def _check_glyphs(text: str, face: Typeface) -> None:
     # matplotlib uses no fallback font in a text that holds math.
-    has_math = isinstance(text, Markup)
     for run, is_math in pieces(text):
         for character in run:
-            if character not in "\n\r\t" and not face.has(character, fall_back=is_math or not has_math):
+            if character not in "\n\r\t" and not face.has(character, fall_back=is_math or not has_math(text)):
                 name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
                 hint = "Set `font:` to an installed family or a font file that has it."
                 if face.has(character):
@@ -82,7 +94,7 @@ def with_superscripts(text: str, face: Typeface) -> str:
     if not run or all(face.has(digit, fall_back=False) for digit in SUPERSCRIPTS):
         return text
     exponent = run[0].translate(FROM_SUPERSCRIPTS)
-    return Markup(f"${text[: run.start()].replace('×', '{×}').replace('−', '-')}^{{{exponent}}}$")
+    return as_math(f"{text[: run.start()].replace('×', '{×}').replace('−', '-')}^{{{exponent}}}")
 
 
 def wrap(text: str, width: float, size: float, face: Typeface, *, break_words: bool = True) -> str:
@@ -111,9 +123,9 @@ def line_count(text: str) -> int:
 def _words(text: str) -> list[str]:
     """Each word with the space after it. Math is never split."""
     words = [""]
-    for run, is_math in pieces(text):
-        for part in [Markup(f"${run}$")] if is_math else re.findall(r"\S+|\s+", run):
-            words[-1] = join(words[-1], " " if part.isspace() else part)
+    for run in runs_of(text):
+        for part in [run.text] if run.is_math else re.findall(r"\S+|\s+", run.text):
+            words[-1] = join(words[-1], from_runs([run._replace(text=" " if part.isspace() else part)]))
             if part.isspace():
                 words.append("")
     return [word for word in words if word]
@@ -131,14 +143,11 @@ def _broken(word: str, width: float, size: float, face: Typeface) -> list[str]:
 
 
 def _fill(units: list[str], width: float, size: float, face: Typeface) -> list[str]:
-    def trimmed(line: str) -> str:
-        return type(line)(line.rstrip())
-
     lines = [""]
     for unit in units:
         longer = join(lines[-1], unit)
-        if lines[-1] and measure(trimmed(longer), size, face).width > width:
+        if lines[-1] and measure(stripped(longer), size, face).width > width:
             lines.append(unit)
         else:
             lines[-1] = longer
-    return [trimmed(line) for line in lines]
+    return [stripped(line) for line in lines]

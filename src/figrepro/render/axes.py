@@ -1,0 +1,78 @@
+"""A planned axis, set on matplotlib's."""
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, YAxis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter, NullLocator
+
+from figrepro.render.geometry import Projection
+from figrepro.render.layout.panels import LABEL_PAD, tick_depth
+from figrepro.render.layout.plans import AxisPlan, PanelPlan
+from figrepro.render.layout.ticks import Ticks, minor_ticks
+from figrepro.render.text.typeset import for_matplotlib
+from figrepro.render.theme import Theme
+
+
+def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
+    """Give `axes` the limits, ticks and label of the panel's scale of that name."""
+    key, theme, projection = "x" if name == "x" else "y", plan.theme, plan.slot.projections[name]
+    axis, ticks = getattr(axes, f"{key}axis"), plan.axes[name].ticks
+    set_range(axes, key, projection)
+    if theme.look.grid in (name, "both") and name != "right" and not projection.scale.categories:
+        axis.grid(True)
+    if ticks.pushed:
+        axis.set_tick_params(pad=theme.tick_pad + ticks.pushed)
+    set_ticks(axis, ticks, minor_ticks(projection, ticks.values))
+    for label in axis.get_majorticklabels() if ticks.angle else ():
+        label.set(
+            rotation=ticks.angle,
+            ha="right",
+            va="top" if ticks.angle == 45 else "center",
+            rotation_mode="anchor",
+        )
+    set_label(axis, plan.axes[name], name, (plan.y if name == "x" else plan.x).length, theme)
+
+
+def set_range(axes: Axes, key: str, projection: Projection) -> None:
+    if base := projection.scale.log_base:
+        getattr(axes, f"set_{key}scale")("log", base=base)
+    getattr(axes, f"set_{key}lim")(projection.start, projection.end)
+
+
+def set_label(axis: Axis, plan: AxisPlan, name: str, across: float, theme: Theme) -> None:
+    """At a fixed position, which spares matplotlib from measuring every tick label on each save."""
+    axis.set_label_text(for_matplotlib(plan.label))
+    reach = (tick_depth(plan.ticks, theme) + LABEL_PAD * theme.em) / across
+    axis.set_label_coords(*{"x": (0.5, -reach), "y": (-reach, 0.5), "right": (1 + reach, 0.5)}[name])
+
+
+def set_ticks(axis: Axis, ticks: Ticks, minor: list[float]) -> None:
+    axis.set_major_locator(FixedLocator(ticks.values))
+    axis.set_major_formatter(FixedFormatter([for_matplotlib(label) for label in ticks.labels]))
+    axis.set_minor_locator(FixedLocator(minor))
+    axis.set_minor_formatter(NullFormatter())
+    if isinstance(axis, YAxis):
+        for tick in axis.get_major_ticks():
+            for label in (tick.label1, tick.label2):
+                label.set(verticalalignment="center", multialignment="right")
+
+
+def merge_minor_ticks(figure: Figure) -> None:
+    """Draw each axis's minor ticks as one artist, not five for each: the same picture in half the time.
+
+    Only for a figure that stays ours, as they no longer follow changes to the axis.
+    """
+    for axes in figure.axes:
+        for order, axis in enumerate((axes.xaxis, axes.yaxis)):
+            # The y grid is still to be drawn over the ticks of x.
+            axis.set_zorder(axis.get_zorder() + order / 100)
+            if not axis.get_visible() or not len(along := axis.get_minorticklocs()):
+                continue
+            edge = [int(str(axis.get_label_position()) == "right")] * len(along)
+            ticks = Line2D(edge, along) if isinstance(axis, YAxis) else Line2D(along, edge)
+            tick = axis.get_minor_ticks(1)[0]
+            ticks.update_from(tick.tick2line if edge[0] else tick.tick1line)
+            ticks.set(zorder=axis.get_zorder() + 0.005, clip_on=False)
+            axes.add_artist(ticks)
+            axis.set_minor_locator(NullLocator())

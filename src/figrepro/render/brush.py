@@ -1,0 +1,52 @@
+"""From styles to matplotlib's arguments."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+
+from figrepro.render.theme import Theme
+from figrepro.scene import Entry
+from figrepro.scene.colors import MARKERS, tint
+from figrepro.scene.marks import Style
+
+DATA = "figrepro-data"  # The label of artists that show data, by which lint finds them.
+
+
+@dataclass(frozen=True)
+class Brush:
+    theme: Theme
+    opaque: bool = False  # For EPS, which has no transparency.
+
+    def paint(self, color: str, opacity: float) -> Any:
+        return tint(color, opacity) if self.opaque or opacity == 1 else to_rgba(color, opacity)
+
+    def line(self, style: Style) -> dict[str, Any]:
+        color = self.paint(style.color, style.opacity)
+        return {
+            "color": color,
+            "linestyle": style.dash,
+            "linewidth": self.theme.line_width(style),
+            "marker": MARKERS[style.marker],
+            "markersize": self.theme.marker_size(style),
+            "markerfacecolor": "none" if style.hollow else color,
+            "markeredgecolor": self.paint(style.edge or style.color, style.opacity),
+            "markeredgewidth": min(0.09 * self.theme.em, self.theme.marker_size(style) / 5),
+        }
+
+    def patch(self, style: Style) -> dict[str, Any]:
+        edge = style.edge or ("#000000" if style.hatch else style.color if style.hollow else None)
+        return {
+            "facecolor": "none" if style.hollow else self.paint(style.color, style.opacity),
+            "edgecolor": edge or "none",
+            "linewidth": (style.line_width or 1.15 * self.theme.rule_width) if edge else 0,
+            "hatch": style.hatch or None,
+        }
+
+    def handle(self, entry: Entry) -> Artist:
+        if entry.patch:
+            return Rectangle((0, 0), 1, 1, **self.patch(entry.style))
+        return Line2D([], [], **self.line(entry.style))

@@ -1,0 +1,44 @@
+"""A colour bar beside the panels that share a colour scale."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from figrepro.render.geometry import Box, Projection
+from figrepro.render.layout.panels import axis_depth
+from figrepro.render.layout.plans import AxisPlan, PanelPlan
+from figrepro.render.layout.ticks import choose_ticks
+from figrepro.render.text.typeset import wrap
+
+_GAP, _THICKNESS = 0.8, 0.8  # In font sizes.
+
+
+class ColorBarPlan(NamedTuple):
+    projection: Projection
+    axis: AxisPlan
+    box: Box
+    beside: int  # The index of a panel that it stands beside.
+    reach: float  # How far it takes that panel's right margin.
+
+
+def color_bars(plans: Sequence[PanelPlan], boxes: Sequence[Box]) -> Iterator[ColorBarPlan]:
+    groups: dict[str, list[int]] = {}
+    for index, plan in enumerate(plans):
+        if plan.panel.color:
+            groups.setdefault(plan.panel.subfigure.name, []).append(index)
+    for members in groups.values():
+        beside = max(members, key=lambda index: boxes[index].right)
+        plan, edge, top = plans[beside], boxes[beside].right, boxes[members[0]].top
+        theme, bottom = plan.theme, min(boxes[index].bottom for index in members)
+        projection = replace(plan.slot.projections["color"], length=top - bottom)
+        ticks = choose_ticks(projection, theme, horizontal=False)
+        if ticks.after > 1 and not plan.title:
+            top -= ticks.after  # A label at the very top would stick out of the page.
+            projection = replace(projection, length=top - bottom)
+        axis = AxisPlan(
+            ticks, wrap(projection.scale.label, projection.length + theme.em, theme.em, theme.typeface)
+        )
+        is_occupied = "right" in plan.axes or plan.row_title
+        left = edge + _GAP * theme.em + (plan.margins.right if is_occupied else 0)
+        box = Box(left, bottom, left + _THICKNESS * theme.em, top)
+        yield ColorBarPlan(projection, axis, box, beside, box.right + axis_depth(axis, theme) - edge)

@@ -1,0 +1,66 @@
+"""What the panels of a grid do for each other: show a tick label once, and keep a shared range."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from figrepro.render.geometry import Projection
+from figrepro.render.layout.panels import Role
+from figrepro.render.layout.plans import PanelPlan
+from figrepro.render.layout.slots import Slot
+from figrepro.scene import Arrangement, Cell
+
+
+def roles_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangement) -> list[Role]:
+    placed = list(zip(cells, slots, strict=True))
+    by_right_edge = {(cell.row, cell.rows, cell.column + cell.columns): slot for cell, slot in placed}
+    by_left_edge = {(cell.row, cell.rows, cell.column): slot for cell, slot in placed}
+    by_top_edge = {(cell.column, cell.columns, cell.row): slot for cell, slot in placed}
+    roles = []
+    for cell, slot in placed:
+        outer = {
+            "x": by_top_edge.get((cell.column, cell.columns, cell.row + cell.rows)),
+            "y": by_right_edge.get((cell.row, cell.rows, cell.column)),
+            "right": by_left_edge.get((cell.row, cell.rows, cell.column + cell.columns)),
+        }
+        without_ticks, without_label, panel = [], [], slot.panel
+        for name, other in outer.items():
+            if not other or name not in panel.scales or name not in other.panel.scales:
+                continue
+            ours, theirs = panel.scales[name], other.panel.scales[name]
+            is_kin = panel.subfigure.name == other.panel.subfigure.name
+            has_same_names = bool(ours.categories) and name != "x"
+            # Panels that wrap to fit are no table, so each keeps the ticks below it.
+            if (
+                ours == theirs
+                and (has_same_names or slot.shares(name, other))
+                and (name != "x" or panel.place)
+            ):
+                without_ticks.append(name)
+            repeats = arrangement.repeat_labels or panel.subfigure.arrangement.repeat_labels
+            if ours.label == theirs.label and not repeats and (is_kin or name in without_ticks):
+                without_label.append(name)
+        roles.append(Role(without_ticks, without_label))
+    return roles
+
+
+def with_shared_room(slots: Sequence[Slot], plans: Sequence[PanelPlan]) -> list[Slot]:
+    """Pass the room that one panel made for its labels or legend on to those that share its limits."""
+    ends: dict[tuple[str, str, Projection], list[float]] = defaultdict(list)
+    for slot, plan in zip(slots, plans, strict=True):
+        for name, sharers in slot.ranges.items():
+            ends[name, sharers, slot.projections[name]] += (
+                plan.slot.projections[name].start,
+                plan.slot.projections[name].end,
+            )
+    widest = {}
+    for key, values in ends.items():
+        along = key[2](values)
+        widest[key] = {"start": values[int(along.argmin())], "end": values[int(along.argmax())]}
+    widened = []
+    for slot in slots:
+        projections = dict(slot.projections)
+        for name, sharers in slot.ranges.items():
+            projections[name] = replace(projections[name], **widest[name, sharers, projections[name]])  # type: ignore[arg-type]
+        widened.append(replace(slot, projections=projections))
+    return widened

@@ -1,0 +1,53 @@
+"""Finding a place in a panel for its legend."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from figrepro.render.layout.legends import CORNERS, LegendPlan, fit_legend
+from figrepro.render.layout.plans import PanelPlan
+from figrepro.scene import Legend
+
+_INSET, _CLEARANCE = 0.35, 0.15  # In sizes of small text.
+_NARROW = 0.6  # The share of the panel to which a legend's labels wrap, as a last try.
+
+
+def with_legend(plan: PanelPlan, settings: Legend) -> PanelPlan:
+    """The legend where it hides nothing: in a corner, with wider limits if need be, or else above."""
+    theme = plan.theme
+    width, height, inset = plan.x.length, plan.y.length, _INSET * theme.small
+
+    def shaped(room: float, columns: int | None) -> LegendPlan:
+        return fit_legend(plan.panel.entries, room, columns, theme, settings, tight=True)
+
+    plain = shaped(width - 2 * inset, settings.columns or 1)
+    if settings.at:
+        return replace(plan, legend=plain.at(settings.at[0] * width, settings.at[1] * height))
+    plan = replace(plan, is_cramped=plain.entries != plan.panel.entries)
+    attempts = _attempts(plan, settings, plain, shaped(_NARROW * width, 1))
+    for trial, legend, corners in () if settings.position == "above" else attempts:
+        if legend.width > width - inset or legend.height > height - 2 * inset:
+            continue
+        taken = trial.taken()
+        for corner in corners:
+            placed = legend.in_corner(corner, width, height, inset)
+            if not placed.box.padded(_CLEARANCE * theme.small).overlap(taken):
+                return replace(trial, legend=placed)
+    above = shaped(width + theme.em, settings.columns)
+    overhang = max([height, *(label.box.top for label in plan.labels)])
+    return replace(plan, legend=above.at(width / 2, overhang + inset + 0.3 * theme.em + above.height / 2))
+
+
+def _attempts(
+    plan: PanelPlan, settings: Legend, plain: LegendPlan, narrow: LegendPlan
+) -> Iterator[tuple[PanelPlan, LegendPlan, Sequence[str]]]:
+    """From what was asked for to what is merely acceptable."""
+    corners = [settings.position] if settings.position in CORNERS else CORNERS
+    yield plan, plain, corners
+    if settings.position == "auto":
+        return
+    # An inset has its place already, and the data must not move under it.
+    for side in () if plan.insets else ("upper", "lower"):
+        if wanted := [corner for corner in corners if corner.startswith(side)]:
+            yield from ((roomier, plain, wanted) for roomier in plan.with_headrooms(side))
+    yield plan, plain, CORNERS
+    yield plan, narrow, [*corners, *CORNERS]

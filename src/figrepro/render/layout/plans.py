@@ -1,0 +1,105 @@
+"""What the layout has decided for one panel. Lengths are in points from its lower left corner."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from figrepro.base.columns import Floats
+from figrepro.render.geometry import Box, Label, Margins, Projection, View
+from figrepro.render.layout.legends import LegendPlan
+from figrepro.render.layout.slots import Slot
+from figrepro.render.layout.ticks import Ticks
+from figrepro.render.marks import renderer_of
+from figrepro.render.marks.bar_labels import bar_labels
+from figrepro.render.marks.base import Renderer
+from figrepro.render.theme import Theme
+from figrepro.scene import Panel
+
+_HEADROOMS = (0.06, 0.12, 0.18, 0.25, 0.33, 0.42, 0.5)  # Shares of a panel's height.
+
+
+class AxisPlan(NamedTuple):
+    ticks: Ticks
+    label: str
+
+
+class InsetPlan(NamedTuple):
+    plan: "PanelPlan"
+    box: Box
+
+    @property
+    def outline(self) -> Box:
+        """With its ticks and labels."""
+        left, bottom, right, top = self.plan.margins
+        return Box(self.box.left - left, self.box.bottom - bottom, self.box.right + right, self.box.top + top)
+
+
+@dataclass(frozen=True)
+class PanelPlan:
+    slot: Slot
+    labels: Sequence[Label] = ()
+    legend: LegendPlan | None = None
+    insets: Sequence[InsetPlan] = ()
+    axes: Mapping[str, AxisPlan] = field(default_factory=dict)  # By the name of the scale.
+    title: str = ""
+    row_title: Label | None = None
+    margins: Margins = field(default_factory=Margins)  # Without the title.
+    is_cramped: bool = False  # Some text would read better in a wider panel.
+
+    @property
+    def panel(self) -> Panel:
+        return self.slot.panel
+
+    @property
+    def theme(self) -> Theme:
+        return self.slot.theme
+
+    @property
+    def x(self) -> Projection:
+        return self.slot.x
+
+    @property
+    def y(self) -> Projection:
+        return self.slot.y
+
+    @property
+    def legend_is_above(self) -> bool:
+        return self.legend is not None and self.legend.box.bottom >= self.y.length
+
+    def renderers(self) -> Iterator[tuple[Renderer[Any], View]]:
+        for layer in self.panel.layers:
+            view = self.slot.view(layer)
+            yield from ((renderer_of(mark), view) for mark in layer.marks)
+
+    def taken(self) -> Floats:
+        """An N×4 array of the boxes of all that is in the panel so far."""
+        placed = [label.box for label in self.labels] + [inset.outline for inset in self.insets]
+        marks = [boxes for renderer, view in self.renderers() for boxes in renderer.obstacles(view)]
+        boxes = np.vstack([np.empty((0, 4)), *marks, *placed, *([self.legend.box] if self.legend else [])])
+        return np.compress(~np.isnan(boxes).any(axis=1), boxes, axis=0)
+
+    def with_bar_labels(self) -> "PanelPlan":
+        views: dict[tuple[str, str], tuple[list[Renderer[Any]], View]] = {}
+        for layer in self.panel.layers:
+            views.setdefault((layer.x, layer.y), ([], self.slot.view(layer)))[0].extend(
+                map(renderer_of, layer.marks)
+            )
+        return replace(self, labels=[label for group in views.values() for label in bar_labels(*group)])
+
+    def with_room(self, key: str, before: float = 0, after: float = 0) -> "PanelPlan":
+        """With wider limits, which leave so many points free at each end of `x`, or of the upright axes."""
+        projections = dict(self.slot.projections)
+        for name in filter(projections.__contains__, ("x",) if key == "x" else ("y", "right")):
+            start, end = self.panel.scales[name].limits
+            projections[name] = projections[name].with_room(before * (start is None), after * (end is None))
+        return replace(self, slot=replace(self.slot, projections=projections)).with_bar_labels()
+
+    def with_headrooms(self, side: str) -> Iterator["PanelPlan"]:
+        """With more and more room on the `upper` or `lower` side, if the limit there is open."""
+        start, end = self.panel.y.limits
+        is_open = end is None if side == "upper" else start is None and self.y.start != 0
+        for share in _HEADROOMS if is_open and not self.panel.y.categories else ():
+            room = share * self.y.length
+            yield self.with_room("y", after=room) if side == "upper" else self.with_room("y", before=room)

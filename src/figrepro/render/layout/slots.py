@@ -1,0 +1,114 @@
+"""Panels made ready for layout: with their limits, their theme, and no more points than can be seen."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from figrepro.render.geometry import Projection, View
+from figrepro.render.layout.extents import projection_for, zoomed
+from figrepro.render.marks import renderer_of
+from figrepro.render.theme import Theme
+from figrepro.scene import Inset, Layer, Legend, Panel, Scene
+
+
+@dataclass(frozen=True)
+class Slot:
+    panel: Panel
+    projections: Mapping[str, Projection]  # By the name of the scale.
+    theme: Theme
+    ranges: Mapping[str, str]  # For each scale whose range is shared, a name for those that share it.
+    insets: Sequence["Slot"] = ()
+    legend: Legend | None = None  # The one that it is to hold.
+
+    @property
+    def x(self) -> Projection:
+        return self.projections["x"]
+
+    @property
+    def y(self) -> Projection:
+        return self.projections["y"]
+
+    def sized(self, width: float, height: float) -> "Slot":
+        sized = {
+            name: replace(own, length=width if name == "x" else height)
+            for name, own in self.projections.items()
+        }
+        return replace(self, projections=sized)
+
+    def view(self, layer: Layer) -> View:
+        return View(
+            self.projections[layer.x], self.projections[layer.y], self.theme, self.projections.get("color")
+        )
+
+    def shares(self, name: str, other: "Slot") -> bool:
+        is_asked = name in self.ranges and self.ranges[name] == other.ranges.get(name)
+        return is_asked and self.projections[name] == other.projections[name]
+
+
+def slots_of(scene: Scene, theme: Theme) -> list[Slot]:
+    """A slot for each panel of the grid. Insets are within their parents'."""
+    outer = [panel for panel in scene.panels if not isinstance(panel.place, Inset)]
+    sharing: dict[tuple[str, str], list[Panel]] = defaultdict(list)
+    for panel in outer:
+        for pair in _ranges(scene, panel).items():
+            sharing[pair].append(panel)
+    known: dict[object, Projection] = {}  # Or 400 panels would each go through the data of all 400.
+
+    def slot(panel: Panel) -> Slot:
+        ranges, projections = _ranges(scene, panel), {}
+        for name, scale in panel.scales.items():
+            if (key := (name, ranges.get(name, panel), scale)) not in known:
+                known[key] = projection_for(
+                    sharing[name, ranges[name]] if name in ranges else [panel], name, scale
+                )
+            projections[name] = known[key]
+        return Slot(panel, projections, replace(theme, look=panel.look or theme.look), ranges)
+
+    slots = {panel.name: slot(panel) for panel in outer}
+    for panel in scene.panels:
+        if isinstance(panel.place, Inset):
+            parent = slots[panel.place.parent]
+            inset = _zoom(panel, parent) if panel.place.is_zoom else slot(panel)
+            slots[parent.panel.name] = replace(parent, insets=[*parent.insets, _drawable(inset)])
+    return [_drawable(slot) for slot in slots.values()]
+
+
+def _ranges(scene: Scene, panel: Panel) -> dict[str, str]:
+    ranges = {}
+    for name in () if isinstance(panel.place, Inset) else panel.scales:
+        if name != "color" and scene.arrangement.shares(name):
+            ranges[name] = ""
+        elif name == "color" or panel.subfigure.arrangement.shares(name):
+            ranges[name] = panel.subfigure.name
+    return ranges
+
+
+def _zoom(inset: Panel, parent: Slot) -> Slot:
+    layers = [
+        replace(
+            layer,
+            marks=tuple(filter(None, (renderer_of(mark).unlabelled() for mark in layer.marks))),
+            entries=(),
+        )
+        for layer in parent.panel.layers
+    ]
+    panel = replace(inset, layers=tuple(layers))
+    x = projection_for([panel], "x", panel.x)
+    upright = {name: zoomed(panel, name, x) for name in ("y", "right") if name in panel.scales}
+    return Slot(panel, {**parent.projections, "x": x, **upright}, parent.theme, {})
+
+
+def _drawable(slot: Slot) -> Slot:
+    page, panel = slot.theme.page, slot.panel
+    largest = slot.sized(page.width, page.height or page.width)
+    layers = tuple(
+        replace(layer, marks=tuple(renderer_of(mark).thinned(largest.view(layer)) for mark in layer.marks))
+        for layer in panel.layers
+    )
+    scales = dict(panel.scales)
+    if panel.aspect == "equal":  # Widening one range, to make room for a legend, would undo it.
+        scales |= {
+            name: replace(scales[name], limits=(own.start, own.end))
+            for name, own in (("x", slot.x), ("y", slot.y))
+        }
+    return replace(slot, panel=replace(panel, layers=layers, scales=scales))

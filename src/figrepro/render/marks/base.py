@@ -1,0 +1,84 @@
+"""What the layout and the figure ask of a mark."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+
+from figrepro.base.columns import Floats
+from figrepro.render.brush import Brush
+from figrepro.render.geometry import Callout, Label, View
+from figrepro.scene.marks import Mark
+
+DENSE = 5000  # Markers or cells past which a mark is an image, while text and axes stay vectors.
+OwnMark = TypeVar("OwnMark", bound=Mark)
+
+
+class Canvas(NamedTuple):
+    """Where one mark is drawn."""
+
+    axes: Axes
+    view: View
+    brush: Brush
+    colors: ScalarMappable | None
+    turn: int  # The place of the mark's series among the figure's.
+    common: dict[str, Any]  # Arguments for each of its artists.
+
+
+class Needs(NamedTuple):
+    """What a mark asks of its panel's ranges and height."""
+
+    stands_on: str = ""  # The scale from whose zero it grows.
+    tiles: bool = False  # It fills the panel from edge to edge.
+    thickness: float = 1  # Its share of a category's room.
+    prints_values: bool = False
+    labelled_points: int = 0
+    callouts: bool = False
+
+
+@dataclass(frozen=True)
+class Renderer(ABC, Generic[OwnMark]):
+    mark: OwnMark
+
+    @property
+    def depth(self) -> float:
+        """Higher is on top; between the grid at 0.5 and the frame at 2.5."""
+        return 2.0
+
+    @property
+    def needs(self) -> Needs:
+        return Needs()
+
+    @abstractmethod
+    def extent(self) -> Mapping[str, Iterable[Floats]]:
+        """The values that must be in view, under `x`, `y` and `color`."""
+
+    @abstractmethod
+    def obstacles(self, view: View) -> Iterable[Floats]:
+        """N×4 arrays of the boxes that it covers, in points."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def thinned(self, view: View) -> OwnMark:
+        """A mark that looks the same with fewer points. The view is as large as the panel could be."""
+        return self.mark
+
+    def unlabelled(self) -> OwnMark | None:
+        """The mark without its text, as a zoom repeats it."""
+        return self.mark
+
+    def tips(self) -> Iterable[tuple[Floats, Floats]]:
+        """Positions and values that a label at the end of a bar there must lie beyond."""
+        return ()
+
+    def labels(self, view: View) -> Iterable[Label]:
+        """Texts that have only one place."""
+        return ()
+
+    def callouts(self, view: View, taken: Floats) -> Iterable[Callout]:
+        """Texts to be placed clear of the boxes that are `taken`, and of each other."""
+        return ()

@@ -1,0 +1,63 @@
+"""Text near points."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from figrepro.base.columns import Floats
+from figrepro.render.geometry import Box, Callout, Label, View
+from figrepro.render.marks.base import Canvas, Needs, Renderer
+from figrepro.render.text.typeset import measure, wrap
+from figrepro.render.theme import Theme
+from figrepro.scene.marks import Notes
+
+_DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_SLIDES = (0, 0.25, -0.25, 0.42, -0.42)  # Sideways, for a label above or below its point.
+_RINGS = (0, 0.8, 1.6, 2.6, 4, 6, 9)  # In font sizes. All but the first need a leader line.
+
+
+class NotesRenderer(Renderer[Notes]):
+    @property
+    def needs(self) -> Needs:
+        return Needs(labelled_points=len(self.mark.texts), callouts=True)
+
+    def extent(self) -> Mapping[str, Iterable[Floats]]:
+        return {"x": [self.mark.x], "y": [self.mark.y]}
+
+    def obstacles(self, view: View) -> Iterable[Floats]:
+        return ()
+
+    def unlabelled(self) -> None:
+        return None
+
+    def callouts(self, view: View, taken: Floats) -> Iterator[Callout]:
+        mark = self.mark
+        for row in np.flatnonzero(view.shows(mark.x, mark.y)):
+            if text := mark.texts[row]:
+                x, y = float(view.x(mark.x[row])), float(view.y(mark.y[row]))
+                yield Callout(list(around_point(text, x, y, radius_at(x, y, taken), view.theme)), (x, y))
+
+    def draw(self, canvas: Canvas) -> None:
+        """Nothing: the texts are drawn with the panel's other labels."""
+
+
+def radius_at(x: float, y: float, boxes: Floats) -> float:
+    """Half the width of the marker at a point."""
+    is_own = np.abs((boxes[:, :2] + boxes[:, 2:]) / 2 - (x, y)).max(axis=1) < 1e-6
+    return float(np.max(boxes[is_own, 2] - x, initial=0))
+
+
+def around_point(text: str, x: float, y: float, radius: float, theme: Theme) -> Iterator[Label]:
+    natural = measure(text, theme.small, theme.typeface).width
+    for ring in _RINGS:
+        distance = radius + (0.2 + ring) * theme.small
+        for share in (1, 0.65) if natural > 8 * theme.small else (1,):
+            wrapped = wrap(text, share * natural, theme.small, theme.typeface, break_words=False)
+            width, height = measure(wrapped, theme.small, theme.typeface)
+            for across, up in _DIRECTIONS:
+                for slide in (0,) if across else _SLIDES:
+                    centre = (
+                        x + across * (distance + width / 2) + slide * width,
+                        y + up * (distance + height / 2),
+                    )
+                    yield Label(wrapped, Box.around(*centre, width, height), leader=(x, y) if ring else None)

@@ -1,0 +1,35 @@
+"""The whole figure."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from figrepro.scene.numbers import Numbers
+from figrepro.scene.panels import Entry, Panel
+from figrepro.scene.settings import Arrangement, Legend, Look, Page
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    kind: str
+    panels: tuple[Panel, ...]
+    page: Page
+    series: tuple[str, ...] = ()
+    title: str = ""
+    legend: Legend = field(default_factory=Legend)
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    look: Look = field(default_factory=Look)
+    observed: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # As a panel's.
+
+    def numbers(self) -> Iterator[tuple[str, Numbers]]:
+        """Every block of numbers, with the name of its panel."""
+        return ((panel.name, block) for panel in self.panels for block in panel.numbers)
+
+    def entries(self) -> list[Entry]:
+        """The panels' legend entries, once each, in the order of the series."""
+        rank = {name: index for index, name in enumerate(self.series)}
+        distinct: dict[tuple[str, str], Entry] = {}
+        for panel in self.panels:
+            for entry in panel.entries:
+                distinct.setdefault((entry.series, entry.label), entry)
+        return sorted(distinct.values(), key=lambda entry: rank.get(entry.series, len(rank)))

@@ -1,0 +1,48 @@
+"""The numbers that a figure shows, each of which knows where it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from figrepro.base.columns import Floats, Labels, Origins
+from figrepro.base.errors import Place
+from figrepro.scene.text import exact, iso_time
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """Some of one series' numbers, read or derived: a row for each `at`, a column for each name."""
+
+    series: str
+    columns: Mapping[str, Floats]
+    at: Labels | None = None  # None stands for the `x` column.
+    derived: frozenset[str] = frozenset()
+    origins: Origins | None = None
+    provenance: Labels | None = None
+    part: str = ""  # Tells apart the blocks of one series, such as its points and its fit.
+    times: Mapping[str, str] = field(default_factory=dict)  # The zone of each column of seconds since 1970.
+
+    @classmethod
+    def summary(cls, series: str, part: str, values: Mapping[str, float]) -> "Numbers":
+        """Derived numbers that describe a whole series, such as a slope."""
+        columns = {name: np.array([value], dtype=float) for name, value in values.items()}
+        return cls(series, columns, Labels.repeat("", 1), frozenset(values), part=part)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def at_text(self, row: int) -> str:
+        return self.text("x", self.columns["x"][row]) if self.at is None else self.at[row]
+
+    def text(self, name: str, value: float) -> str:
+        """A value of that column in full: a number, or a date in ISO form."""
+        return iso_time(value, self.times[name]) if name in self.times else exact(value)
+
+    def source(self, name: str, row: int) -> Place | None:
+        return None if name in self.derived or self.origins is None else self.origins[row]
+
+    def provenance_of(self, name: str, row: int) -> str:
+        if name in self.derived:
+            return "derived"
+        return "" if self.provenance is None else self.provenance[row]

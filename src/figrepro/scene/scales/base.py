@@ -1,0 +1,89 @@
+"""What is asked of an axis, and what every scale must answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+import numpy as np
+
+from figrepro.base.columns import Floats
+
+ScaleName = Literal["linear", "log", "log2", "time"]
+
+_RESOLUTION = 1e-11  # Values that agree to this share of their size count as one.
+_TINIEST_SPAN = 1e-250
+_ON_THE_EDGE = 1e-6  # The share of a range by which a value may pass its end and still be in it.
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What was asked of an axis. Whatever is left open is settled when the figure is laid out."""
+
+    label: str = ""
+    scale: ScaleName = "linear"
+    limits: tuple[float | None, float | None] = (None, None)
+    ticks: tuple[float, ...] | None = None
+    tick_labels: tuple[str, ...] | None = None
+    format: str = ""
+    minor_ticks: bool | None = None
+    categories: tuple[str, ...] = ()  # Placed at 0, 1, 2, …; from the top on a y axis.
+    groups: tuple[str, ...] = ()  # For two levels of names: the outer one of each category.
+    zone: str = ""  # Where a time axis is read; empty if its times have no zone.
+
+    def settings(self) -> dict[str, Any]:
+        """The keywords that make this axis again."""
+        return {field.name: getattr(self, field.name) for field in fields(Axis)}
+
+
+@dataclass(frozen=True)
+class Scale(Axis, ABC):
+    """An axis that knows how values lie along it. The defaults are those of an even spacing."""
+
+    @property
+    def log_base(self) -> int | None:
+        return None
+
+    def forward(self, values: Floats) -> Floats:
+        """The values in the coordinates where equal steps are equally long."""
+        return values
+
+    def backward(self, straight: Floats) -> Floats:
+        return straight
+
+    def span(self, columns: Sequence[Floats]) -> tuple[float, float]:
+        """The least and greatest of the values that it can show, moved apart if they are one."""
+        lows = [
+            np.fmin.reduce(v, axis=None, initial=np.inf, where=v > 0 if self.log_base else True)
+            for v in columns
+        ]
+        highs = [np.fmax.reduce(values, axis=None, initial=-np.inf) for values in columns]
+        low, high = float(min(lows, default=np.inf)), float(max(highs, default=-np.inf))
+        if not low <= high:
+            return (1, 10) if self.log_base else (0, 1)
+        if high - low > max(_RESOLUTION * max(abs(low), abs(high)), _TINIEST_SPAN):
+            return low, high
+        return self.around(low)
+
+    def around(self, value: float) -> tuple[float, float]:
+        """A range in which to show a lone value."""
+        half = max(abs(value) / 10, 1e-200) if value else 1
+        return value - half, value + half
+
+    def within(self, values: Floats, low: float, high: float) -> Floats:
+        start, end = self.forward(np.array([low, high]))
+        shares = (self.forward(values) - start) / (end - start)
+        kept: Floats = values[(shares >= -_ON_THE_EDGE) & (shares <= 1 + _ON_THE_EDGE)]
+        return kept
+
+    @abstractmethod
+    def tick_values(self, low: float, high: float, count: int) -> Floats:
+        """About `count` round values in that range."""
+
+    @abstractmethod
+    def tick_texts(self, values: Floats) -> list[str]:
+        """A text for each tick, written alike."""
+
+    def minor_values(self, low: float, high: float, length: float, major: Sequence[float]) -> Floats:
+        """Values for minor ticks on an axis `length` points long. Some may be out of range, or major."""
+        return np.empty(0)

@@ -1,0 +1,91 @@
+"""Numbers spaced by their ratios. Over a short range, their ticks are those of a linear scale."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from figrepro.base.columns import Floats, without_noise
+from figrepro.scene.scales.linear import LinearScale, decimals_of
+from figrepro.scene.text import abbreviated, power_of
+
+_PLAIN_RANGE = (0.01, 1e6)
+_ROOM_FOR_MINOR_TICKS = 25  # Points in a decade.
+_IN_UNITS_OF_1024 = (2**13, 2**50)
+
+
+@dataclass(frozen=True)
+class LogScale(LinearScale):
+    _fewest_powers: ClassVar[int] = 3
+    _factors: ClassVar[tuple[tuple[int, ...], ...]] = ((1, 2, 5), (1, 3), (1,), (1, 2, 3, 5))
+    _largest_plain_power: ClassVar[float] = 1000
+
+    @property
+    def log_base(self) -> int:
+        return 10
+
+    def forward(self, values: Floats) -> Floats:
+        return np.log10(np.maximum(values, 1e-300))
+
+    def backward(self, straight: Floats) -> Floats:
+        return 10 ** np.clip(straight, -300, 300)
+
+    def around(self, value: float) -> tuple[float, float]:
+        return value / 2, value * 2
+
+    def tick_values(self, low: float, high: float, count: int) -> Floats:
+        decades = self._powers_around(low, high)
+        powers = self.within(decades, low, high)
+        if len(powers) >= self._fewest_powers:
+            return powers[:: math.ceil(len(powers) / (2 * count))]
+        for factors in self._factors:
+            values = self.within(np.outer(decades, factors).ravel(), low, high)
+            if 3 - (len(factors) == 1) <= len(values) <= count + 2:
+                return without_noise(values)
+        return super().tick_values(low, high, count)
+
+    def minor_values(self, low: float, high: float, length: float, major: Sequence[float]) -> Floats:
+        is_decimal = self.log_base == 10
+        if not (is_decimal and self.ticks is None if self.minor_ticks is None else self.minor_ticks):
+            return np.empty(0)
+        is_roomy = is_decimal and length / math.log10(high / low) > _ROOM_FOR_MINOR_TICKS
+        return np.outer(self._powers_around(low, high), np.arange(1, 10) if is_roomy else [1]).ravel()
+
+    def _powers_around(self, low: float, high: float) -> Floats:
+        base = float(self.log_base)
+        exponents = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
+        return np.array([base**exponent for exponent in exponents])
+
+    def _are_powers(self, values: Floats) -> bool:
+        return all("×" not in power_of(value, self.log_base) for value in values.tolist())
+
+    def _is_extreme(self, values: Floats) -> bool:
+        least, largest = values.min(initial=1), values.max(initial=0)
+        is_long_power = largest > self._largest_plain_power and self._are_powers(values)
+        return bool(least < _PLAIN_RANGE[0] or largest >= _PLAIN_RANGE[1] or is_long_power)
+
+    def _power_base(self, values: Floats) -> int:
+        return self.log_base if self._are_powers(values) else 10
+
+    def _decimals(self, values: Floats) -> list[int]:
+        return [decimals_of(value) for value in values]
+
+
+@dataclass(frozen=True)
+class BinaryScale(LogScale):
+    _fewest_powers = 2
+    _factors = ()
+    _largest_plain_power = 1e13
+
+    @property
+    def log_base(self) -> int:
+        return 2
+
+    def tick_texts(self, values: Floats) -> list[str]:
+        is_large = _IN_UNITS_OF_1024[0] < values.max(initial=0) < _IN_UNITS_OF_1024[1]
+        wants_units = self.format == "si" or (not self.format and is_large)
+        if wants_units and values.min(initial=1) >= 1 and self._are_powers(values):
+            return [abbreviated(value, "KMGT", 1024) for value in values.tolist()]
+        return super().tick_texts(values)

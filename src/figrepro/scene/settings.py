@@ -1,0 +1,60 @@
+"""What holds for a whole figure, or for one of its subfigures."""
+
+from dataclasses import dataclass
+
+from figrepro.scene.venues import Venue
+
+
+@dataclass(frozen=True)
+class Legend:
+    position: str = "auto"
+    columns: int | None = None
+    frame: bool = False
+    at: tuple[float, float] | None = None
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    columns: int | None = None
+    share: str = "none"
+    repeat_labels: bool = False
+    # Relative sizes of the columns and rows, where panels have cells. Empty leaves them to the layout.
+    widths: tuple[float, ...] = ()
+    heights: tuple[float, ...] = ()
+
+    def shares(self, scale: str) -> bool:
+        """Whether the panels have one range on the scale of that name."""
+        return self.share in ("both", "x" if scale == "x" else "y")
+
+
+@dataclass(frozen=True)
+class Look:
+    grid: str = "none"
+    grid_dash: str = "solid"
+    grid_color: str = "#e0e0e0"
+    frame: str = "open"
+    tick_direction: str = "out"
+
+
+@dataclass(frozen=True)
+class Page:
+    """The size of the figure and of its text, in PDF points."""
+
+    venue: Venue
+    width: float
+    height: float | None
+    font: str
+    font_size: float
+    small_font_size: float
+    dpi: int = 300
+    height_gives_way: bool = False  # The height was meant for another venue: grow if it is too small.
+
+
+@dataclass(frozen=True)
+class Subfigure:
+    """Panels that belong together: they share a colour bar, and may share ranges and a legend."""
+
+    name: str = ""
+    legend: Legend = Legend()
+    arrangement: Arrangement = Arrangement()
