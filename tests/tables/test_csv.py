@@ -119,11 +119,6 @@ def test_a_header_can_start_with_a_hash(read):
     assert read("#samples,score\n1,2\n").columns == ("#samples", "score")
 
 
-def test_a_file_without_a_header_is_pointed_out(read):
-    with pytest.warns(FigreproWarning, match=r"data.csv:1: .*read as the column names"):
-        read("1,0.5\n2,0.4\n")
-
-
 def test_a_sparse_first_row_is_data(read):
     table = read("name,x,y,note\n\na,,,\nb,1,2,\nc,2,3,\n")
     assert table.labels("name").tolist() == ["a", "b", "c"]

@@ -109,3 +109,12 @@ print(*sys.modules)
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
     assert "figrepro.tables.locate" in loaded
     assert absent.isdisjoint(loaded)
+
+
+def test_a_run_that_a_link_also_leads_to_is_read_once_under_its_own_name(save, read_saved, tmp_path):
+    save("runs/v1/a.csv", LOG)
+    save("runs/v2/a.csv", LOG)
+    (tmp_path / "runs/latest").symlink_to("v2")
+    assert read_saved("runs/*/a.csv").labels("folder").names == ("v1", "v2")
+    assert read_saved("runs/latest/a.csv", "runs/v*/a.csv").labels("folder").names == ("v1", "v2")
+    assert read_saved("runs/l*/a.csv").labels("folder").names == ("latest",)

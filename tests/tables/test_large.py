@@ -67,7 +67,7 @@ def test_a_late_accent_changes_the_encoding(save, read_saved, lines):
 
 def test_columns_not_wanted_are_still_there_after_the_log_grows(save, tmp_path, lines):
     path = save("a.csv", "\n".join(lines))
-    table = read_files(["a.csv"], tmp_path, ReadOptions(), ["LOSS", "absent"])
+    table = read_files(["a.csv"], tmp_path, ReadOptions(wanted=["LOSS", "absent"]))
     save("a.csv", "\n".join([*lines, "run 9,1,1"]))
     assert table.numbers("step").tolist() == list(range(COUNT))
     assert select(table, "step", Condition(("2e4",))).labels("loss").tolist() == [str(LOSS[20_000])]

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -59,7 +60,7 @@ def outcome(folder, name, content, options=None, wanted=None):
     (folder / name).write_bytes(content)
 
     def look():
-        table = read_files([name], folder, options or ReadOptions(), wanted)
+        table = read_files([name], folder, replace(options or ReadOptions(), wanted=wanted or ()))
         numbers = [attempt(lambda c=column: list(map(repr, table.numbers(c)))) for column in table.columns]
         labels = {column: table.labels(column).tolist() for column in table.columns}
         return labels, numbers, table.origins.lines.tolist()
@@ -91,7 +92,7 @@ def untidy_csv(draw):
     st.booleans(),
 )
 def test_small_and_large_files_agree(folder, content, options, block_bytes, wanted, as_numbers):
-    small = outcome(folder, "a.csv", content, options)
+    small = outcome(folder, "a.csv", content, options, wanted)
     with (
         mock.patch.object(formats, "LARGE_BYTES", 0),
         mock.patch.object(stream, "BLOCK_BYTES", block_bytes),

@@ -71,7 +71,7 @@ def test_inline_text():
 
 @pytest.mark.parametrize(
     "options",
-    [{"format": "csv"}, {"decimal": ";"}, {"delimiter": "ab"}, {"encoding": "rot13"}, {"header_line": 0}],
+    [{"format": "csv"}, {"decimal": ";"}, {"delimiter": "ab"}, {"encoding": "rot13"}, {"header_line": -1}],
 )
 def test_impossible_options_are_refused(options):
     with pytest.raises(FigreproError):

@@ -1,7 +1,6 @@
 """From a spec's `data` and `where` to a table."""
 
 from collections.abc import Collection
-from dataclasses import fields
 
 from figrepro.base.errors import Problems, error, located
 from figrepro.spec.options import Options
@@ -16,14 +15,16 @@ def read_table(options: Options, wanted: Collection[str]) -> Table:
         hint = "Write `data: results.csv`, or a list of rows."
         raise error("`data` needs exactly one of `file`, `rows` and `text`", options.place("data"), hint)
     with located(options.place("data")):
-        reading = ReadOptions(**{field.name: getattr(data, field.name) for field in fields(ReadOptions)})
+        reading = ReadOptions(
+            **data.model_dump(exclude={"file", "rows", "text"}), wanted={*wanted, *options.where}
+        )
         if data.rows is not None:
             keys = ("data", "rows") if ("data", "rows") in options._document.lines else ("data",)
             lines = [options.place(*keys, row).line or row + 1 for row in range(len(data.rows))]
             return from_records(data.rows, lines, spec, reading)
         if data.text is not None:
             return from_text(data.text, options.place("data", "text").line or 1, spec, reading)
-        return read_files(data.file, spec.parent, reading, {*wanted, *options.where})
+        return read_files(data.file, spec.parent, reading)
 
 
 def filter_rows(options: Options, table: Table) -> Table:

@@ -1,6 +1,7 @@
 """Chooses rows by the text or the size of one column's cells."""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
@@ -8,9 +9,9 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from figrepro.base.columns import Flags
-from figrepro.base.errors import error, suggest
+from figrepro.base.errors import error, listing, suggest, warn
 from figrepro.base.zones import zone_named
-from figrepro.tables.cells import ALL, number_text, tidy
+from figrepro.tables.cells import ALL, compacted, number_text, tidy
 from figrepro.tables.dates import is_date
 from figrepro.tables.notation import Notation
 from figrepro.tables.table import Table
@@ -32,11 +33,12 @@ class Condition:
 
 def select(table: Table, column: str, condition: Condition) -> Table:
     column = table.resolve(column)
+    listed = {*(condition.one_of or ()), *condition.none_of}
     keep = np.full(len(table), condition.one_of is None)
     for value in condition.one_of or ():
-        keep |= _matching(table, column, value)
+        keep |= _matching(table, column, value, listed)
     for value in condition.none_of:
-        keep &= ~_matching(table, column, value)
+        keep &= ~_matching(table, column, value, listed)
     if not keep.any():
         raise error(f"the filter on `{column}` leaves no rows", hint=_values_hint(table, column, ""))
     # Text is excluded first, so that `{not: [final], min: 100}` never reads `final` as a number.
@@ -74,7 +76,7 @@ def _shown(value: float, zone: str | None) -> str:
     return f"{moment.astimezone(zone_named(zone)):%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
 
 
-def _matching(table: Table, column: str, value: str) -> Flags:
+def _matching(table: Table, column: str, value: str, listed: Collection[str]) -> Flags:
     """The rows that hold `value` as typed; failing that, as a number, a pattern or a date."""
     value = tidy(value)
     cells = table.cells[column]
@@ -82,8 +84,13 @@ def _matching(table: Table, column: str, value: str) -> Flags:
     equal: Flags = cells.numbers(ALL) == number if math.isfinite(number) else np.zeros(0, np.bool_)
     if equal.any():
         # Only these rows are needed as text, which matters in a column of millions of steps.
-        spellings = cells.labels(np.flatnonzero(equal))
-        if value in spellings.names and (as_typed := spellings.codes == spellings.names.index(value)).any():
+        spellings = compacted(cells.labels(np.flatnonzero(equal)))
+        if value in spellings.names and len(spellings.names) > 1:
+            as_typed = spellings.codes == spellings.names.index(value)
+            if others := [name for name in spellings.names if name not in listed]:
+                _warn_of_spellings(
+                    table, column, value, others, int(np.flatnonzero(equal)[as_typed.argmin()])
+                )
             equal[equal] = as_typed
         return equal
     labels = table.labels(column)
@@ -99,6 +106,16 @@ def _matching(table: Table, column: str, value: str) -> Flags:
     if not any(chosen):
         raise error(f"no row has `{value}` in column `{column}`", hint=_values_hint(table, column, value))
     return np.array(chosen)[labels.codes]
+
+
+def _warn_of_spellings(table: Table, column: str, value: str, others: Sequence[str], row: int) -> None:
+    """`1.1` and `1.10` may be two versions, or one learning rate."""
+    message = (
+        f"`{value}` in `where` does not match {listing(f'`{name}`' for name in others)} in column `{column}`"
+    )
+    every = ", ".join(f'"{name}"' for name in (value, *others))
+    hint = f"If they are one number, list them all: `[{every}]`. If not, put the others under `not`."
+    warn(message, table.place(row), hint)
 
 
 def _values_hint(table: Table, column: str, value: str) -> str:

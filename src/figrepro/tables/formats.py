@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -37,9 +36,9 @@ _UNSUPPORTED = {
 }
 
 
-def read_file(source: DataFile, options: ReadOptions, wanted: Collection[str] | None) -> Table:
+def read_file(source: DataFile, options: ReadOptions) -> Table:
     try:
-        table = lengthen(_read(source, options, wanted), source, options.format)
+        table = lengthen(_read(source, options), source, options.format)
     except OSError as cause:
         raise error(f"the file cannot be read: {cause.strerror or cause}", source.at()) from None
     except MemoryError:
@@ -49,7 +48,7 @@ def read_file(source: DataFile, options: ReadOptions, wanted: Collection[str] | 
     return table
 
 
-def _read(source: DataFile, options: ReadOptions, wanted: Collection[str] | None) -> Table:
+def _read(source: DataFile, options: ReadOptions) -> Table:
     DATA_BYTES.enforce(source.path.stat().st_size, source.at())
     with source.path.open("rb") as file:
         start = file.read(5)
@@ -67,12 +66,10 @@ def _read(source: DataFile, options: ReadOptions, wanted: Collection[str] | None
     if ".tfevents." in source.path.name:
         hint = "In TensorBoard, download the chart's data as CSV."
         raise error("this file is a TensorBoard event log", source.at(), hint)
-    return with_encoding(partial(_read_text, source, options, wanted), source, options.encoding)
+    return with_encoding(partial(_read_text, source, options), source, options.encoding)
 
 
-def _read_text(
-    source: DataFile, options: ReadOptions, wanted: Collection[str] | None, encoding: str
-) -> Table:
+def _read_text(source: DataFile, options: ReadOptions, encoding: str) -> Table:
     size = source.path.stat().st_size
     with source.path.open(encoding=encoding) as file:
         start = file.read(200).lstrip("\ufeff")
@@ -87,7 +84,7 @@ def _read_text(
         layout = recognise(scanner.names, options.format)
         # A W&B export needs every cell as text, to tell a step not logged from a logged NaN.
         if layout != "wandb":
-            return read_large(scanner, TENSORBOARD_COLUMNS if layout == "tensorboard" else wanted)
+            return read_large(scanner, TENSORBOARD_COLUMNS if layout == "tensorboard" else options.wanted)
     return read_delimited(read_text(source, encoding), source, options)
 
 

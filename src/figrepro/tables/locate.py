@@ -3,10 +3,15 @@
 import glob
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from figrepro.base.errors import FigreproError, error, suggest
+from figrepro.base.files import sort_of
 from figrepro.base.inputs import note_search
+
+_NEVER_DATA = (".yaml", ".yml", ".png", ".pdf", ".svg", ".eps")
+_SOMETIMES_OURS = (".json", ".tex", ".md", ".html")
 
 
 def find_files(pattern: str, folder: Path) -> list[Path]:
@@ -27,7 +32,28 @@ def _matching(pattern: str, folder: Path) -> list[Path]:
     names = set(glob.iglob(pattern, root_dir=folder, recursive=True))
     found = [folder / name for name in sorted(names, key=_natural_order)]
     # Excel keeps a lock file named `~$book.xlsx` beside an open workbook.
-    return [path for path in found if os.path.isfile(path) and not path.name.startswith("~$")]
+    files = [path for path in found if os.path.isfile(path) and not path.name.startswith("~$")]
+    return once_each(path for path in files if not _is_ours(path))
+
+
+def once_each(paths: Iterable[Path]) -> list[Path]:
+    """Each file once, by its own name rather than through a link such as `latest`."""
+    paths = list(paths)
+    best: dict[str, Path] = {}
+    for path in sorted(paths, key=_links_in):
+        best.setdefault(os.path.realpath(path), path)
+    kept = set(best.values())
+    return [path for path in dict.fromkeys(paths) if path in kept]
+
+
+def _links_in(path: Path) -> int:
+    return sum(map(os.path.islink, (path, *path.parents)))
+
+
+def _is_ours(path: Path) -> bool:
+    """Whether this is a spec, or something that figrepro made from one, and so never data."""
+    suffix = path.suffix.lower()
+    return suffix in _NEVER_DATA or (suffix in _SOMETIMES_OURS and sort_of(path) is not None)
 
 
 def is_glob(pattern: str, folder: Path) -> bool:

@@ -1,7 +1,7 @@
 """What a spec can say about how to read its data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -26,14 +26,16 @@ class ReadOptions:
     suffixes: Mapping[str, float] = field(default_factory=dict)
     date_format: str | None = None
     time_zone: str | None = None
+    wanted: Collection[str] = ()
+    """The columns that the spec uses, if known. They help to find the header, and are read first."""
 
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in FORMATS:
             raise error(f"unknown format `{self.format}`", hint=suggest(self.format, FORMATS, "formats"))
         if self.decimal not in (None, ".", ","):
             raise error(f"`{self.decimal}` is not a decimal mark", hint='Write `decimal: "."` or `","`.')
-        if self.header_line is not None and self.header_line < 1:
-            raise error("`header_line` counts from 1")
+        if self.header_line is not None and self.header_line < 0:
+            raise error("`header_line` counts from 1, or is 0 for a file with no header")
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
             raise error(
                 f"`{self.delimiter}` cannot be the delimiter", hint="Give one character, `tab` or `space`."

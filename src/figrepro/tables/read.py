@@ -1,7 +1,7 @@
 """The ways into a table: files, rows or text written in a spec, and a DataFrame."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from figrepro.base.columns import Labels
 from figrepro.base.errors import Problems, error, warn
 from figrepro.tables.cells import TextCells, tidy
 from figrepro.tables.formats import read_file
-from figrepro.tables.locate import find_files, is_glob
+from figrepro.tables.locate import find_files, is_glob, once_each
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.readers.delimited import read_delimited
 from figrepro.tables.readers.grid import TableBody, table_of
@@ -22,11 +22,9 @@ __all__ = ["PATH_COLUMNS", "ReadOptions", "from_dataframe", "from_records", "fro
 PATH_COLUMNS = ("file", "folder", "parent", "path")
 
 
-def read_files(
-    patterns: Sequence[str], folder: Path, options: ReadOptions, wanted: Collection[str] | None = None
-) -> Table:
-    """The rows of every file that matches, end to end. `wanted` names the columns likely to be used."""
-    paths = dict.fromkeys(path for pattern in patterns for path in find_files(pattern, folder))
+def read_files(patterns: Sequence[str], folder: Path, options: ReadOptions) -> Table:
+    """The rows of every file that matches, end to end."""
+    paths = once_each(path for pattern in patterns for path in find_files(pattern, folder))
     sources = [DataFile(_relative(path, folder), folder) for path in paths]
     if not sources:
         raise error("no data file is named", hint="Name a file, such as `results.csv`.")
@@ -34,7 +32,7 @@ def read_files(
     problems = Problems()
     for source in sources:
         with problems.gather():
-            tables.append(read_file(source, options, wanted))
+            tables.append(read_file(source, options))
     problems.raise_any()
     table = replace(_combined(tables, sources), reading=options)
     return _with_paths(table) if len(patterns) > 1 or is_glob(patterns[0], folder) else table

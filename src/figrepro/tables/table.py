@@ -47,6 +47,8 @@ class Table:
     folder: Path = Path()
     layout: str = "table"
     ranks: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # For columns that state an order.
+    short_names: Mapping[str, str] = field(default_factory=dict)  # Other names by which columns are found.
+    header_doubt: str = ""
     reading: ReadOptions = field(default_factory=ReadOptions)
 
     @property
@@ -68,7 +70,8 @@ class Table:
         """The column of that name, or else the one that differs only in case or padding."""
         matches = self._matches(name)
         if not matches:
-            raise error(f"the data has no column `{name}`", hint=suggest(name, self.cells, "columns"))
+            hint = f"{suggest(name, self.cells, 'columns')} {self.header_doubt}"
+            raise error(f"the data has no column `{name}`", hint=hint.rstrip())
         if len(matches) > 1:
             choices = listing(f"`{match}`" for match in matches)
             raise error(f"`{name}` could be any of the columns {choices}", hint="Match its letter case.")
@@ -177,7 +180,12 @@ class Table:
     def _matches(self, name: str) -> list[str]:
         if name in self.cells:
             return [name]
-        return [column for column in self.cells if folded(column) == folded(name)]
+        short = [
+            full
+            for part, full in self.short_names.items()
+            if folded(part) == folded(name) and full in self.cells
+        ]
+        return [column for column in self.cells if folded(column) == folded(name)] or short
 
 
 def folded(name: str) -> str:

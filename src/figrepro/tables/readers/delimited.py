@@ -11,7 +11,10 @@ from itertools import islice
 from figrepro.base.errors import FigreproError, Problem
 from figrepro.tables.numerals import is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.readers.grid import HEAD_ROWS, TextRow, header_index, is_blank, is_note, tabulate
+from figrepro.tables.readers.grid import tabulate
+from figrepro.tables.readers.header import HEAD_ROWS
+from figrepro.tables.readers.markup import markup_rows
+from figrepro.tables.readers.shape import TextRow, first_of_table, is_blank, is_note
 from figrepro.tables.table import DataFile, Table
 
 # In a tie the earlier one wins: commas turn up inside the cells of other files, as in `1,5;2,5`.
@@ -27,6 +30,10 @@ class OpenQuoteError(FigreproError):
 
 def read_delimited(text: str, source: DataFile, options: ReadOptions, first_line: int = 1) -> Table:
     lines = split_lines(text)
+    if options.separator in (None, "|") and (
+        rows := markup_rows(lines, source, first_line, options.header_line)
+    ):
+        return tabulate(iter(rows), source, options, "|")
     delimiter = find_delimiter(lines, source, options)
     skipped = lines_to_skip(lines, options, first_line)
     found = records(lines[skipped:], delimiter, source, first_line + skipped)
@@ -49,8 +56,7 @@ def records(lines: Sequence[str], delimiter: str, source: DataFile, first_line: 
     if csv.field_size_limit() < _LONGEST_CELL:
         csv.field_size_limit(_LONGEST_CELL)
     if delimiter == " ":
-        # The `#` before NumPy's header must not become a column of its own.
-        lines = [re.sub(r"^# +", "#", line.strip()) + "\n" for line in lines]
+        lines = [_between_blanks(line.strip()) + "\n" for line in lines]
     # The extra line is swallowed by a quote that is still open, which gives that quote away.
     reader = csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True)
     start = 0
@@ -66,6 +72,11 @@ def records(lines: Sequence[str], delimiter: str, source: DataFile, first_line: 
             start = end
     except csv.Error:
         raise FigreproError(_quote_problem(source, first_line + start)) from None
+
+
+def _between_blanks(line: str) -> str:
+    """A line in which tabs count as spaces, and a comment is one cell."""
+    return '"' + line.replace('"', '""') + '"' if re.match(r"#(\W|$)", line) else line.replace("\t", " ")
 
 
 def _check_quotes(lines: Sequence[str], delimiter: str) -> None:
@@ -86,22 +97,43 @@ def find_delimiter(lines: Sequence[str], source: DataFile, options: ReadOptions)
         return hint[1]
     head = lines[lines_to_skip(lines, options) :][: 10 * HEAD_ROWS] or lines
     candidates = [delimiter for delimiter in _DELIMITERS if any(delimiter in line for line in head)]
-    if len(candidates) == 1:
-        return candidates[0]
-    return max(candidates or ", ", key=lambda delimiter: _fit(head, delimiter, source))
+    best = (candidates or ",")[0]
+    if len(candidates) > 1:
+        best = max(candidates, key=lambda delimiter: _fit(head, delimiter, source))
+    return " " if _blanks_do_better(head, best, source) else best
 
 
-def _fit(lines: Sequence[str], delimiter: str, source: DataFile) -> tuple[bool, int, bool]:
-    """How table-like a delimiter makes the lines: whether there is a header, and how many rows agree."""
+def _blanks_do_better(lines: Sequence[str], delimiter: str, source: DataFile) -> bool:
+    """Blanks are inside the cells of many files, so they are the delimiter only if the other will not do."""
+    has_delimiter = [delimiter in line for line in lines if line.strip() and not line.startswith("#")]
+    is_common = 2 * sum(has_delimiter) >= len(has_delimiter)
+    if (is_common and delimiter != "\t") or not _is_regular(by_blanks := _table_rows(lines, " ", source)):
+        return False
+    rows = _table_rows(lines, delimiter, source)
+    return not _is_regular(rows) or (len(rows) < len(by_blanks) and all(map(is_number, rows[0][1:])))
+
+
+def _table_rows(lines: Sequence[str], delimiter: str, source: DataFile) -> list[list[str]]:
+    """The first rows as the delimiter splits them, without titles and comments."""
     head: list[TextRow] = []
     with suppress(FigreproError):
         for record in islice(records(lines, delimiter, source), HEAD_ROWS):
             head.append(TextRow(record.line, [cell.strip() for cell in record.cells]))
-    rows = head[header_index(head) :]
-    widths = Counter(len(cells) for _, cells in rows[1:] if not is_note(cells))
-    if not rows or len(rows[0].cells) < 2:
+    return [cells for _, cells in head[first_of_table(head) :] if not is_note(cells)] if head else []
+
+
+def _fit(lines: Sequence[str], delimiter: str, source: DataFile) -> tuple[bool, int, bool]:
+    """How table-like a delimiter makes the lines: whether there is a header, and how many rows agree."""
+    rows = _table_rows(lines, delimiter, source)
+    if not rows or len(rows[0]) < 2:
         return False, 0, False
-    has_numbers = any(is_number(cell) for _, cells in rows for cell in cells)
-    if delimiter == " " and (len(widths) > 1 or not has_numbers):
-        return False, -1, False
-    return True, max(widths.values(), default=0), has_numbers
+    widths = Counter(len(cells) for cells in rows[1:] if len(cells) > 1)
+    return True, max(widths.values(), default=0), any(is_number(cell) for cells in rows for cell in cells)
+
+
+def _is_regular(table: Sequence[list[str]]) -> bool:
+    """Whether there are numbers, in rows of one width. R's header is one short."""
+    header, *rows = table or [[]]
+    widths = {len(cells) for cells in rows}
+    is_even = len(header) > 1 and widths in ({len(header)}, {len(header) + 1})
+    return is_even and any(is_number(cell) for cells in rows for cell in cells)

@@ -17,7 +17,9 @@ from figrepro.base.limits import Limit
 from figrepro.tables.cells import number_text
 from figrepro.tables.numerals import is_number
 from figrepro.tables.options import ReadOptions
-from figrepro.tables.readers.grid import HEAD_ROWS, TextRow, is_blank, tabulate
+from figrepro.tables.readers.grid import tabulate
+from figrepro.tables.readers.header import HEAD_ROWS
+from figrepro.tables.readers.shape import TextRow, is_blank
 from figrepro.tables.table import DataFile, Table, folded
 
 _UNPACKED_BYTES = Limit(200 * 10**6, "200 MB for a workbook, unpacked", "Save the sheet as CSV.")

@@ -17,9 +17,11 @@ from figrepro.tables.readers.delimited import (
     records,
     split_lines,
 )
-from figrepro.tables.readers.grid import HEAD_ROWS, TableBody, TextRow, find_header
+from figrepro.tables.readers.grid import TableBody
+from figrepro.tables.readers.header import HEAD_ROWS, find_header
 from figrepro.tables.readers.large.blocks import BlockParser, ParsedBlock
 from figrepro.tables.readers.large.stream import line_blocks, parsed_ahead
+from figrepro.tables.readers.shape import TextRow
 from figrepro.tables.table import DataFile
 
 
@@ -37,7 +39,7 @@ class Scanner:
         self.source = source
         self._encoding = encoding
         self._delimiter, head = self._read_head(options)
-        header = find_header(head, source, options)
+        self.header = header = find_header(head, source, options, self._delimiter)
         below = [record for record in head if record.line > header.line]
         self.names = header.names
         self._first_line = below[0].line if below else None

@@ -22,7 +22,7 @@ from figrepro.tables.cells import (
 )
 from figrepro.tables.notation import SAMPLE_ROWS, Notation
 from figrepro.tables.numerals import is_missing, is_number
-from figrepro.tables.readers.grid import warn_of_short_rows
+from figrepro.tables.readers.grid import under_header, warn_of_short_rows
 from figrepro.tables.readers.large.scan import Scanner
 from figrepro.tables.table import Table, folded
 
@@ -30,8 +30,8 @@ from figrepro.tables.table import Table, folded
 _FEW_VALUES = 20
 
 
-def read_large(file: Scanner, wanted: Collection[str] | None) -> Table:
-    keys = set(map(folded, file.names if wanted is None else wanted))
+def read_large(file: Scanner, wanted: Collection[str]) -> Table:
+    keys = set(map(folded, wanted or file.names))
     chosen = [index for index, name in enumerate(file.names) if folded(name) in keys]
     numbers = {index: _NumberGatherer(file.notation(index)) for index in chosen if _is_measure(file, index)}
     names = {index: _NameGatherer() for index in chosen if index not in numbers}
@@ -53,7 +53,7 @@ def read_large(file: Scanner, wanted: Collection[str] | None) -> Table:
         )
         for index, name in enumerate(file.names)
     }
-    return file.source.table(cells, np.frombuffer(lines, np.uint32))
+    return under_header(file.header, file.source.table(cells, np.frombuffer(lines, np.uint32)))
 
 
 def _is_measure(file: Scanner, index: int) -> bool:
