@@ -1,37 +1,67 @@
-"""All that a new kind needs. docs/architecture.md walks through one."""
+"""All that a kind needs. docs/architecture.md walks through one."""
 
-from figrepro.base.errors import error, warn
+from figrepro import stats
+from figrepro.base.columns import Floats, Labels
+from figrepro.base.errors import error, located, suggest, warn
+from figrepro.compose.categories import Slots
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
 from figrepro.compose.registry import Kind
-from figrepro.compose.series import Series
-from figrepro.scene import Axis, Numbers
-from figrepro.scene.marks import Band, BarLabels, Bars, Line, Notes, Points, Rule, Style
-from figrepro.spec.channels import Channel, Column, Group
+from figrepro.compose.series import Series, check_spread
+from figrepro.scene import Axis, ColorScale, Numbers
+from figrepro.scene.marks import Band, BarLabels, Bars, Cells, Line, Notes, Points, Rule, Style
+from figrepro.scene.text import fill, format_number, join
+from figrepro.spec.channels import AxisOptions, Categories, Channel, Column, Group, Spread
+from figrepro.spec.fields import Color, ColorMap, LabelFormat, Model, Name, NumberFormat, Several, Text
 from figrepro.spec.options import Options, SeriesOptions
+from figrepro.stats.repeats import Centre
 
 __all__ = [
     "Axis",
+    "AxisOptions",
     "Band",
     "BarLabels",
     "Bars",
+    "Categories",
+    "Cells",
+    "Centre",
     "Channel",
+    "Color",
+    "ColorMap",
+    "ColorScale",
     "Column",
     "Dataset",
     "Drawing",
+    "Floats",
     "Group",
     "Kind",
+    "LabelFormat",
+    "Labels",
     "Line",
+    "Model",
+    "Name",
     "Notes",
+    "NumberFormat",
     "Numbers",
     "Options",
     "Points",
     "Rule",
     "Series",
     "SeriesOptions",
+    "Several",
     "Sheet",
+    "Slots",
+    "Spread",
     "Style",
+    "Text",
     "axis",
+    "check_spread",
     "error",
+    "fill",
+    "format_number",
+    "join",
+    "located",
+    "stats",
+    "suggest",
     "warn",
 ]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import figrepro
-from figrepro.figures.scatter import on_frontier
+from figrepro.stats import on_frontier
 
 SEEDS = np.random.default_rng(1).normal(10, 2, (4, 6))  # Four steps of six runs.
 RUNS = pd.DataFrame([(x, seed, y) for (x, seed), y in np.ndenumerate(SEEDS)], columns=["x", "seed", "y"])

@@ -19,10 +19,21 @@ class Drawing:
     numbers: list[Numbers] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
 
-    def add_entry(self, series: str, style: Style, *, patch: bool = False) -> None:
-        """List a series in the legend, unless it has no name."""
-        if series:
-            self.entries.append(Entry(series, series, style, patch))
+    def add_entry(
+        self,
+        series: str,
+        style: Style,
+        *,
+        patch: bool = False,
+        label: str | None = None,
+        template: str | None = None,
+    ) -> None:
+        """List a series in the legend by its name or a `label`, unless that is empty.
+
+        A label that shows computed numbers comes with the `template` that it was made from.
+        """
+        if label := series if label is None else label:
+            self.entries.append(Entry(series, label, style, patch, template))
 
 
 @dataclass(frozen=True)

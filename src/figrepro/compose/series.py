@@ -1,14 +1,20 @@
 """The rows of one series in one panel."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from figrepro.base.columns import Floats, Labels, Origins, Rows
-from figrepro.base.errors import Place
+from figrepro.base.columns import Floats, Labels, Origins, Rows, difference
+from figrepro.base.errors import Place, error, warn
+from figrepro.compose.grouping import split
 from figrepro.scene import Numbers
+from figrepro.scene.text import exact
+from figrepro.spec.channels import Spread
+from figrepro.stats.repeats import Centre, summarised
+
+_AGGREGATE = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `panel` or `where`."
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +79,84 @@ class Series:
         missing = np.logical_or.reduce([np.isnan(self[key]) for key in keys])
         return self.take(~missing) if missing.any() else self
 
+    def split(self, key: str) -> Iterator[tuple[str, "Series"]]:
+        """Each name that occurs in that column, in the column's order, with its rows."""
+        labels = self.names[key]
+        return ((labels.names[code], self.take(rows)) for code, rows in split(labels.codes))
+
+    def one_row_each(
+        self,
+        *keys: str,
+        value: str = "y",
+        centre: Centre | None = None,
+        spread: Spread | None = None,
+        remedy: str = _AGGREGATE,
+    ) -> "Series":
+        """In the order of `keys`, with repeated keys combined, or refused if `centre` is None."""
+        series = self.sorted_by(*keys, value)
+        is_new = np.ones(len(series), dtype=bool)
+        is_new[1:] = np.logical_or.reduce([series.key(key)[1:] != series.key(key)[:-1] for key in keys])
+        if centre is None or (spread and not spread.of):
+            if not is_new.all():
+                hint = "A spread given in columns needs one row for each point." if centre else remedy
+                raise series._repeated(int(is_new.argmin()), keys, hint)
+            return series.with_given_spread(value)
+        starts = np.flatnonzero(is_new)
+        columns = summarised(series[value], starts, centre, spread.of if spread else None)
+        return series.take(starts)._with_summary(value, columns, spread)
+
+    def with_given_spread(self, value: str = "y") -> "Series":
+        """With `low` and `high` made from an `error` column. A range that is upside down is refused."""
+        series = self
+        if "error" in self.columns:
+            low, high = difference(self[value], self["error"]), difference(self[value], -self["error"])
+            series = self.with_derived(low=low, high=high)
+        if "low" in series.columns and (inverted := series["low"] > series["high"]).any():
+            hint = "`low` must not exceed `high`, and an `error` must not be negative."
+            raise error(f"the spread of {self} is upside down", self.place(int(inverted.argmax())), hint)
+        return series
+
+    def aligned(self) -> "Series":
+        """Each run with a value at every x of the series within that run's own range, except across a gap."""
+        if not len(self):
+            return self
+        steps = np.unique(self["x"])
+        hint = "Each run needs one row for each x. Check that `runs` names the column of seeds."
+        rows, xs, ys = [], [], []
+        for _, members in split(self.names["runs"].codes):
+            run = self.take(members).one_row_each("x", remedy=hint)
+            within = steps[(steps >= run["x"][0]) & (steps <= run["x"][-1])]
+            indices = np.arange(len(self))[members]
+            rows.append(indices[np.argsort(self["x"][indices])][np.searchsorted(run["x"], within)])
+            xs.append(within)
+            ys.append(np.interp(within, run["x"], run["y"]))
+        widened = self.take(np.concatenate(rows))
+        return replace(widened, columns={"x": np.concatenate(xs), "y": np.concatenate(ys)})
+
     def numbers(self, *keys: str, at: Labels | None = None, part: str = "") -> Numbers:
         """Those of the columns that this series has, for the Scene. `at` defaults to the `x` column."""
         columns = {key: self[key] for key in keys if key in self.columns}
         derived = self.derived & set(columns)
         return Numbers(self.name, columns, at, derived, self.origins, self.provenance, part)
+
+    def _with_summary(self, value: str, columns: dict[str, Floats], spread: Spread | None) -> "Series":
+        if spread and spread.of != "minmax" and columns["n"].max() < 2:
+            warn(f"{self} has one row for each point, so no spread", self.place(), "Add more runs.")
+        return self.with_derived(**{value: columns.pop("centre")}, **columns)
+
+    def _repeated(self, row: int, keys: tuple[str, ...], hint: str) -> Exception:
+        at = ", ".join(
+            f"`{self.names[key][row]}`" if key in self.names else f"{key} = {exact(self[key][row])}"
+            for key in keys
+        )
+        first, second = sorted((self.place(row - 1), self.place(row)), key=lambda p: (p.file, p.line or 0))
+        both = (
+            f"lines {first.line} and {second.line}" if first.file == second.file else f"{first} and {second}"
+        )
+        return error(f"{self} has two rows for {at}: {both}", second, hint)
+
+
+def check_spread(spread: Spread | None, centre: Centre | None, place: Place) -> None:
+    """Refuse a spread that is computed from repeated rows, if nothing combines them."""
+    if spread and spread.of and not centre:
+        raise error(f"`{spread.of}` is computed from repeated rows", place, "Add `aggregate: mean`.")

@@ -6,43 +6,35 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from figrepro.base.columns import Flags, Floats, without_noise
-from figrepro.base.errors import error, suggest
-from figrepro.compose.aggregate import with_given_spread
-from figrepro.compose.dataset import Dataset
-from figrepro.compose.drawing import Drawing, Sheet, axis
-from figrepro.compose.registry import Kind
-from figrepro.compose.series import Series
-from figrepro.scene import Entry
-from figrepro.scene.marks import Band, Line, Notes, Points, Style
-from figrepro.scene.text import format_number, join
-from figrepro.spec.channels import Channel, Column, Group, Spread
-from figrepro.spec.fields import Name, Several
-from figrepro.spec.options import SeriesOptions
+from figrepro import kit
 
 _LARGEST_MARKER = 14.0
 _CROWD = 2000
 
 
-class ScatterOptions(SeriesOptions):
-    x: Channel
-    y: Channel
-    label: Group | None = Field(default=None, description="A column whose text is written beside each point")
-    size: Column | None = Field(default=None, description="A column that sets each marker's area")
-    highlight: Several[Name] = Field(default=(), description="Series names or point labels to stand out")
+class ScatterOptions(kit.SeriesOptions):
+    x: kit.Channel
+    y: kit.Channel
+    label: kit.Group | None = Field(
+        default=None, description="A column whose text is written beside each point"
+    )
+    size: kit.Column | None = Field(default=None, description="A column that sets each marker's area")
+    highlight: kit.Several[kit.Name] = Field(
+        default=(), description="Series names or point labels to stand out"
+    )
     pareto: Literal["upper left", "upper right", "lower left", "lower right"] | None = Field(
         default=None, description="The better corner; draws the frontier"
     )
-    connect: Several[Name] = Field(
+    connect: kit.Several[kit.Name] = Field(
         default=(), description="Series whose points are joined in the order of the rows"
     )
-    errorbars: Spread | None = None
+    errorbars: kit.Spread | None = None
 
 
-def draw(options: ScatterOptions, data: Dataset) -> Sheet:
+def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
     if options.errorbars and options.errorbars.of:
         hint = "Name the columns: `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
-        raise error("a scatter does not combine rows", options.place("errorbars"), hint)
+        raise kit.error("a scatter does not combine rows", options.place("errorbars"), hint)
     connected = {
         data.shown_name("series", name, options.place("connect")) for name in options.connect if name
     }
@@ -55,8 +47,10 @@ def draw(options: ScatterOptions, data: Dataset) -> Sheet:
     )
     panels = []
     for name, members in data.panels.items():
-        panel = Drawing(name, axis(options.x, data.headings["x"]), axis(options.y, data.headings["y"]))
-        points = [with_given_spread(series) for series in members]
+        panel = kit.Drawing(
+            name, kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
+        )
+        points = [series.with_given_spread() for series in members]
         points = [s if s.name in connected else s.complete("x", "y").sorted_by("x", "y") for s in points]
         if options.pareto:
             points = _draw_frontier(panel, points, options.pareto)
@@ -65,21 +59,26 @@ def draw(options: ScatterOptions, data: Dataset) -> Sheet:
             if not self_labelled:
                 panel.add_entry(series.name, style)
         if options.size and largest:
-            panel.entries += _size_key(data, options.size.label or data.headings["size"], largest)
+            _add_size_key(panel, data, options.size.label or data.headings["size"], largest)
         panels.append(panel)
-    return Sheet(panels)
+    return kit.Sheet(panels)
 
 
 def _draw_series(
-    panel: Drawing, series: Series, data: Dataset, connect: bool, highlighted: set[str], largest: float | None
-) -> Style:
+    panel: kit.Drawing,
+    series: kit.Series,
+    data: kit.Dataset,
+    connect: bool,
+    highlighted: set[str],
+    largest: float | None,
+) -> kit.Style:
     x, y, labels = series["x"], series["y"], series.names.get("label")
     style = data.style(series.name, **({"marker_size": 1.5} if len(series) > _CROWD else {}))
     if "low" in series.columns:
-        panel.marks.append(Band(series.name, style, x, series["low"], series["high"], whiskers=True))
+        panel.marks.append(kit.Band(series.name, style, x, series["low"], series["high"], whiskers=True))
     if connect:
         style = replace(style, dash="solid" if style.dash == "none" else style.dash)
-        panel.marks.append(Line(series.name, replace(style, marker="none"), x, y))
+        panel.marks.append(kit.Line(series.name, replace(style, marker="none"), x, y))
     else:
         style = replace(style, dash="none", marker="circle" if style.marker == "none" else style.marker)
 
@@ -91,78 +90,68 @@ def _draw_series(
     strong = replace(style, marker="star", marker_size=11, edge="#000000", layer=style.layer + 1)
     if sizes is not None:
         # The size is data, so a ring marks the highlight.
-        panel.marks.append(Points(series.name, style, x, y, sizes))
+        panel.marks.append(kit.Points(series.name, style, x, y, sizes))
         if stands_out.any():
-            ring = Style(marker="circle", hollow=True, layer=strong.layer)
-            panel.marks.append(Points(series.name, ring, x[stands_out], y[stands_out], sizes[stands_out] + 6))
+            ring = kit.Style(marker="circle", hollow=True, layer=strong.layer)
+            panel.marks.append(
+                kit.Points(series.name, ring, x[stands_out], y[stands_out], sizes[stands_out] + 6)
+            )
     elif stands_out.any():
         for rows, look in ((~stands_out, style), (stands_out, strong)):
             if rows.any():
-                panel.marks.append(Points(series.name, look, x[rows], y[rows]))
+                panel.marks.append(kit.Points(series.name, look, x[rows], y[rows]))
     elif style.marker != "none":
-        panel.marks.append(Points(series.name, style, x, y))
+        panel.marks.append(kit.Points(series.name, style, x, y))
     if labels is not None:
-        panel.marks.append(Notes(series.name, Style(), x, y, tuple(labels.tolist())))
+        panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, tuple(labels.tolist())))
     panel.numbers.append(series.numbers("x", "y", "error", "low", "high", "size", "pareto", at=labels))
     return strong if series.name in highlighted and sizes is None else style
 
 
-def _highlighted(options: ScatterOptions, data: Dataset) -> set[str]:
+def _highlighted(options: ScatterOptions, data: kit.Dataset) -> set[str]:
     known = {**data.aliases.get("label", {}), **data.aliases.get("series", {})}
     for name in options.highlight:
         if name not in known:
-            hint = suggest(name, known, "series and labels")
-            raise error(f"there is no `{name}` to highlight", options.place("highlight"), hint)
+            hint = kit.suggest(name, known, "series and labels")
+            raise kit.error(f"there is no `{name}` to highlight", options.place("highlight"), hint)
     return {known[name] for name in options.highlight}
 
 
-def _largest_size(data: Dataset) -> float:
+def _largest_size(data: kit.Dataset) -> float:
     for series in data:
         if (unusable := series["size"] <= 0).any():
             hint = "A marker's area stands for the value, so it must be above zero."
-            raise error("a size is zero or negative", series.place(int(unusable.argmax())), hint)
+            raise kit.error("a size is zero or negative", series.place(int(unusable.argmax())), hint)
     return max(float(np.fmax.reduce(series["size"], initial=0)) for series in data) or 1.0
 
 
-def _diameter(size: Floats, largest: float) -> Floats:
+def _diameter(size: kit.Floats, largest: float) -> kit.Floats:
     # No smaller than can be seen; that also keeps a point whose size is missing.
     return np.fmax(_LARGEST_MARKER * np.sqrt(size / largest), 1.5)
 
 
-def _size_key(data: Dataset, heading: str, largest: float) -> list[Entry]:
+def _add_size_key(panel: kit.Drawing, data: kit.Dataset, heading: str, largest: float) -> None:
     smallest = min(float(np.fmin.reduce(series["size"], initial=largest)) for series in data)
-    entries = []
     for size in sorted({smallest, largest}):
-        diameter = float(without_noise(_diameter(np.array([size]), largest), digits=4)[0])
-        style = Style("#777777", "circle", hollow=True, marker_size=diameter)
-        label = join(heading, ": ", format_number(float(f"{size:.3g}"), "count" if size >= 1e6 else ""))
-        entries.append(Entry("size key", label, style, template=join(heading, ": {size}")))
-    return entries
+        diameter = float(kit.stats.without_noise(_diameter(np.array([size]), largest), digits=4)[0])
+        style = kit.Style("#777777", "circle", hollow=True, marker_size=diameter)
+        label = kit.join(
+            heading, ": ", kit.format_number(float(f"{size:.3g}"), "count" if size >= 1e6 else "")
+        )
+        panel.add_entry("size key", style, label=label, template=kit.join(heading, ": {size}"))
 
 
-def on_frontier(x: Floats, y: Floats) -> Flags:
-    """Which points no other beats, where more is better on both axes. Ties do not beat each other."""
-    order = np.lexsort((-y, -x))
-    x, y = x[order], y[order]
-    best_before = np.concatenate([[-np.inf], np.fmax.accumulate(y)[:-1]])
-    is_repeat = np.concatenate([[False], (x[1:] == x[:-1]) & (y[1:] == y[:-1])])
-    first_of_its_kind = np.maximum.accumulate(np.where(is_repeat, 0, np.arange(len(x))))
-    unbeaten = np.empty(len(x), dtype=bool)
-    unbeaten[order] = ((y > best_before) & ~np.isnan(x))[first_of_its_kind]
-    return unbeaten
-
-
-def _draw_frontier(panel: Drawing, members: list[Series], corner: str) -> list[Series]:
+def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], corner: str) -> list[kit.Series]:
     x, y = (np.concatenate([series[key] for series in members]) for key in "xy")
     if not len(x):
         return members
-    unbeaten = on_frontier(-x if "left" in corner else x, -y if "lower" in corner else y)
+    unbeaten = kit.stats.on_frontier(-x if "left" in corner else x, -y if "lower" in corner else y)
     order = np.argsort(x[unbeaten])
-    style = Style("#666666", dash="dashed", line_width=0.8, layer=-1)
-    panel.marks.append(Line("", style, x[unbeaten][order], y[unbeaten][order]))
-    panel.entries.append(Entry("frontier", "Pareto frontier", style))
+    style = kit.Style("#666666", dash="dashed", line_width=0.8, layer=-1)
+    panel.marks.append(kit.Line("", style, x[unbeaten][order], y[unbeaten][order]))
+    panel.add_entry("frontier", style, label="Pareto frontier")
     flags = np.split(unbeaten.astype(float), np.cumsum([len(series) for series in members])[:-1])
     return [series.with_derived(pareto=flag) for series, flag in zip(members, flags, strict=True)]
 
 
-KIND = Kind(ScatterOptions, draw)
+KIND = kit.Kind(ScatterOptions, draw)

@@ -32,7 +32,6 @@ MARKERS = {
     "none": "none",
 }
 DASHES = ("solid", "dashed", "dashdot", "dotted", "none")
-HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
 
 
 def _channels(color: str) -> list[int]:

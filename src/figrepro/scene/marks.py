@@ -1,9 +1,10 @@
 """The few primitives that every kind is drawn with. Positions are in data units."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from figrepro.base.columns import Floats
+from figrepro.scene.colors import tint
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Style:
     layer: int = 0
     # The fields that the spec set. Layout may improve on the others, which fails no baseline.
     stated: frozenset[str] = field(default=frozenset(), compare=False)
+
+    def paler(self, strength: float) -> "Style":
+        """With the opaque colour that its own has at that opacity on white paper."""
+        return replace(self, color=tint(self.color, strength))
 
 
 @dataclass(frozen=True, eq=False)

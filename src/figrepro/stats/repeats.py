@@ -1,0 +1,46 @@
+"""The centre and spread of repeated measurements, such as seeds."""
+
+from typing import Literal
+
+import numpy as np
+
+from figrepro.base.columns import Floats, Integers, without_noise
+from figrepro.stats.student import t_quantile
+
+Centre = Literal["mean", "median"]
+
+
+def summarised(values: Floats, starts: Integers, centre: Centre, spread: str | None) -> dict[str, Floats]:
+    """Each group's `centre` and `n`, with `low` and `high` for a spread.
+
+    The groups begin at `starts`, and each is in order, with its missing values last.
+    """
+    present = ~np.isnan(values)
+    n = np.add.reduceat(present, starts, dtype=np.intp)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        mean = np.add.reduceat(np.where(present, values, 0), starts) / n
+        lower, upper = values[starts + np.maximum(n - 1, 0) // 2], values[starts + n // 2]
+        middle = mean if centre == "mean" else (lower + upper) / 2
+        columns = {"centre": middle}
+        if spread == "minmax":
+            columns |= {"low": values[starts], "high": np.fmax.reduceat(values, starts)}
+        elif spread:
+            residuals = np.where(present, values - np.repeat(mean, np.diff(starts, append=len(values))), 0)
+            half = half_width(np.add.reduceat(residuals**2, starts), n, spread)
+            columns |= {"low": middle - half, "high": middle + half}
+    return rounded(columns, np.fmax.reduceat(np.abs(values), starts)) | {"n": n.astype(float)}
+
+
+def half_width(squares: Floats, n: Integers, spread: str) -> Floats:
+    """Half of `sd`, `se` or `ci95`, from the sum of squared distances to the mean."""
+    half: Floats = np.sqrt(squares / np.where(n > 1, n - 1, np.nan))
+    if spread != "sd":
+        half = half / np.sqrt(n)
+    if spread == "ci95":
+        half = half * t_quantile(n - 1)
+    return half
+
+
+def rounded(columns: dict[str, Floats], largest: Floats) -> dict[str, Floats]:
+    """Without float noise, which is that of the `largest` term however near zero a mean comes out."""
+    return {key: without_noise(column, np.fmax(largest, np.abs(column))) for key, column in columns.items()}
