@@ -10,10 +10,12 @@ from typing import Any, BinaryIO
 import pytest
 
 from figrepro.base.errors import Problems, recorded_warnings
-from figrepro.base.project import DEFAULT_BASELINES, DEFAULT_FOLDER, SpecFile, find_specs
-from figrepro.checks.baselines.storage import files_of
+from figrepro.base.files import write_file
+from figrepro.base.project import DEFAULT_BASELINES, DEFAULT_FOLDER, SpecFile, baseline_files, find_specs
+from figrepro.checks.baselines.orphans import orphaned
 from figrepro.checks.reports.result import Result
-from figrepro.runner.verify import Inspection, accept_one, check_one, orphaned
+from figrepro.runner.checker import Inspection
+from figrepro.runner.verify import accept_one, check_one
 
 __all__ = ["spec_tests"]
 
@@ -37,7 +39,7 @@ def spec_tests(
 
     @pytest.mark.parametrize("spec", [*cases, pytest.param(None, id="(every baseline has a spec)")])
     def test_figure(spec: SpecFile | None, request: pytest.FixtureRequest) -> "_Exported | None":
-        folder = Path(baseline or _option(request, "mpl-baseline-path") or DEFAULT_BASELINES).absolute()
+        folder = Path(baseline or _baseline_folder(request)).absolute()
         if spec is None:
             _fail_if([*map(str, problems.found())] or _faults(orphaned([Path(path)], specs, folder)))
             return None
@@ -57,7 +59,7 @@ class _Exported:
 
     def savefig(self, target: str | Path | BinaryIO, **_: Any) -> None:
         if isinstance(target, str | Path):
-            Path(target).write_bytes(self.png)
+            write_file(Path(target), self.png, overwrite=True)
         else:
             target.write(self.png)
 
@@ -76,8 +78,8 @@ def _judge(task: Inspection, request: pytest.FixtureRequest) -> _Exported | None
         return None
 
     # pytest-mpl gives the verdict on pixels, so that its reports get the pictures.
-    picture = files_of(task.baselines, task.spec.name)[1]
-    settings: dict[str, Any] = {"baseline_dir": str(picture.parent), "filename": picture.name}
+    folder = request.getfixturevalue("tmp_path")
+    settings: dict[str, Any] = {"baseline_dir": str(folder)}
     result.changes = [change for change in result.changes if change not in pixel_changes]
     if faults := _faults([result]):
         print("\n".join(faults))
@@ -85,7 +87,19 @@ def _judge(task: Inspection, request: pytest.FixtureRequest) -> _Exported | None
     elif not _option(request, "mpl-default-tolerance"):
         settings["tolerance"] = 0
     request.node.add_marker(pytest.mark.mpl_image_compare(deterministic=False, **settings), append=False)
+    # Its options decide which name it looks for, so it gets a copy of the baseline under that name.
+    plugin = next(
+        each for each in request.config.pluginmanager.get_plugins() if hasattr(each, "generate_filename")
+    )
+    picture = baseline_files(task.baselines, task.spec.name)[1].read_bytes()
+    write_file(folder / plugin.generate_filename(request.node), picture)
     return _Exported(result.pictures["new"])
+
+
+def _baseline_folder(request: pytest.FixtureRequest) -> Path:
+    if not (given := _option(request, "mpl-baseline-path")):
+        return Path(DEFAULT_BASELINES)
+    return request.path.parent / str(given) if _option(request, "mpl-baseline-relative") else Path(given)
 
 
 def _option(request: pytest.FixtureRequest, name: str) -> Any:

@@ -104,8 +104,8 @@ def test_github_gets_annotations_and_a_summary(monkeypatch, folder):
     assert "| data | b / x = 2: y 6 → 6.1" in Path("summary.md").read_text("utf-8")
 
 
-def users_pytest(*options):
-    Path("test_mine.py").write_text("from figrepro.testing import spec_tests\ntest_figures = spec_tests()\n")
+def users_pytest(*options, file="test_mine.py"):
+    Path(file).write_text("from figrepro.testing import spec_tests\ntest_figures = spec_tests()\n")
     return subprocess.run(
         [sys.executable, "-m", "pytest", "-ra", *options], capture_output=True, encoding="utf-8"
     )
@@ -146,3 +146,26 @@ def test_a_hash_library_cannot_excuse_a_changed_number():
     change_a_value()
     users_pytest("--mpl-generate-hash-library=hashes.json")
     assert "1 failed" in users_pytest("--mpl", "--mpl-hash-library=hashes.json").stdout
+
+
+def test_pytest_mpl_finds_the_baseline_whatever_it_would_call_it():
+    for file in (Path("figures_data/figure.yaml"), SCENE, PICTURE):
+        file.rename(file.with_stem("loss[v2]"))
+    Path("tests").mkdir()
+    Path("baseline_images").rename("tests/base")
+    options = "--mpl", "--mpl-use-full-test-name", "--mpl-baseline-path=base", "--mpl-baseline-relative"
+    assert "2 passed" in users_pytest(*options, file="tests/test_mine.py").stdout
+
+
+def test_failures_come_last_and_each_figure_is_annotated_before_any_is_twice(monkeypatch):
+    rows = "".join(f"{step},{step}\n" for step in range(12))
+    for name in ("a", "b"):
+        write(CURVES + "dpi: 40", f"x,y\n{rows}", f"figures_data/{name}")
+    cli("accept")
+    for name in ("a", "b"):
+        write(CURVES + "dpi: 40", "x,y\n" + rows.replace("\n", ".5\n"), f"figures_data/{name}")
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    output = cli("check").stdout
+    assert re.findall(r"^(?:ok|FAILED) (\w+)", output, re.MULTILINE) == ["figure", "a", "b"]
+    assert re.findall(r"^::error .*::(\w+): ", output, re.MULTILINE)[:2] == ["a", "b"]

@@ -97,5 +97,46 @@ def test_check_prints_the_stated_and_the_actual_number_even_after_accept():
 def test_a_refuted_claim_fails_if_it_comes_true(stated, status, words):
     spec = write(f"{SPEC}claims: [{{says: The top, check: max(y()) == {stated}, refuted: true}}]", DATA)
     cli("accept", spec)
-    result = cli("check", spec)
+    result = cli("check", spec, "--verbose")
     assert (result.exit_code, words in result.stdout) == (status, True)
+    assert ("The top" in cli("check", spec).stdout) == bool(status)
+
+
+BARS = "kind: bars\ncategory: b\ny: v\nseries: m\n"
+PANELS = "kind: bars\ncategory: m\ny: v\npanel: b\n"
+LACKING = "m,b,v\nOurs,MATH,80\nBase,MATH,70\nBase,GSM,75\nOther,GSM,60\n"
+
+
+@pytest.mark.parametrize(
+    ("spec", "check", "holds"),
+    [
+        (BARS, 'y("Ours") > y("Base")', None),
+        (BARS, 'y("Ours") > y("Other")', None),
+        (BARS, 'min(2 * y("Ours") - abs(y("Base"))) > 0', None),
+        (BARS + "where: {m: {not: Other}}\n", 'y("GSM") < 2 * y("MATH")', None),
+        (PANELS, 'y("Ours") > y("Base")', None),
+        (PANELS, 'y("Ours") > y("Other")', None),
+        (BARS, 'y("Ours") > y("Base", without="GSM")', True),
+        (BARS, 'y("Ours", "MATH") > y("Base")', True),
+        (BARS, 'max(y("Ours")) > y("Base")', True),
+        (PANELS, 'y("Ours", "MATH") > y("Base")', True),
+        ("kind: scatter\nx: v\ny: v\nseries: m\n", 'y("Ours") > y("Base")', True),
+    ],
+)
+def test_a_lone_value_meets_only_its_like_unless_it_is_named(spec, check, holds):
+    (found,) = load(f"{spec}claims: [{{says: Wins, check: {json.dumps(check)}}}]", LACKING).verdicts()
+    assert (found.holds, "one lacks" in found.evidence) == (holds, holds is None)
+
+
+def test_a_curve_of_one_step_does_not_win_at_every_step():
+    assert (
+        "one lacks `2`" in verdict('y("ours") > y("base")', "x,y,s\n1,9,ours\n1,1,base\n2,2,base\n").evidence
+    )
+
+
+@pytest.mark.parametrize("zero", ["0", "0.0", "-0"])
+def test_zero_is_exact(zero):
+    data = "x,y,s\n1,0.3,a\n1,0.29,b\n1,0.1,c\n"
+    assert verdict(f'y("a") - y("b") == {zero}', data).holds is False
+    assert verdict(f'{zero} != y("a") - y("b")', data).holds is True
+    assert verdict(f'y("a") - 3 * y("c") == {zero}', data).holds is True

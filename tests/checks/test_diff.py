@@ -212,3 +212,15 @@ def test_tied_rows_in_another_order_are_no_change_and_an_error_cell_is_named(fol
 
 def test_math_and_the_same_text_as_typed_differ(folder):
     assert changes(load(CURVES + "series: s\ntitle: $x$"), load(CURVES + "series: s\ntitle: \\$x\\$"))
+
+
+@pytest.mark.parametrize("huge_rows", [100, 3000])
+def test_a_small_value_of_a_long_curve_is_not_hidden_by_large_ones(huge_rows):
+    def figure_of(factor):
+        y = np.where(np.arange(6000) < huge_rows, 1e9, 1e-9)
+        y[huge_rows + 5] *= factor
+        table = pd.DataFrame({"x": np.arange(6000), "y": y})
+        return figrepro.plot(table, kind="curves", x="x", y="y", aggregate="mean")._figure
+
+    assert changes(figure_of(1), figure_of(1)) == []
+    assert "values changed between" in changes(figure_of(1), figure_of(100))[0]

@@ -100,11 +100,16 @@ def test_a_file_saved_in_mid_build_is_not_taken_as_built(monkeypatch):
     assert is_rebuilt()
 
 
-def test_with_nothing_to_do_no_heavy_library_is_imported():
-    command = [sys.executable, "-X", "importtime", "-m", "figrepro", "build", "-f", "png"]
+@pytest.mark.parametrize(
+    ("arguments", "summary"), [(["build", "-fpng"], "1 up to date"), (["check"], "1 passed")]
+)
+def test_with_nothing_to_do_no_heavy_library_is_imported(arguments, summary):
+    cli("accept")
+    command = [sys.executable, "-X", "importtime", "-m", "figrepro", *arguments]
     first, second = (
-        subprocess.run(command + more, capture_output=True, text=True).stderr for more in (["--force"], [])
+        subprocess.run(command + more, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
+        for more in (["--force"], [])
     )
     assert "matplotlib" in first and "pandas" not in first
-    assert "1 up to date" in second
+    assert summary in second
     assert not any(library in second for library in ("matplotlib", "pandas", "numpy", "pydantic"))

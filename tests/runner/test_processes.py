@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 from support import CURVES, FIGREPRO, cli, contents, edit, process, write
 
+from figrepro.cli import main
+from figrepro.runner import workers
+
 pytestmark = [
     pytest.mark.usefixtures("folder"),
     pytest.mark.skipif(sys.platform != "linux", reason="finds worker processes through /proc"),
@@ -148,3 +151,21 @@ def test_watch_rebuilds_on_any_kind_of_save_and_survives_a_broken_spec():
         status = watcher.wait()
     assert status == 0
     assert "Traceback" not in Path("log").read_text()
+
+
+def test_no_more_workers_start_than_windows_can_wait_on(monkeypatch):
+    counts = []
+    monkeypatch.setattr(workers._Pool, "run", lambda _, tasks, count: counts.append(count) or [])
+    list(workers.in_workers("os:getpid", [None] * 200, 128, draws=False))
+    assert counts == [61]
+
+
+@pytest.mark.parametrize(("command", "is_expanded"), [("new", False), ("build", True)])
+def test_on_windows_a_glob_reaches_new_as_it_was_typed(monkeypatch, command, is_expanded):
+    calls = []
+    monkeypatch.setattr("figrepro.cli.commands", lambda **options: calls.append(options))
+    monkeypatch.setattr("sys.argv", ["figrepro", command, "*.csv"])
+    monkeypatch.setattr("os.environ", {})
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    main()
+    assert calls == [{"windows_expand_args": is_expanded}]

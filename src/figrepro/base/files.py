@@ -7,6 +7,7 @@ from pathlib import Path
 
 from figrepro.base.errors import Place, error
 
+PICTURE_NOTE = b"figrepro-made-from:"
 # What figrepro writes, each known by its content, as a record kept elsewhere would not survive a clone.
 _SIGNATURES = {
     "baseline": rb'\A\s*\{\s*"format":\s*\d+,\s*"stamp"|"stamp":\s*\{[^{}]*"figrepro":',
@@ -14,7 +15,7 @@ _SIGNATURES = {
     "snippet": rb"\A(%|<!--) Written by figrepro\.",
     "report": rb"(?s)\A<!doctype html>.{0,300}<title>figrepro: ",
     "schema": rb'(?s)\A\s*\{.{0,200}"title":\s*"figrepro spec"',
-    "picture": rb"figrepro-made-from:",
+    "picture": PICTURE_NOTE,
 }
 _SEARCHED_BYTES = 2**22
 

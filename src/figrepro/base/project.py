@@ -12,7 +12,9 @@ from figrepro.base.inputs import note_file
 DEFAULT_FOLDER = "figures_data"
 DEFAULT_BASELINES = "baseline_images"
 SHARED_SETTINGS = "figrepro.yaml"
-FORMATS = ("pdf", "svg", "png", "eps", "tex")
+DEFAULT_OUTPUTS = "figures"
+PICTURE_FORMATS = ("pdf", "svg", "png", "eps")
+FORMATS = (*PICTURE_FORMATS, "tex")
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -44,6 +46,11 @@ def name_within_root(path: Path) -> Path:
     return absolute.relative_to(shared.parent if shared else folder)
 
 
+def baseline_files(folder: Path, name: str) -> tuple[Path, Path]:
+    """A baseline's Scene and its picture."""
+    return folder / f"{name}.json", folder / f"{name}.png"
+
+
 def spec_at(path: Path) -> SpecFile:
     return SpecFile(path, name_within_root(path).with_suffix("").as_posix())
 
@@ -71,18 +78,15 @@ def _specs_in(path: Path) -> list[SpecFile]:
         nearby = [child.name for child in path.parent.glob("*") if child.suffix in _SUFFIXES]
         hint = suggest(path.name, sorted(nearby), "specs there") if nearby else "Give a spec or its folder."
         raise error("no such file or folder", Place(str(path)), hint)
-    prefix = name_within_root(path)
-    specs = [
-        SpecFile(file, (prefix / file.relative_to(path)).with_suffix("").as_posix())
-        for file in _yaml_files(path)
-        if _is_spec(file)
-    ]
+    specs = [file for file in yaml_files_in(path) if _is_spec(file.path)]
     if not specs:
         raise error("holds no spec", Place(str(path)), "`figrepro new DATA` writes one.")
     return specs
 
 
-def _yaml_files(folder: Path) -> Iterator[Path]:
+def yaml_files_in(folder: Path) -> Iterator[SpecFile]:
+    """The files that may be specs, with the names that they would have."""
+    prefix = name_within_root(folder)
     for parent, children, names in os.walk(folder):
         children[:] = sorted(
             child
@@ -91,7 +95,8 @@ def _yaml_files(folder: Path) -> Iterator[Path]:
         )
         for name in sorted(names):
             if name.lower().endswith(_SUFFIXES) and not name.startswith(".") and name != SHARED_SETTINGS:
-                yield Path(parent, name)
+                file = Path(parent, name)
+                yield SpecFile(file, (prefix / file.relative_to(folder)).with_suffix("").as_posix())
 
 
 def _is_spec(file: Path) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from figrepro import __version__
-from figrepro.base.errors import FigreproError, FigreproWarning, Problem
+from figrepro.base.errors import FigreproError, FigreproWarning, Place, Problem
 from figrepro.cli.console import BAD_INPUT, report
 
 _COMMANDS = {
@@ -41,13 +41,33 @@ class _Commands(click.Group):
             warnings.simplefilter("always", FigreproWarning)
             warnings.showwarning = _show_warning
             try:
-                return super().invoke(ctx)
+                try:
+                    return super().invoke(ctx)
+                finally:
+                    sys.stdout.flush()
             except FigreproError as caught:
                 report(errors=caught.problems)
+                ctx.exit(BAD_INPUT)
+            except BrokenPipeError:
+                raise  # The reader has had enough, as `head` does; click leaves quietly.
+            except OSError as cause:
+                _report_system_error(cause)
                 ctx.exit(BAD_INPUT)
             except KeyboardInterrupt:
                 click.echo("Interrupted.", err=True)
                 ctx.exit(130)
+
+
+def _report_system_error(cause: OSError) -> None:
+    """Such as a full disk under standard output."""
+    place = Place(str(cause.filename)) if cause.filename else None
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Or Python would fail once more, on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        place = Place("standard output")
+    report(errors=[Problem(cause.strerror or str(cause), place)])
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
@@ -72,7 +92,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        commands()
+        # On Windows click expands globs, even quoted ones, and `new` must keep them for the spec.
+        commands(windows_expand_args=sys.argv[1:2] != ["new"])
     finally:
         # Spares the interpreter a last collection over all of matplotlib on the way out.
         gc.freeze()

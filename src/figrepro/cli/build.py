@@ -11,8 +11,7 @@ from figrepro.base.errors import Problem, recorded_warnings, suggest
 from figrepro.base.project import DEFAULT_FOLDER, FORMATS
 from figrepro.cli import console
 from figrepro.runner import builder
-from figrepro.runner.builder import Outcome
-from figrepro.runner.cache import Request
+from figrepro.runner.builder import Outcome, Request
 
 
 def _formats(
@@ -26,15 +25,7 @@ def _formats(
 
 @click.command()
 @console.paths_argument
-@click.option(
-    "-o",
-    "--output",
-    "folder",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="figures",
-    show_default=True,
-    help="The folder to write to.",
-)
+@console.output_option
 @click.option(
     "-f",
     "--format",
@@ -48,19 +39,27 @@ def _formats(
 @console.jobs_option
 @click.option("--force", is_flag=True, help="Rebuild even what has not changed.")
 @click.option("--watch", is_flag=True, help="Keep running, and rebuild on each save.")
+@click.option(
+    "--check", is_flag=True, help="Write nothing, and exit with 1 if an output is missing or stale."
+)
 def build(
     paths: tuple[Path, ...],
-    folder: Path,
+    outputs: Path,
     formats: tuple[str, ...] | None,
     venue: str | None,
     jobs: int | None,
     force: bool,
     watch: bool,
+    check: bool,
 ) -> None:
     """Draw the specs in each PATH, a spec or a folder (by default figures_data)."""
-    builds = _Builds(paths, folder, formats, venue)
+    if check and watch:
+        raise click.UsageError("`--check` writes nothing, so it cannot `--watch`.")
+    builds = _Builds(paths, outputs, formats, venue)
+    if check:
+        raise SystemExit(builds.audit(jobs))
     outcomes = builds.run(jobs, force)
-    unchanged, failed = sum(o.was_cached for o in outcomes), sum(not o.record for o in outcomes)
+    unchanged, failed = sum(o.was_cached for o in outcomes), sum(not o.built for o in outcomes)
     if outcomes:
         summary = f"{len(outcomes) - unchanged - failed} built, {unchanged} up to date"
         click.echo(summary + (f", {failed} failed" if failed else ""), err=True)
@@ -101,14 +100,34 @@ class _Builds:
         with console.Progress("Building") as progress:
             for outcome in builder.build(requests, jobs, force, progress.start):
                 progress.clear()
-                drawn = None if outcome.was_cached else outcome.record
+                drawn = None if outcome.was_cached else outcome.built
                 self._tell(outcome.errors, outcome.warnings, set() if drawn else earlier)
                 if drawn:
-                    click.echo(" ".join(drawn.outputs))
+                    click.echo(" ".join(str(outcome.request.destination.file(f)) for f in drawn.formats))
                 outcomes.append(outcome)
                 progress.advance()
         self.has_errors = bool(errors) or any(outcome.errors for outcome in outcomes)
         return outcomes
+
+    def audit(self, jobs: int | None) -> int:
+        """The exit status of `--check`."""
+        from figrepro.runner.workers import in_workers
+
+        specs, errors = console.specs_and_errors(self.paths)
+        console.report(errors)
+        requests = [Request(spec, self.folder, self.formats, self.venue) for spec in specs]
+        stale = failed = 0
+        for _, audit in in_workers("figrepro.runner.job:audit_one", requests, jobs, draws=False):
+            (found, warnings), faults = (([audit], []), []) if isinstance(audit, Problem) else audit
+            console.report(found, warnings)
+            for fault in faults:
+                click.echo(f"{fault.place}: {fault.message}")
+            stale, failed = stale + bool(faults), failed + bool(found)
+        summary = f"{len(specs) - stale - failed} up to date, {stale} stale" + f", {failed} failed" * bool(
+            failed
+        )
+        click.echo(summary + ". Run `figrepro build` with the same options." * bool(stale), err=True)
+        return console.BAD_INPUT if errors or failed else console.FOUND_SOMETHING if stale else 0
 
     def _tell(self, errors: Sequence[Problem], warnings: Sequence[Problem], earlier: set[Problem]) -> None:
         known = earlier | self._said

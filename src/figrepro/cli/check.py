@@ -2,18 +2,17 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from figrepro.base.errors import Place, Problem
-from figrepro.base.files import delete_baseline, write_file
+from figrepro.base.files import delete_baseline, require_replaceable, sort_of, write_file
 from figrepro.base.project import DEFAULT_BASELINES
+from figrepro.checks.baselines.orphans import orphaned
+from figrepro.checks.reports.result import Result
 from figrepro.cli import console
-from figrepro.runner.workers import in_workers
-
-if TYPE_CHECKING:
-    from figrepro.checks.reports.result import Result
+from figrepro.runner import checker
+from figrepro.runner.checker import Inspection
 
 _baseline_option = click.option(
     "--baseline",
@@ -28,6 +27,7 @@ _baseline_option = click.option(
 @click.command()
 @console.paths_argument
 @_baseline_option
+@console.output_option
 @console.venue_option
 @click.option(
     "--report",
@@ -36,61 +36,68 @@ _baseline_option = click.option(
     help="Also write a page with the pictures.",
 )
 @click.option("--require-pixels", is_flag=True, help="Fail if pixels cannot be compared.")
+@click.option("--force", is_flag=True, help="Check even what has not changed since it last passed.")
+@click.option("-v", "--verbose", is_flag=True, help="Also list the claims that are refuted as marked.")
 @console.jobs_option
 def check(
     paths: tuple[Path, ...],
     folder: Path,
+    outputs: Path,
     venue: str | None,
     report: Path | None,
     require_pixels: bool,
+    force: bool,
+    verbose: bool,
     jobs: int | None,
 ) -> None:
     """Check the specs in each PATH against their baselines, their claims and the lint rules."""
-    from figrepro.checks.reports.result import Result
-    from figrepro.runner.verify import Inspection, orphaned
-
+    if report and sort_of(report) != "report":
+        require_replaceable(report, b"", "`--report` takes the name of the page to write.")
     specs, errors = console.specs_and_errors(paths)
     console.report(errors)
-    tasks = [Inspection(spec, folder, venue, require_pixels, bool(report)) for spec in specs]
+    tasks = [Inspection(spec, folder, venue, require_pixels, bool(report), outputs) for spec in specs]
     results = []
     with console.Progress("Checking") as progress:
-        progress.start(len(tasks))
-        for task, result in in_workers("figrepro.runner.verify:check_one", tasks, jobs):
-            results.append(
-                Result(task.spec.name, task.spec.path, [result]) if isinstance(result, Problem) else result
-            )
+        for result in checker.check(tasks, jobs, force, progress.start):
+            results.append(result)
             progress.clear()
-            _print(results[-1])
+            if result.passed:
+                _print(result, verbose)
             progress.advance()
-    for result in [] if errors else orphaned(paths, specs, folder):
-        results.append(result)
-        _print(result)
+    results += [] if errors else orphaned(paths, specs, folder)
+    # Failures come last, where they stay on the screen.
+    for result in results:
+        if not result.passed:
+            _print(result, verbose)
     if errors:
         results.append(Result("finding specs", Path(), list(errors)))
-
-    failed = sum(not result.passed for result in results)
-    verdicts = [verdict for result in results for verdict in result.verdicts]
-    if verdicts:
-        refuted = sum(verdict.refuted and verdict.is_expected for verdict in verdicts)
-        held = sum(verdict.is_expected for verdict in verdicts) - refuted
-        click.echo(f"Claims: {held} of {len(verdicts)} hold; {refuted} refuted, as marked.")
-    click.echo(f"{len(results) - failed} passed, {failed} failed")
+    _print_totals(results, verbose)
     _publish(results, report)
-    if failed:
-        raise SystemExit(
-            console.BAD_INPUT if any(result.errors for result in results) else console.FOUND_SOMETHING
-        )
+    if any(result.errors for result in results):
+        raise SystemExit(console.BAD_INPUT)
+    if not all(result.passed for result in results):
+        raise SystemExit(console.FOUND_SOMETHING)
 
 
-def _print(result: "Result") -> None:
+def _print(result: Result, verbose: bool) -> None:
     console.report(result.errors, result.warnings)
     word, color = ("ok", "green") if result.passed else ("FAILED", "red")
     click.echo(f"{click.style(word, fg=color, bold=True)} {result.name}")
-    for line in result.lines():
+    for line in result.lines(with_refuted=verbose):
         click.echo(f"  {line}")
 
 
-def _publish(results: list["Result"], report: Path | None) -> None:
+def _print_totals(results: list[Result], verbose: bool) -> None:
+    if verdicts := [verdict for result in results for verdict in result.verdicts]:
+        refuted = sum(verdict.refuted and verdict.is_expected for verdict in verdicts)
+        held = sum(verdict.is_expected for verdict in verdicts) - refuted
+        more = " `--verbose` lists those." if refuted and not verbose else ""
+        click.echo(f"Claims: {held} of {len(verdicts)} hold; {refuted} refuted, as marked.{more}")
+    passed = sum(result.passed for result in results)
+    click.echo(f"{passed} passed, {len(results) - passed} failed")
+
+
+def _publish(results: list[Result], report: Path | None) -> None:
     if report:
         from figrepro.checks.reports.html import html_report
 
@@ -119,7 +126,8 @@ def _publish(results: list["Result"], report: Path | None) -> None:
 def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None) -> None:
     """Record the specs in each PATH as their baselines. Look at the figures first."""
     from figrepro.runner.guard import Trouble
-    from figrepro.runner.verify import Acceptance, Inspection, orphaned
+    from figrepro.runner.verify import Acceptance
+    from figrepro.runner.workers import in_workers
 
     specs, errors = console.specs_and_errors(paths)
     console.report(errors)
@@ -139,12 +147,14 @@ def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None)
             for change in changes:
                 click.echo(f"  {change.aspect:<13}{change}")
             progress.advance()
-    for orphan in [] if errors else orphaned(paths, specs, folder):
-        # Only our own baselines are deleted: a picture without a Scene may be another test's.
-        if prune and orphan.spec.suffix == ".json":
+    orphans = [] if errors else orphaned(paths, specs, folder)
+    has_errors |= any(orphan.errors for orphan in orphans)
+    for orphan in orphans:
+        # A spec with errors may be a renamed one; and a picture without a Scene may be another test's.
+        if prune and not has_errors and orphan.spec.suffix == ".json":
             delete_baseline(orphan.spec)
             click.echo(f"deleted {orphan.name}")
         else:
-            console.report(warnings=orphan.baseline_faults)
+            console.report(orphan.errors, orphan.baseline_faults)
     if has_errors:
         raise SystemExit(console.BAD_INPUT)

@@ -8,7 +8,7 @@ from types import TracebackType
 import click
 
 from figrepro.base.errors import Problem, Problems
-from figrepro.base.project import SpecFile, find_specs
+from figrepro.base.project import DEFAULT_OUTPUTS, SpecFile, find_specs
 
 FOUND_SOMETHING, BAD_INPUT = 1, 2
 
@@ -17,6 +17,15 @@ venue_option = click.option(
     "--venue",
     metavar="NAME",
     help="Fit to neurips, icml, iclr, acl, cvpr, aaai, ieee, acm, nature, or a venue from figrepro.yaml.",
+)
+output_option = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=DEFAULT_OUTPUTS,
+    show_default=True,
+    help="The folder of built figures.",
 )
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes. By default, one a core."

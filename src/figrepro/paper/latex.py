@@ -9,10 +9,11 @@ from figrepro.paper.escape import latex, latex_number, stand_ins
 from figrepro.scene import Scene
 
 HEADER = r"% Written by figrepro. Needs \usepackage{graphicx}."
+_UNUSABLE_IN_A_NAME = re.compile(r'[\\{}%#$&~^"\x00-\x1f]|  ')
 
 
 def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
-    if unusable := re.search(r'[\\{}%#$&~^"\x00-\x1f]|  ', name):
+    if unusable := _UNUSABLE_IN_A_NAME.search(name):
         raise error(f"LaTeX cannot use a file name that holds `{unusable[0]}`", hint="Rename the spec.")
     venue = scene.page.venue
     spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + 0.1
@@ -34,4 +35,6 @@ def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
 
 
 def definitions(name: str, numbers: Mapping[str, str]) -> list[str]:
+    if _UNUSABLE_IN_A_NAME.search(name):
+        return []
     return [rf"\figreprodefine{{{name}}}{{{key}}}{{{latex_number(text)}}}" for key, text in numbers.items()]

@@ -18,11 +18,15 @@ _PREAMBLE = r"""% Written by figrepro. \input this in the preamble, then write \
 """
 
 
+def by_figure(text: str) -> dict[str, list[str]]:
+    """The definitions in the file, by the name of their figure."""
+    figures: dict[str, list[str]] = {}
+    for line in re.finditer(r"^\\figreprodefine\{([^{}\n]+)\}.*$", text, re.MULTILINE):
+        figures.setdefault(line[1], []).append(line[0])
+    return figures
+
+
 def merged(existing: str, built: Mapping[str, Sequence[str]], still_there: Callable[[str], bool]) -> str:
     """The file with the definitions of the figures just built, keeping those of the others."""
-    figures: dict[str, list[str]] = {}
-    for line in re.finditer(r"^\\figreprodefine\{([^{}\n]+)\}.*$", existing, re.MULTILINE):
-        if line[1] not in built and still_there(line[1]):
-            figures.setdefault(line[1], []).append(line[0])
-    lines = {**figures, **built}
+    lines = {name: own for name, own in by_figure(existing).items() if still_there(name)} | dict(built)
     return _PREAMBLE + "".join(f"{line}\n" for name in sorted(lines) for line in lines[name])

@@ -1,24 +1,44 @@
 """Building whichever specs have changed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from figrepro.base.errors import Problem
-from figrepro.base.files import write_if_changed
+from figrepro.base.inputs import Search
 from figrepro.base.project import SpecFile
-from figrepro.paper import numbers_file
-from figrepro.runner import cache
-from figrepro.runner.cache import Record, Request
+from figrepro.runner.cache import Slot
+from figrepro.runner.outputs import Destination, update_numbers
+
+
+class Request(NamedTuple):
+    spec: SpecFile
+    folder: Path
+    formats: tuple[str, ...] | None
+    venue: str | None
+
+    @property
+    def destination(self) -> Destination:
+        return Destination(self.folder, self.spec.name)
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(str(self.destination.file("built")), self.spec, self)
+
+
+class Built(NamedTuple):
+    asked: Sequence[str]  # The formats that the command or the spec named.
+    formats: Sequence[str]
+    definitions: Sequence[str]  # Its lines in the file of LaTeX numbers.
 
 
 class Outcome(NamedTuple):
-    spec: SpecFile
-    record: Record | None  # None if it failed.
+    request: Request
+    built: Built | None  # None if it failed.
     errors: Sequence[Problem]
-    warnings: Sequence[Problem]
-    patterns: Sequence[str] = ()
+    warnings: Sequence[Problem] = ()
+    files: Sequence[str] = ()  # What it read.
+    searches: Sequence[Search] = ()
     was_cached: bool = False
 
 
@@ -29,34 +49,37 @@ def build(
     on_start: Callable[[int], None] = lambda count: None,
 ) -> Iterator[Outcome]:
     """An outcome for each request. `on_start` is told how many have to be drawn, if any."""
-    stale = []
     definitions = {}
+    try:
+        for outcome in _outcomes(requests, jobs, force, on_start):
+            if outcome.built and outcome.request.destination.has_numbers_due(outcome.built.formats):
+                definitions[outcome.request.spec.name] = outcome.built.definitions
+            yield outcome
+    finally:  # Even on Ctrl-C, the numbers follow the pictures that were finished.
+        if definitions:
+            update_numbers(requests[0].folder, definitions)
+
+
+def _outcomes(
+    requests: Sequence[Request], jobs: int | None, force: bool, on_start: Callable[[int], None]
+) -> Iterator[Outcome]:
+    stale = []
     for request in requests:
-        if not force and (record := cache.recall(request)):
-            definitions[request.spec.name] = record.definitions
-            yield Outcome(request.spec, record, [], record.warnings, record.patterns, was_cached=True)
+        if not force and (outcome := _recalled(request)):
+            yield outcome
         else:
             stale.append(request)
     if stale:
         from figrepro.runner.workers import in_workers
 
         on_start(len(stale))
-        for request, outcome in in_workers("figrepro.runner.job:build_one", stale, jobs):
-            if isinstance(outcome, Problem):
-                outcome = Outcome(request.spec, None, [outcome], [])
-            definitions[request.spec.name] = outcome.record and outcome.record.definitions
-            yield outcome
-    if built := {name: lines for name, lines in definitions.items() if lines is not None}:
-        _update_numbers(requests[0].folder, built)
+        for request, result in in_workers("figrepro.runner.job:build_one", stale, jobs):
+            yield Outcome(request, None, [result]) if isinstance(result, Problem) else result
 
 
-def _update_numbers(folder: Path, built: dict[str, Sequence[str]]) -> None:
-    path = folder / numbers_file.FILE_NAME
-    # Another build may write in between; merging until nothing changes keeps the numbers of both.
-    for _ in range(5):
-        existing = ""
-        with suppress(OSError):
-            existing = path.read_text("utf-8", errors="replace")
-        text = numbers_file.merged(existing, built, lambda name: (folder / f"{name}.tex").exists())
-        if not write_if_changed(path, text.encode()):
-            break
+def _recalled(request: Request) -> Outcome | None:
+    if memo := request.slot.recall():
+        built = Built(*memo.result)
+        if request.destination.formats_due(built.asked) == built.formats:
+            return Outcome(request, built, [], memo.warnings, memo.files, memo.searches, was_cached=True)
+    return None

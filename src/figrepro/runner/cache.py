@@ -1,111 +1,127 @@
-"""What each output was made from, by content. An idle build runs little else, so this imports little."""
+"""Finished work, kept while nothing that it read has changed. An idle run does little else: keep it light."""
 
 import hashlib
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import figrepro
-from figrepro.base import limits
-from figrepro.base.errors import FigreproError, Place, Problem
+from figrepro.base.errors import FigreproError, Place, Problem, recorded_warnings
 from figrepro.base.files import write_file
+from figrepro.base.inputs import Inputs, Search, digest
 from figrepro.base.project import SpecFile, shared_settings_for
 from figrepro.tables.locate import find_files
 
-
-class Request(NamedTuple):
-    spec: SpecFile
-    folder: Path
-    formats: tuple[str, ...] | None
-    venue: str | None
+_NOT_DRAWING = {"__pycache__", "examples", "extract", "starter"}
 
 
-class Record(NamedTuple):
-    """A finished build of one spec."""
+class Memo(NamedTuple):
+    """What one piece of work read and found."""
 
-    patterns: Sequence[str]
-    data_files: Sequence[str]
-    digests: dict[str, str | None]  # Of every input and output.
-    outputs: Sequence[str]
+    files: Sequence[str]
+    searches: Sequence[Search]
     warnings: Sequence[Problem]
-    definitions: Sequence[str] | None  # Its lines in the file of LaTeX numbers.
+    result: Any  # As JSON restores it.
 
 
-def digest(path: str | Path) -> str | None:
-    try:
-        with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > limits.DATA_BYTES.most:
-                return None
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
+class Slot(NamedTuple):
+    """Where the memo of the work that gives `target` is kept. Work with other `options` takes its place."""
 
+    target: str
+    spec: SpecFile
+    options: object
 
-def data_files(patterns: Iterable[str], spec: Path) -> list[str]:
-    return [str(file) for pattern in patterns for file in find_files(pattern, spec.parent)]
+    def remember(
+        self, inputs: Inputs, warnings: Sequence[Problem], result: Any, written: Mapping[Path, bytes] = {}
+    ) -> None:
+        for path in _added_code():
+            inputs.add(path)
+        if (digests := inputs.digests()) is None:
+            return
+        digests |= {str(path): hashlib.sha256(content).hexdigest() for path, content in written.items()}
+        memo = Memo(inputs.files(), inputs.searches, warnings, result)
+        body = json.dumps([os.path.abspath(self.spec.path), self._conditions(), digests, *memo])
+        with suppress(FigreproError):  # A read-only home only makes work slower.
+            write_file(self._path(), f"{_hash(body)}\n{body}".encode(), overwrite=True)
 
-
-def remember(request: Request, record: Record) -> None:
-    body = json.dumps([_conditions(request), *record])
-    with suppress(FigreproError):  # A read-only home only makes builds slower.
-        write_file(_record_path(request), f"{_hash(body)}\n{body}".encode(), overwrite=True)
-
-
-def recall(request: Request) -> Record | None:
-    """The last build, if nothing that it read or wrote has changed since."""
-    try:
-        checksum, _, body = _record_path(request).read_text("ascii").partition("\n")
-        if checksum != _hash(body):
+    def recall(self) -> Memo | None:
+        """The last memo, if nothing that its work read or wrote has changed since."""
+        if not (stored := self._stored()) or stored[1] != self._conditions():
             return None
-        conditions, *fields = json.loads(body)
-        if conditions != _conditions(request):
+        _, _, digests, files, searches, warnings, result = stored
+        searches = [Search(*search) for search in searches]
+        if not all(map(_finds_the_same, searches)) or any(digest(p) != known for p, known in digests.items()):
             return None
-        record = Record(*fields)
-        if data_files(record.patterns, request.spec.path) != record.data_files:
-            return None
-    except (OSError, ValueError, FigreproError):
-        return None
-    if any(digest(path) != known for path, known in record.digests.items()):
-        return None
-    return record._replace(
-        warnings=[Problem(text, place and Place(*place), hint) for text, place, hint in record.warnings]
-    )
+        problems = [Problem(text, place and Place(*place), hint) for text, place, hint in warnings]
+        return Memo(files, searches, problems, result)
+
+    def last_spec(self) -> str | None:
+        """The spec that the target was last made from on this machine."""
+        return stored[0] if (stored := self._stored()) else None
+
+    def _stored(self) -> list[Any]:
+        with suppress(OSError, ValueError):
+            checksum, _, body = self._path().read_text("ascii").partition("\n")
+            if checksum == _hash(body):
+                return list(json.loads(body))
+        return []
+
+    def _path(self) -> Path:
+        """Kept out of the output folder, which people commit and upload."""
+        home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+        return Path(
+            home or os.path.expanduser("~/.cache"), "figrepro", _hash(os.path.abspath(self.target))[:24]
+        )
+
+    def _conditions(self) -> str:
+        return _hash(repr([self, os.getcwd(), shared_settings_for(self.spec.path), _software()]))
+
+
+def _finds_the_same(search: Search) -> bool:
+    with suppress(FigreproError), recorded_warnings():  # The memo has the warnings.
+        return [str(path) for path in find_files(search.pattern, Path(search.folder))] == search.found
+    return False
 
 
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
 
 
-def _record_path(request: Request) -> Path:
-    """Kept out of the output folder, which people commit and upload."""
-    home = (
-        os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+def _added_code() -> list[str]:
+    """The loaded modules that no version number vouches for, such as a kind that is being written."""
+    vouched = tuple(os.path.join(root, "") for root in (sys.prefix, sys.base_prefix, *figrepro.__path__))
+    files = (
+        vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")
     )
-    return Path(home, "figrepro", _hash(os.path.abspath(request.folder / request.spec.name))[:32])
-
-
-def _conditions(request: Request) -> str:
-    return _hash(repr([request, os.getcwd(), shared_settings_for(request.spec.path), _software()]))
+    return [
+        file
+        for file in files
+        if isinstance(file, str) and not file.startswith(vouched) and "-packages" not in file
+    ]
 
 
 @cache
 def _software() -> list[Any]:
-    """Our own code, and the version of every installed package, read without importing any."""
+    """The platform, our own code, and the version of every installed package, read without importing any."""
     installed = []
     for folder in sys.path:
         with suppress(OSError):
             installed += sorted(
                 name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))
             )
-    code = hashlib.sha256()
-    for parent, children, names in os.walk(os.path.dirname(figrepro.__file__)):
-        children[:] = sorted(set(children) - {"__pycache__", "examples", "extract"})
-        for name in sorted(names):
-            with open(os.path.join(parent, name), "rb") as file:
-                code.update(file.read())
-    return [sys.version, installed, code.hexdigest()]
+    machine = os.uname().machine if hasattr(os, "uname") else ""
+    return [sys.version, sys.platform, machine, installed, _hash(repr(sorted(_code(figrepro.__path__[0]))))]
+
+
+def _code(folder: str) -> Iterator[tuple[str, int, int]]:
+    """The size and time of each file, which is how Python itself knows that code has changed."""
+    for entry in list(os.scandir(folder)):
+        if not entry.is_dir():
+            yield entry.path, entry.stat().st_size, entry.stat().st_mtime_ns
+        elif entry.name not in _NOT_DRAWING:
+            yield from _code(entry.path)

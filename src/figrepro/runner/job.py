@@ -1,73 +1,53 @@
-"""Building one spec."""
+"""Building one spec, or proving that it needs no building."""
 
-import hashlib
-import inspect
 import os
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from figrepro.base.errors import FigreproError, Problems
-from figrepro.base.files import write_file
-from figrepro.base.project import FORMATS, shared_settings_for
-from figrepro.compose.loading import read_options
-from figrepro.compose.registry import load_kind
-from figrepro.paper import latex
-from figrepro.runner import cache
-from figrepro.runner.builder import Outcome
-from figrepro.runner.cache import Record, Request
-from figrepro.runner.guard import guarded
+from figrepro.base.errors import Place, Problem
+from figrepro.base.inputs import recorded_inputs
+from figrepro.runner.builder import Built, Outcome, Request
+from figrepro.runner.guard import Trouble, guarded
+from figrepro.runner.outputs import stale_outputs, write_outputs
 from figrepro.runner.pipeline import Pipeline
 
 
 def build_one(request: Request) -> Outcome:
-    spec = request.spec.path
-    # Noted before reading, so that a file saved in mid-build is never taken as built.
-    settings = [str(path) for path in (spec, shared_settings_for(spec)) if path]
-    digests = {path: cache.digest(path) for path in settings}
-    patterns: tuple[str, ...] = ()
-    with guarded(spec) as trouble, ThreadPoolExecutor(1) as background:
-        problems = Problems()
-        options, shared = read_options(spec, problems)
-        patterns, data = options.data.file, []
-        with suppress(FigreproError):  # Reading the data reports this, with its line.
-            data = cache.data_files(patterns, spec)
-        before = _versions(data)
-        figure = Pipeline.from_options(options, shared, problems, venue=request.venue)
-        data_digests = background.submit(lambda: {path: cache.digest(path) for path in data})
-
-        formats = set(request.formats or options.formats)
-        definitions = None
-        # A snippet from an earlier build is kept current, or the paper's numbers would drift from the figure.
-        if "tex" in formats or _is_our_snippet(request.folder / f"{request.spec.name}.tex"):
-            formats |= {"tex", "pdf"}
-            figure.export("tex", request.spec.name)  # Its errors come before any file is replaced.
-            definitions = latex.definitions(request.spec.name, figure.numbers())
-        outputs = []
-        for format in filter(formats.__contains__, FORMATS):
-            content = figure.export(format, request.spec.name)
-            write_file(
-                path := request.folder / f"{request.spec.name}.{format}", content, overwrite=format != "tex"
-            )
-            outputs.append(str(path))
-            digests[str(path)] = hashlib.sha256(content).hexdigest()
+    destination = request.destination
+    with recorded_inputs() as inputs, guarded(request.spec.path) as trouble:
+        figure = Pipeline.load(request.spec.path, request.venue)
+        asked = request.formats or figure.options.formats
+        built = Built(asked, destination.formats_due(asked), figure.definitions(destination.name))
+        displaced = list(_displaced(request, built.formats))
+        written = write_outputs(figure, destination, built.formats)
         figure.warn_of_faults()
-        tools = [*figure.picture.font_files, inspect.getfile(load_kind(options.kind).draw)]
-        digests |= data_digests.result() | {str(path): cache.digest(str(path)) for path in tools}
     if trouble.errors:
-        return Outcome(request.spec, None, trouble.errors, trouble.warnings, patterns)
-    record = Record(patterns, data, digests, outputs, trouble.warnings, definitions)
-    if before == _versions(data):
-        cache.remember(request, record)
-    return Outcome(request.spec, record, [], trouble.warnings, patterns)
+        return Outcome(request, None, *trouble, inputs.files(), inputs.searches)
+    request.slot.remember(inputs, trouble.warnings, built, written)
+    return Outcome(request, built, [], displaced + trouble.warnings, inputs.files(), inputs.searches)
 
 
-def _is_our_snippet(path: Path) -> bool:
-    return path.is_file() and path.read_bytes().startswith(latex.HEADER.encode())
+def _displaced(request: Request, formats: Sequence[str]) -> Iterator[Problem]:
+    """A warning if this build replaces what another spec of the same name made."""
+    existing = [path for path in map(request.destination.file, formats) if os.path.exists(path)]
+    other = request.slot.last_spec() if existing else None
+    if other and os.path.exists(other) and not os.path.samefile(other, request.spec.path):
+        shown = os.path.relpath(other) if other.startswith(os.path.join(os.getcwd(), "")) else other
+        hint = "Rename one of the specs, or give each its own `-o`."
+        yield Problem(f"was made from another spec, {shown}, and is replaced", Place(str(existing[0])), hint)
 
 
-def _versions(paths: list[str]) -> list[tuple[int, ...]]:
-    try:
-        return [(status.st_ino, status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
-    except OSError:
-        return []
+class Audit(NamedTuple):
+    trouble: Trouble
+    stale: Sequence[Problem] = ()  # Among the outputs that a build would write.
+
+
+def audit_one(request: Request) -> Audit:
+    """What `build --check` finds. It draws nothing, so the machine and its libraries do not matter."""
+    stale: list[Problem] = []
+    others: list[Problem] = []
+    with guarded(request.spec.path) as trouble:
+        figure = Pipeline.load(request.spec.path, request.venue)
+        due = request.destination.formats_due(request.formats or figure.options.formats)
+        stale, others = stale_outputs(figure, request.destination, due)
+    return Audit(Trouble(trouble.errors, trouble.warnings + others), stale)

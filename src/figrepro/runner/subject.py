@@ -4,12 +4,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 from figrepro.base.errors import located, warn
+from figrepro.base.project import PICTURE_FORMATS
+from figrepro.checks.baselines.fingerprint import fingerprint
 from figrepro.checks.baselines.snapshot import Snapshot
 from figrepro.checks.claims.statements import Evaluation, Statements
 from figrepro.checks.claims.verdict import Verdict
 from figrepro.checks.lint.findings import Finding, lint
 from figrepro.paper import latex
 from figrepro.paper.alt_text import alt_text, headline
+from figrepro.runner.made_from import MadeFrom, is_made_from, with_note
 from figrepro.scene import Scene
 from figrepro.scene.measured import Measured
 from figrepro.scene.text import fill
@@ -48,6 +51,10 @@ class Subject:
         return Snapshot.of(self.scene)
 
     @cached_property
+    def _made_from(self) -> MadeFrom:
+        return MadeFrom(self.scene.page.venue.name, fingerprint(self.snapshot, self.statements.alt))
+
+    @cached_property
     def _evaluation(self) -> Evaluation:
         return Evaluation(self.statements, self.scene)
 
@@ -63,7 +70,18 @@ class Subject:
     def export(self, format: str, name: str) -> bytes:
         if format == "tex":
             return self._snippet(name).encode()
-        return self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
+        picture = self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
+        return with_note(format, picture, self._made_from)
+
+    def is_shown_by(self, format: str, name: str, content: bytes) -> bool:
+        """Whether `content` was exported from this very figure, on whatever machine."""
+        if format in PICTURE_FORMATS:
+            return is_made_from(format, content, self._made_from)
+        return content.replace(b"\r\n", b"\n") == self.export(format, name)
+
+    def definitions(self, name: str) -> list[str]:
+        """Its lines in the file of LaTeX numbers. A number that cannot be worked out has none."""
+        return latex.definitions(name, self._evaluation.known_numbers())
 
     def warn_of_faults(self) -> None:
         """Warn of what `check` would fail or advise on, apart from the baseline."""

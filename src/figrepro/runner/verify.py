@@ -1,42 +1,69 @@
 """Checking, accepting and comparing one figure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from figrepro.base.errors import FigreproError, Place, Problem, Problems, located
-from figrepro.base.project import DEFAULT_FOLDER, SpecFile, name_within_root
+from figrepro.base.errors import (
+    FigreproError,
+    Place,
+    Problem,
+    Problems,
+    listing,
+    located,
+    recorded_warnings,
+    warn,
+)
+from figrepro.base.files import sort_of
+from figrepro.base.inputs import recorded_inputs
+from figrepro.base.project import baseline_files
 from figrepro.checks.baselines import pixels, storage
 from figrepro.checks.baselines.changes import Change, summarised
 from figrepro.checks.baselines.diff import diff
 from figrepro.checks.reports.result import Result
+from figrepro.runner.checker import Inspection, memorable
 from figrepro.runner.guard import Trouble, guarded
+from figrepro.runner.outputs import Destination, stale_outputs, venue_built_for
 from figrepro.runner.pipeline import Pipeline
 from figrepro.runner.subject import Subject
 
 
-class Inspection(NamedTuple):
-    spec: SpecFile
-    baselines: Path
-    venue: str | None = None
-    require_pixels: bool = False
-    keep_pictures: bool = False
-
-
 def check_one(task: Inspection) -> Result:
     result = Result(task.spec.name, task.spec.path)
-    with guarded(task.spec.path) as trouble:
+    with recorded_inputs() as inputs, guarded(task.spec.path) as trouble:
         figure = Pipeline.load(task.spec.path)
-        # A baseline is of the spec as it stands, so another venue bears on the lint alone.
-        result = check_subject(
-            figure, task, Pipeline.load(task.spec.path, task.venue) if task.venue else None
-        )
-        if "tex" in figure.options.formats and all(verdict.holds is not None for verdict in result.verdicts):
-            figure.export("tex", task.spec.name)  # For its errors.
+        # A baseline is of the spec as it stands, so another venue bears only on the lint and the outputs.
+        as_printed = Pipeline.load(task.spec.path, task.venue) if task.venue else figure
+        result = check_subject(figure, task, as_printed)
+        if all(verdict.holds is not None for verdict in result.verdicts):
+            if "tex" in figure.options.formats:
+                figure.export("tex", task.spec.name)  # For its errors.
+            if task.outputs and not result.changes:
+                _warn_of_stale_outputs(as_printed, Destination(task.outputs, task.spec.name), task)
     result.errors, result.warnings = trouble
+    if result.passed and not task.keep_pictures:
+        task.slot.remember(inputs, result.warnings, memorable(result))
     return result
+
+
+def _warn_of_stale_outputs(figure: Pipeline, destination: Destination, task: Inspection) -> None:
+    built_for = venue_built_for(destination)
+    if built_for not in (None, figure.scene.page.venue.name) and not (task.venue or figure.options.venue):
+        with suppress(FigreproError), recorded_warnings():  # It was built with `--venue`.
+            figure = Pipeline.load(task.spec.path, built_for)
+    due = [
+        format
+        for format in destination.formats_due(figure.options.formats)
+        if sort_of(destination.file(format))
+    ]
+    faults, others = stale_outputs(figure, destination, due)
+    if faults:
+        files = listing(fault.place for fault in faults)
+        warn(f"stale, as made from other data or settings: {files}", None, faults[0].hint)
+    for other in others:
+        warn(*other)
 
 
 def check_subject(figure: Subject, task: Inspection, as_printed: Subject | None = None) -> Result:
@@ -55,7 +82,7 @@ def check_subject(figure: Subject, task: Inspection, as_printed: Subject | None 
 
 
 def _compare_with_baseline(task: Inspection, figure: Subject, png: bytes, result: Result) -> None:
-    scene_file, picture_file = storage.files_of(task.baselines, task.spec.name)
+    scene_file, picture_file = baseline_files(task.baselines, task.spec.name)
     stored, stamp = storage.read_snapshot(scene_file), figure.picture.stamp()
     result.changes = diff(stored, figure.snapshot)
     old_png = storage.read_file(picture_file)
@@ -81,21 +108,6 @@ def _stamp_mismatch(old: Mapping[str, str], new: Mapping[str, str]) -> str:
     return f"not compared, as the drawing software differs ({', '.join(changed)})" if changed else ""
 
 
-def orphaned(paths: Sequence[Path], specs: Sequence[SpecFile], baselines: Path) -> list[Result]:
-    """A failure for each baseline that has no spec. Only a whole folder of specs can show that."""
-    within = [name_within_root(path) for path in paths or [Path(DEFAULT_FOLDER)] if path.is_dir()]
-    results = []
-    for file in storage.orphans(baselines, within, [spec.name for spec in specs]):
-        hint = "Restore its spec, or delete it" + (
-            " with `figrepro accept --prune`." if file.suffix == ".json" else "."
-        )
-        fault = Problem("the baseline is orphaned", Place(str(file)), hint)
-        results.append(
-            Result(file.relative_to(baselines).with_suffix("").as_posix(), file, baseline_faults=[fault])
-        )
-    return results
-
-
 class Acceptance(NamedTuple):
     trouble: Trouble
     is_written: bool = False
@@ -116,7 +128,7 @@ def accept_subject(figure: Subject, task: Inspection) -> Acceptance:
     figure.warn_of_faults()
     changes = []
     with suppress(FigreproError):  # There may be no baseline yet, or a broken one to replace.
-        stored = storage.read_snapshot(storage.files_of(task.baselines, task.spec.name)[0])
+        stored = storage.read_snapshot(baseline_files(task.baselines, task.spec.name)[0])
         changes = summarised(diff(stored, snapshot))
     is_written = storage.write_baseline(task.baselines, task.spec.name, snapshot, png)
     return Acceptance(Trouble([], []), is_written, tuple(changes))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import watchfiles
 
-from figrepro.base.project import FORMATS, shared_settings_for
+from figrepro.base.project import FORMATS
 from figrepro.runner.builder import Outcome
 from figrepro.runner.guard import guarded
 from figrepro.runner.pipeline import Pipeline
@@ -56,26 +56,23 @@ def _may_be_input(change: watchfiles.Change, path: str) -> bool:
 def _warm_up(outcomes: Iterable[Outcome]) -> None:
     """Draw once, so that the first save is as quick as the rest."""
     for outcome in outcomes:
-        if outcome.record:
-            with guarded(outcome.spec.path):
-                Pipeline.load(outcome.spec.path).export("pdf", "")
+        if outcome.built:
+            with guarded(spec := outcome.request.spec.path):
+                Pipeline.load(spec).export("pdf", "")
             return
 
 
 def _folders(paths: Sequence[Path], outcomes: Iterable[Outcome]) -> list[Path]:
-    """The outermost folders that hold a spec, its settings, its data or its own font."""
+    """The outermost folders that hold what was read, or could come to match a glob."""
     wanted = list(paths)
     for outcome in outcomes:
-        spec = outcome.spec.path
-        wanted += filter(None, (spec, shared_settings_for(spec)))
-        for pattern in outcome.patterns:
-            fixed = takewhile(lambda part: not glob.has_magic(part), Path(pattern).expanduser().parts)
-            wanted.append(spec.parent.joinpath(*fixed))
-        wanted += map(Path, outcome.record.data_files if outcome.record else ())  # They may be links.
-        inputs = outcome.record.digests if outcome.record else ()
-        wanted += (
-            Path(path) for path in inputs if path.endswith((".ttf", ".otf")) and "site-packages" not in path
-        )
+        wanted += [
+            outcome.request.spec.path,
+            *(Path(file) for file in outcome.files if not file.endswith(".py")),
+        ]
+        for search in outcome.searches:
+            fixed = takewhile(lambda part: not glob.has_magic(part), Path(search.pattern).expanduser().parts)
+            wanted.append(Path(search.folder, *fixed))
     folders = {
         next(folder for folder in (path, *path.parents) if folder.is_dir())
         for path in map(Path.resolve, wanted)

@@ -20,6 +20,7 @@ from figrepro.base.project import SpecFile
 # Imported once, before forking, instead of once in each worker.
 _HEAVY = ("figrepro.render.picture", "matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
 _GRACE_SECONDS = 2
+_MOST_WORKERS = 61  # Windows waits on at most 63 handles at once, and Python keeps two for itself.
 
 
 class _Task(Protocol):
@@ -30,20 +31,23 @@ class _Task(Protocol):
 Task = TypeVar("Task", bound=_Task)
 
 
-def in_workers(function: str, tasks: Sequence[Task], jobs: int | None) -> Iterator[tuple[Task, Any]]:
+def in_workers(
+    function: str, tasks: Sequence[Task], jobs: int | None, *, draws: bool = True
+) -> Iterator[tuple[Task, Any]]:
     """Each task in order, with the result of `module:function` on it, or a Problem if its worker died."""
-    count = min(jobs or _cores(), len(tasks))
+    count = min(jobs or _cores(), len(tasks), _MOST_WORKERS)
     # Forking is unsafe on macOS and missing on Windows.
     method = os.environ.get("FIGREPRO_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
+    heavy = _HEAVY if draws else ()
     if count <= 1:
-        run = _prepared(function, _HEAVY if len(tasks) > 1 else ())
+        run = _prepared(function, heavy if len(tasks) > 1 else ())
         for index, task in enumerate(tasks):
             if index:
                 _free_figures()
             yield task, run(task)
         return
     if method == "fork":
-        _prepared(function, _HEAVY)
+        _prepared(function, heavy)
     results: dict[int, Any] = {}
     reported = 0
     for index, result in _Pool(method, function).run(tasks, count):
@@ -101,7 +105,7 @@ class _Pool:
                     try:
                         result = connection.recv()
                     except (EOFError, OSError):
-                        result = self._obituary(connection, tasks[index])
+                        result = self._cause_of_death(connection, tasks[index])
                     else:
                         if waiting:
                             hand_out(connection)
@@ -135,7 +139,7 @@ class _Pool:
         theirs.close()
         return ours  # type: ignore[no-any-return]
 
-    def _obituary(self, connection: Connection, task: _Task) -> Problem:
+    def _cause_of_death(self, connection: Connection, task: _Task) -> Problem:
         process = self._processes.pop(connection)
         process.join()
         how = f"signal {-process.exitcode}" if process.exitcode < 0 else f"exit status {process.exitcode}"

@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -13,6 +14,9 @@ from figrepro.base.columns import Floats, Labels
 from figrepro.scene import Numbers
 
 _Hex = Annotated[str, Field(pattern="^[0-9a-f]{1,16}$")]
+_NOISE, _LOG_NOISE = 1e-13, 1e-8
+_LOG_OF_GAP = 1000.0  # Beyond the logarithm of any float.
+_MOST_TRIALS = 8
 
 
 class Digest(BaseModel, defer_build=True):
@@ -24,6 +28,10 @@ class Digest(BaseModel, defer_build=True):
     checksums: dict[str, tuple[_Hex, _Hex]]
     # For each derived column, a weighted mean of each chunk, as its last digits may differ by machine.
     means: dict[str, list[float]]
+    # The same of their logarithms, in which a large value cannot hide a small one. Format 1 has none.
+    log_means: dict[str, list[float]] = {}
+    # How large each chunk's values are, and so its noise. Only a fresh digest knows.
+    sizes: dict[str, list[float]] = Field(default={}, exclude=True)
 
     @classmethod
     def of(cls, block: Numbers, chunk_rows: int) -> "Digest":
@@ -33,23 +41,33 @@ class Digest(BaseModel, defer_build=True):
             *read.values(),
             *(_text_codes(labels) for labels in (block.at, block.provenance) if labels),
         ]
+
+        def each_derived(summary: Callable[[Floats], float]) -> dict[str, list[float]]:
+            derived = sorted(block.derived)
+            return {name: [summary(block.columns[name][chunk]) for chunk in chunks] for name in derived}
+
         return cls(
             rows=len(block),
             chunk_rows=chunk_rows,
             hashes=[_hash([column[chunk] for column in hashed]) for chunk in chunks],
             checksums={name: _checksums(bits) for name, bits in read.items()},
-            means={
-                name: [_mean(block.columns[name][chunk]) for chunk in chunks]
-                for name in sorted(block.derived)
-            },
+            means=each_derived(lambda values: _mean(np.nan_to_num(values))),
+            log_means=each_derived(lambda values: round(_mean(_logarithms(values)), 11)),
+            sizes=each_derived(lambda values: float(np.abs(np.nan_to_num(values)).max())),
         )
 
     def differing_chunks(self, other: "Digest") -> list[int]:
         differs = [ours != theirs for ours, theirs in zip(self.hashes, other.hashes, strict=False)]
         for name in self.means.keys() & other.means.keys():
-            noise = 1e-13 * max(map(abs, self.means[name]), default=0)
-            for chunk, (ours, theirs) in enumerate(zip(self.means[name], other.means[name], strict=False)):
-                differs[chunk] |= abs(ours - theirs) > noise
+            sizes = self.sizes.get(name) or other.sizes.get(name) or self.means[name]
+            pairs = zip(self.means[name], other.means[name], sizes, strict=False)
+            for chunk, (ours, theirs, size) in enumerate(pairs):
+                differs[chunk] |= abs(ours - theirs) > _NOISE * abs(size)
+        for name in self.log_means.keys() & other.log_means.keys():
+            for chunk, (ours, theirs) in enumerate(
+                zip(self.log_means[name], other.log_means[name], strict=False)
+            ):
+                differs[chunk] |= abs(ours - theirs) > _LOG_NOISE
         return [chunk for chunk, differ in enumerate(differs) if differ]
 
     def single_change(self, block: Numbers, chunk: int) -> tuple[str, int, float] | None:
@@ -64,7 +82,7 @@ class Digest(BaseModel, defer_build=True):
             plain, weighted = (np.uint64((int(new, 16) - int(old, 16)) % 2**64) for old, new in sums)
             numbers = _row_numbers(len(bits))[start : start + self.chunk_rows]
             # A round change has several solutions, so each is tried against the hash.
-            for row in start + np.flatnonzero(numbers * plain == weighted)[: 8 if plain else 0]:
+            for row in start + np.flatnonzero(numbers * plain == weighted)[: _MOST_TRIALS if plain else 0]:
                 restored = block.columns[name].copy()
                 restored[row] = (bits[row : row + 1] - plain).view("<f8")[0]
                 trial = Digest.of(replace(block, columns={**block.columns, name: restored}), self.chunk_rows)
@@ -96,4 +114,11 @@ def _hash(columns: list[NDArray[Any]]) -> str:
 
 
 def _mean(values: Floats) -> float:
-    return float(np.mean(np.nan_to_num(values) * np.linspace(1, 2, len(values))))
+    return float(np.mean(values * np.linspace(1, 2, len(values))))
+
+
+def _logarithms(values: Floats) -> Floats:
+    """Finite numbers, which differ for a value, its negative, zero and a gap."""
+    with np.errstate(divide="ignore"):
+        logarithms = np.nan_to_num(np.log(np.abs(values)), nan=_LOG_OF_GAP, neginf=-_LOG_OF_GAP, posinf=0)
+    return np.where(values < 0, logarithms + 1, logarithms)

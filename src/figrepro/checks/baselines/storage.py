@@ -1,22 +1,19 @@
 """The two files of a baseline."""
 
 import json
-import os
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from figrepro.base.errors import FigreproError, Place, error, located
 from figrepro.base.files import require_replaceable, sort_of, write_if_changed
+from figrepro.base.inputs import note_file
+from figrepro.base.project import baseline_files
 from figrepro.checks.baselines import pixels
 from figrepro.checks.baselines.snapshot import TOP_KEYS, Snapshot
 
 
-def files_of(folder: Path, name: str) -> tuple[Path, Path]:
-    return folder / f"{name}.json", folder / f"{name}.png"
-
-
 def read_file(path: Path) -> bytes:
+    note_file(path)
     try:
         return path.read_bytes()
     except FileNotFoundError:
@@ -34,7 +31,7 @@ def read_snapshot(path: Path) -> Snapshot:
 
 def write_baseline(folder: Path, name: str, snapshot: Snapshot, png: bytes | None) -> bool:
     """Whether anything changed. Neither file is written if one would replace a file of the user's."""
-    scene_file, picture_file = files_of(folder, name)
+    scene_file, picture_file = baseline_files(folder, name)
     text, hint = (
         snapshot.to_json().encode(),
         "Use another `--baseline`, or delete it if it is a broken baseline.",
@@ -64,22 +61,3 @@ def _is_same_picture(path: Path, png: bytes) -> bool:
     with suppress(FigreproError):
         return not pixels.diff_pixels(pixels.decoded(read_file(path)), pixels.decoded(png))
     return False
-
-
-def orphans(folder: Path, within: Iterable[Path], names: Iterable[str]) -> list[Path]:
-    """A file of each baseline, in those subfolders, that belongs to none of the specs."""
-    owned = {path for name in names for path in files_of(folder, name)}
-    found = {
-        Path(parent, file)
-        for subfolder in within
-        for parent, _, files in os.walk(folder / subfolder)
-        for file in files
-        if not file.startswith(".") and (file.endswith(".png") or _is_baseline(Path(parent, file)))
-    }
-    left = found - owned
-    return sorted(path for path in left if path.suffix == ".json" or path.with_suffix(".json") not in left)
-
-
-def _is_baseline(path: Path) -> bool:
-    """The folder may hold other JSON, such as pytest-mpl's hashes, which is not ours to judge or delete."""
-    return path.suffix == ".json" and sort_of(path) == "baseline"

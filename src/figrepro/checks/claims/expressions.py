@@ -1,9 +1,10 @@
 """The small language of named numbers and claims: arithmetic over lookups, and comparisons."""
 
 import ast
+import sys
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -17,6 +18,7 @@ from figrepro.checks.claims.lookups import Lookups, Quantity, paired
 from figrepro.scene.text import format_number
 
 _LONGEST, _MOST_NODES = 2000, 400
+_FLOAT_NOISE = 1e-11
 _ARITHMETIC: dict[type[ast.AST], Callable[[Floats, Floats], Floats]] = {
     ast.Add: lambda a, b: difference(a, -b),
     ast.Sub: difference,
@@ -158,7 +160,7 @@ class Evaluator:
         paired(first, second)
         a, b = np.broadcast_arrays(first.values, second.values)
         stated = [_precision(expression.text(side)) for side in (left, right)]
-        noise = 1e-11 * np.maximum(np.abs(a), np.abs(b))
+        noise = _FLOAT_NOISE * np.maximum(np.abs(a), np.abs(b))
         same = np.abs(a - b) <= noise + (
             max(step or 0 for step in stated) / 2 if relation in ("==", "!=") else 0
         )
@@ -199,24 +201,26 @@ class Evaluator:
 
 
 def _precision(text: str) -> float | None:
-    """The last place of a number as it is written: 0.1 for 84.4, 1e-07 for 3.33e-05."""
+    """The last place of a number as it is written: 0.1 for 84.4, 1e-07 for 3.33e-05. Zero is exact."""
     try:
-        exponent = Decimal(text.replace(" ", "")).as_tuple().exponent
+        number = Decimal(text.replace(" ", ""))
     except ArithmeticError:
         return None
-    return 10.0 ** min(exponent, 300) if isinstance(exponent, int) else None
+    if number.is_zero():
+        return 0
+    exponent = number.as_tuple().exponent
+    return 10.0 ** min(exponent, sys.float_info.max_10_exp) if isinstance(exponent, int) else None
 
 
 def _binary(function: Callable[[Floats, Floats], Floats]) -> Callable[[Quantity, Quantity], Quantity]:
     def apply(first: Quantity, second: Quantity) -> Quantity:
-        places = paired(first, second)
-        return Quantity(function(first.values, second.values), places)
+        return replace(paired(first, second), values=function(first.values, second.values))
 
     return apply
 
 
 def _each(function: Callable[[Floats], Floats]) -> Callable[[Quantity], Quantity]:
-    return lambda quantity: Quantity(function(quantity.values), quantity.places)
+    return lambda quantity: replace(quantity, values=function(quantity.values))
 
 
 def _summary(reduce: Any) -> Callable[..., Quantity]:

@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from figrepro.base.errors import Place
 from figrepro.checks.reports.result import Remark, Result
+
+_SUMMARY_ROWS = 500
 
 
 def _remarks(result: Result) -> Iterator[Remark]:
@@ -17,18 +20,26 @@ def _remarks(result: Result) -> Iterator[Remark]:
 
 
 def annotations(results: Sequence[Result]) -> Iterator[str]:
-    for result in results:
-        for remark in _remarks(result):
-            if not remark.fails and remark.topic == "claim":
-                continue
-            # GitHub wants paths from the repository's root, whatever folder the step runs in.
-            file = os.path.relpath(remark.place.file, os.environ.get("GITHUB_WORKSPACE") or ".").replace(
-                os.sep, "/"
-            )
-            line = f",line={remark.place.line}" if remark.place.line else ""
-            level = "error" if remark.fails else "warning"
-            title, text = _property(f"figrepro {remark.topic}"), _message(f"{result.name}: {remark.text}")
-            yield f"::{level} file={_property(file)}{line},title={title}::{text}"
+    """The figures take turns, as GitHub keeps only the first ten errors and ten warnings of a step."""
+    for fails in (True, False):
+        each = [
+            [
+                _annotation(result.name, remark)
+                for remark in _remarks(result)
+                if remark.fails == fails and (fails or remark.topic != "claim")
+            ]
+            for result in results
+        ]
+        yield from filter(None, chain.from_iterable(zip_longest(*each)))
+
+
+def _annotation(name: str, remark: Remark) -> str:
+    # GitHub wants paths from the repository's root, whatever folder the step runs in.
+    file = os.path.relpath(remark.place.file, os.environ.get("GITHUB_WORKSPACE") or ".").replace(os.sep, "/")
+    line = f",line={remark.place.line}" if remark.place.line else ""
+    level = "error" if remark.fails else "warning"
+    title, text = _property(f"figrepro {remark.topic}"), _message(f"{name}: {remark.text}")
+    return f"::{level} file={_property(file)}{line},title={title}::{text}"
 
 
 def _message(text: str) -> str:
@@ -48,9 +59,9 @@ def summary(results: Sequence[Result]) -> str:
         for remark in _remarks(result)
     ]
     if rows:
-        lines += ["| | Figure | What | Detail |", "| --- | --- | --- | --- |", *rows[:500]]
-    if rows[500:]:
-        lines += ["", f"And {len(rows) - 500:,} more, in the log."]
+        lines += ["| | Figure | What | Detail |", "| --- | --- | --- | --- |", *rows[:_SUMMARY_ROWS]]
+    if rows[_SUMMARY_ROWS:]:
+        lines += ["", f"And {len(rows) - _SUMMARY_ROWS:,} more, in the log."]
     return "\n".join(lines) + "\n"
 
 

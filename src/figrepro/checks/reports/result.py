@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from figrepro.base.errors import Place, Problem
 from figrepro.checks.baselines.changes import Change, summarised
 from figrepro.checks.claims.verdict import Verdict
-from figrepro.checks.lint.findings import Finding
+
+if TYPE_CHECKING:  # A check with nothing to do loads no NumPy.
+    from figrepro.checks.lint.findings import Finding
 
 
 class Remark(NamedTuple):
@@ -27,9 +29,10 @@ class Result:
     baseline_faults: list[Problem] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    findings: list["Finding"] = field(default_factory=list)
     pixels_skipped: str = ""  # Why they were not compared.
     pictures: dict[str, bytes] = field(default_factory=dict)  # `old`, `new` and `difference`, for the report.
+    recalled: list[Remark] = field(default_factory=list)  # Of an earlier pass, if nothing has changed since.
 
     @property
     def passed(self) -> bool:
@@ -50,6 +53,8 @@ class Result:
                 yield Remark("claim", f"{verdict} ({verdict.place})", verdict.place, not verdict.is_expected)
         for finding in self.findings:
             yield Remark("lint" if finding.fails else "advice", str(finding), spec, finding.fails)
+        yield from self.recalled
 
-    def lines(self) -> list[str]:
-        return [f"{remark.topic:<13}{self.name}: {remark.text}" for remark in self.remarks()]
+    def lines(self, *, with_refuted: bool = False) -> list[str]:
+        shown = (each for each in self.remarks() if with_refuted or each.fails or each.topic != "claim")
+        return [f"{remark.topic:<13}{self.name}: {remark.text}" for remark in shown]

@@ -1,0 +1,59 @@
+"""One hash of all that a figure shows, which is the same on every machine."""
+
+import hashlib
+import json
+import zlib
+from typing import Any
+
+import numpy as np
+
+from figrepro.base.columns import Floats, Labels
+from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.scene import Numbers
+
+# The last digits of what is computed differ between machines, those of an iterative fit most of all.
+_DERIVED_BITS, _FITTED_BITS = 28, 17
+_SETTING_DIGITS = 6
+_ROWS_AT_ONCE = 2**16  # Keeps the temporary arrays in the processor's cache.
+
+
+def fingerprint(snapshot: Snapshot, alt: str = "") -> str:
+    blocks = [
+        [key, _checksums(block)] for key, block in snapshot.blocks.items() if isinstance(block, Numbers)
+    ]
+    content = [alt, _rounded(snapshot.figure), _rounded(snapshot.panels), blocks]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _checksums(block: Numbers) -> dict[str, int]:
+    bits = _FITTED_BITS if block.part else _DERIVED_BITS
+    checksums = {
+        name: _checksum(column, bits if name in block.derived else None)
+        for name, column in block.columns.items()
+    }
+    return checksums | ({} if block.at is None else {"at": _names_checksum(block.at)})
+
+
+def _checksum(column: Floats, bits: int | None) -> int:
+    total = 0
+    for start in range(0, len(column), _ROWS_AT_ONCE):
+        values = column[start : start + _ROWS_AT_ONCE] + 0.0  # Which also turns −0 into 0.
+        values[np.isnan(values)] = np.inf
+        if bits:
+            fractions, exponents = np.frexp(values)
+            values = np.ldexp(np.round(fractions * 2**bits), exponents - bits)
+        total = zlib.crc32(values.astype("<f8", copy=False).data, total)
+    return total
+
+
+def _names_checksum(labels: Labels) -> int:
+    codes = np.array([zlib.crc32(name.encode(errors="replace")) for name in labels.names], dtype="<u4")
+    return zlib.crc32(codes[labels.codes].data)
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_rounded(item) for item in value]
+    return f"{value + 0.0:.{_SETTING_DIGITS}g}" if type(value) in (int, float) else value

@@ -1,0 +1,59 @@
+"""Checking whichever specs have changed since they last passed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from figrepro.base.errors import Place, Problem
+from figrepro.base.project import SpecFile
+from figrepro.checks.claims.verdict import Verdict
+from figrepro.checks.reports.result import Remark, Result
+from figrepro.runner.cache import Slot
+
+
+class Inspection(NamedTuple):
+    spec: SpecFile
+    baselines: Path
+    venue: str | None = None
+    require_pixels: bool = False
+    keep_pictures: bool = False
+    outputs: Path | None = None  # The folder in which to look for stale outputs.
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(str(self.baselines / f"{self.spec.name}.checked"), self.spec, self)
+
+
+def check(
+    tasks: Sequence[Inspection], jobs: int | None, force: bool, on_start: Callable[[int], None]
+) -> Iterator[Result]:
+    """A result for each spec. Only a pass is ever recalled, and only if no picture is wanted."""
+    stale = []
+    for task in tasks:
+        if not (force or task.keep_pictures) and (memo := task.slot.recall()):
+            yield _restored(task, memo.warnings, *memo.result)
+        else:
+            stale.append(task)
+    if stale:
+        from figrepro.runner.workers import in_workers
+
+        on_start(len(stale))
+        for task, result in in_workers("figrepro.runner.verify:check_one", stale, jobs):
+            yield Result(task.spec.name, task.spec.path, [result]) if isinstance(result, Problem) else result
+
+
+def memorable(result: Result) -> list[Any]:
+    """What there is to tell of a pass, as JSON holds it."""
+    return [result.verdicts, [remark for remark in result.remarks() if remark.topic != "claim"]]
+
+
+def _restored(
+    task: Inspection, warnings: Sequence[Problem], verdicts: list[Any], remarks: list[Any]
+) -> Result:
+    return Result(
+        task.spec.name,
+        task.spec.path,
+        warnings=list(warnings),
+        verdicts=[Verdict(says, Place(*place), *rest) for says, place, *rest in verdicts],
+        recalled=[Remark(topic, text, Place(*place), fails) for topic, text, place, fails in remarks],
+    )
