@@ -1,5 +1,6 @@
 """The command line. Each command is imported only when it runs, which keeps an idle build quick."""
 
+import errno
 import gc
 import os
 import sys
@@ -59,14 +60,11 @@ class _Commands(click.Group):
 
 
 def _report_system_error(cause: OSError) -> None:
-    """Such as a full disk under standard output."""
     place = Place(str(cause.filename)) if cause.filename else None
-    try:
-        sys.stdout.flush()
-    except OSError:
-        # Or Python would fail once more, on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if not place and cause.errno == errno.ENOSPC:  # Every other write explains its own failure.
         place = Place("standard output")
+        # Or Python would fail to flush it once more, on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     report(errors=[Problem(cause.strerror or str(cause), place)])
 
 
