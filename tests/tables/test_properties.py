@@ -8,7 +8,7 @@ from dataclasses import replace
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from figrepro.base.errors import FigreproError, recorded_warnings
@@ -161,3 +161,41 @@ DOCUMENTS = st.recursive(
 def test_any_json(folder, documents, sheet):
     content = "\n".join(map(json.dumps, documents)).encode()
     assert is_consistent(outcome(folder, "a.json", content, ReadOptions(sheet=sheet)))
+
+
+JSON_CELLS = [
+    "1",
+    "-0",
+    "1.10",
+    "2e3",
+    "NaN",
+    "Infinity",
+    "null",
+    "true",
+    "[1]",
+    '"a"',
+    '" 5%"',
+    '"2024-01-02"',
+]
+
+
+@seeded
+@given(
+    st.lists(
+        st.dictionaries(
+            st.sampled_from("ab"), st.sampled_from(JSON_CELLS) | st.just('{"a": 0.50}'), min_size=1
+        ),
+        min_size=2,
+        max_size=6,
+    ),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+    st.sampled_from([1, 30, 1000]),
+)
+def test_small_and_large_json_lines_agree(folder, rows, end, block_bytes):
+    # Whether a null beside objects makes a column of its own, all empty, is of no consequence.
+    assume(not {"null", '{"a": 0.50}'} <= {cell for row in rows for cell in row.values()})
+    lines = (", ".join(f'"{key}": {cell}' for key, cell in row.items()) for row in rows)
+    content = "".join(f"{{{line}}}{end}" for line in lines).encode()
+    small = outcome(folder, "a.jsonl", content)
+    with mock.patch.object(formats, "LARGE_BYTES", 0), mock.patch.object(stream, "BLOCK_BYTES", block_bytes):
+        assert outcome(folder, "a.jsonl", content) == small

@@ -124,3 +124,28 @@ def test_lm_eval_before_filters(read_json, config, model):
     document = {"results": {"piqa": {"acc": 0.7, "acc_stderr": 0.1}}, "versions": {}, "config": config}
     table = read_json(json.dumps(document))
     assert rows(table, "model", "metric", "value", "stderr") == [(model, "acc", "0.7", "0.1")]
+
+
+@pytest.mark.parametrize("shots", [{"n-shot": {"piqa": 5}}, {}])
+def test_lm_eval_gives_the_revision_and_the_number_of_shots(read_json, shots):
+    config = {"model_args": "pretrained=a,revision=step1000", "num_fewshot": None if shots else 5}
+    table = read_json(json.dumps({"results": {"piqa": {"acc,none": 0.7}}, "config": config, **shots}))
+    assert rows(table, "model", "revision", "shots") == [("a", "step1000", "5")]
+
+
+def test_mlflow_metrics_have_their_runs_name_and_parameters(save, read_saved):
+    for letter in "ab":
+        save(f"mlruns/1/{letter * 32}/meta.yaml", "")
+        save(f"mlruns/1/{letter * 32}/params/lr", "0.1")
+        save(f"mlruns/1/{letter * 32}/metrics/val/loss", "1700000000000 2.5 0\n1700000000001 1.5 10\n")
+    save(f"mlruns/1/{'b' * 32}/tags/mlflow.runName", "ours")
+    table = read_saved("mlruns/1/*/metrics/**")
+    assert rows(table, "run", "metric", "step", "value", "lr")[1:3] == [
+        ("aaaaaaaa", "val/loss", "10", "1.5", "0.1"),
+        ("ours", "val/loss", "0", "2.5", "0.1"),
+    ]
+
+
+def test_a_line_is_named_once_however_many_rows_it_holds(read_json):
+    with pytest.warns(FigreproWarning, match=r"\(line 1\)"):
+        read_json("[[1, 1, 1], [2, 2, 1], [3, 1, 1], [4, 2, 1]]")

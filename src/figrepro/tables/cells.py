@@ -56,6 +56,10 @@ class StoredCells(ABC):
     def notation(self) -> Notation:
         return Notation()
 
+    def filled(self) -> Flags:
+        """Which cells are not empty."""
+        return is_filled(self.labels(ALL))
+
     def sample(self) -> Iterable[str]:
         """The first cells, which are cheap to get however large the file is."""
         return compacted(self.labels(slice(SAMPLE_ROWS))).names
@@ -66,6 +70,10 @@ class StoredCells(ABC):
 
     def parts(self) -> Iterator["StoredCells"]:
         yield self
+
+
+def is_filled(labels: Labels) -> Flags:
+    return np.array(list(map(bool, labels.names)), np.bool_)[labels.codes]
 
 
 def each(read: Callable[[Notation, str], float]) -> TextParser:

@@ -1,5 +1,6 @@
 """Tells what kind of file a data file is, by its content first, and hands it to that kind's reader."""
 
+import json
 import math
 import re
 from dataclasses import replace
@@ -20,12 +21,15 @@ from figrepro.tables.readers.json.table import json_table
 from figrepro.tables.table import DataFile, Table
 from figrepro.tables.trackers import lengthen, recognise
 from figrepro.tables.trackers.lm_eval import is_lm_eval, lm_eval_rows
+from figrepro.tables.trackers.mlflow import from_mlflow, run_folder
+from figrepro.tables.trackers.wandb import wandb_columns
 
 # From about this size, loading Arrow takes less time than it saves.
 LARGE_BYTES = 2**18
 # Totals are typed under tables that fit a spreadsheet's screen, and are rounded as the cells are.
 _MOST_ROWS_WITH_TOTAL = 10_000
 _TOTAL_ROUNDING = 1e-3
+_START_CHARACTERS = 2**16
 _JSON_BYTES = Limit(500 * 10**6, "500 MB for a JSON file", "Save the data as CSV or Parquet.")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -38,6 +42,8 @@ _UNSUPPORTED = {
 
 def read_file(source: DataFile, options: ReadOptions) -> Table:
     try:
+        if not options.format and (run := run_folder(source)):
+            return from_mlflow(_read(source, replace(options, header_line=0, delimiter=" ")), source, run)
         table = lengthen(_read(source, options), source, options.format)
     except OSError as cause:
         raise error(f"the file cannot be read: {cause.strerror or cause}", source.at()) from None
@@ -72,9 +78,19 @@ def _read(source: DataFile, options: ReadOptions) -> Table:
 def _read_text(source: DataFile, options: ReadOptions, encoding: str) -> Table:
     size = source.path.stat().st_size
     with source.path.open(encoding=encoding) as file:
-        start = file.read(200).lstrip("\ufeff")
+        start = file.read(_START_CHARACTERS).lstrip("\ufeff")
     if source.path.suffix.lower() in _JSON_SUFFIXES or _JSON_START.match(start):
         _JSON_BYTES.enforce(size, source.at())
+        if (
+            size >= LARGE_BYTES
+            and not options.sheet
+            and options.format in (None, "table")
+            and _is_json_lines(start)
+        ):
+            from figrepro.tables.readers.large.json_lines import read_json_lines
+
+            if table := read_json_lines(source, encoding, options):
+                return table
         return _read_json(read_text(source, encoding), source, options)
     if size >= LARGE_BYTES:
         from figrepro.tables.readers.large.scan import Scanner
@@ -82,10 +98,20 @@ def _read_text(source: DataFile, options: ReadOptions, encoding: str) -> Table:
 
         scanner = Scanner(source, encoding, options)
         layout = recognise(scanner.names, options.format)
-        # A W&B export needs every cell as text, to tell a step not logged from a logged NaN.
-        if layout != "wandb":
-            return read_large(scanner, TENSORBOARD_COLUMNS if layout == "tensorboard" else options.wanted)
+        if layout == "wandb":
+            return read_large(scanner, wandb_columns(scanner.names, options.wanted), is_sparse=True)
+        return read_large(scanner, TENSORBOARD_COLUMNS if layout == "tensorboard" else options.wanted)
     return read_delimited(read_text(source, encoding), source, options)
+
+
+def _is_json_lines(start: str) -> bool:
+    """Whether the first line is a whole row, with another below it."""
+    first, _, rest = start.lstrip().partition("\n")
+    try:
+        row = json.loads(first)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(row, dict) and rest.lstrip().startswith("{") and not is_lm_eval(row)
 
 
 def _read_json(text: str, source: DataFile, options: ReadOptions) -> Table:

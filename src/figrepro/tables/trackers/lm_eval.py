@@ -24,7 +24,8 @@ def lm_eval_rows(node: JsonNode) -> Iterator[JsonRow]:
     if not tasks:
         hint = "Use its `results_….json`, or remove `format`."
         raise error("this has no `results` as lm-evaluation-harness writes them", node.place, hint)
-    model = _model(node.value) or node.document.source.path.stem
+    arguments = _arguments(node.value)
+    model = _model(node.value, arguments) or node.document.source.path.stem
     groups = _groups(node.value.get("group_subtasks"))
     has_filters = any("," in key for scores in tasks.values() for key in scores)
     for task, scores in node.members()["results"].members().items():
@@ -42,6 +43,8 @@ def lm_eval_rows(node: JsonNode) -> Iterator[JsonRow]:
                     "value": score.value,
                     "stderr": scores.value.get(f"{metric}_stderr{comma}{filter_name}"),
                     "group": groups.get(task),
+                    "revision": arguments.get("revision") or _config(node.value).get("model_revision"),
+                    "shots": _shots(node.value, task),
                 },
             )
 
@@ -52,16 +55,28 @@ def _tasks(document: object) -> dict[str, dict[str, Any]]:
     return results if isinstance(results, dict) and is_nested else {}
 
 
-def _model(document: dict[str, Any]) -> str:
+def _config(document: dict[str, Any]) -> dict[str, Any]:
+    config = document.get("config")
+    return config if isinstance(config, dict) else {}
+
+
+def _arguments(document: dict[str, Any]) -> dict[str, Any]:
+    arguments = _config(document).get("model_args")
+    if isinstance(arguments, str):
+        return dict(re.findall(r"(\w+)=([^,]*)", arguments))
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def _model(document: dict[str, Any], arguments: dict[str, Any]) -> str:
     if isinstance(name := document.get("model_name"), str) and name:
         return name
-    config = document.get("config")
-    arguments = config.get("model_args") if isinstance(config, dict) else None
-    if isinstance(arguments, str):
-        arguments = dict(re.findall(r"(\w+)=([^,]*)", arguments))
-    if not isinstance(arguments, dict):
-        return ""
     return next((str(arguments[key]) for key in _NAMING_ARGUMENTS if arguments.get(key)), "")
+
+
+def _shots(document: dict[str, Any], task: str) -> object:
+    """The number of examples in the prompt. Before version 0.4 it was one for all tasks."""
+    by_task = document.get("n-shot")
+    return by_task.get(task) if isinstance(by_task, dict) else _config(document).get("num_fewshot")
 
 
 def _groups(subtasks: object) -> dict[str, str]:

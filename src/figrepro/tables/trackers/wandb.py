@@ -1,7 +1,7 @@
 """A chart exported from Weights & Biases, as a row for each run, metric and step."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,6 +26,13 @@ class _ChartLine(NamedTuple):
 def is_wandb(columns: Sequence[str]) -> bool:
     lines, others = _chart_lines(columns)
     return bool(others) and any(len(fields) == len(_FIELDS) for fields in lines.values())
+
+
+def wandb_columns(columns: Sequence[str], wanted: Collection[str]) -> list[str]:
+    """The export's own columns that lie behind those of the long table."""
+    lines, others = _chart_lines(columns)
+    fields = {"value", *map(folded, wanted or _FIELDS)}
+    return others + [column for line in lines.values() for field, column in line.items() if field in fields]
 
 
 def _chart_lines(columns: Sequence[str]) -> tuple[dict[_ChartLine, dict[str, str]], list[str]]:
@@ -64,8 +71,7 @@ def from_wandb(table: Table, source: DataFile) -> Table:
         cells["metric"] = TextCells.constant("metric", metric, len(table))
         cells |= {field: table.cells.get(fields.get(field, ""), blank) for field in _FIELDS}
         # An empty cell is a step at which the run logged nothing. A logged NaN stays, as a gap.
-        values = table.labels(fields["value"])
-        logged = np.array(list(map(bool, values.names)), np.bool_)[values.codes]
+        logged = np.concatenate([part.filled() for part in table.cells[fields["value"]].parts()])
         parts.append(replace(table, cells=cells).take(logged))
     logged_runs = {line.run for line, part in zip(charted, parts, strict=True) if len(part)}
     if empty := dict.fromkeys(f"`{line.run}`" for line in charted if line.run not in logged_runs):

@@ -24,7 +24,7 @@ def json_rows(nodes: Iterator[JsonNode], key: str | None) -> Iterator[JsonRow]:
     if key is not None:
         return chain.from_iterable(_rows(_under(node, key)) for node in nodes)
     first, second = next(nodes), next(nodes, None)
-    return _listed(chain([first, second], nodes)) if second else _rows(first)
+    return listed_rows(chain([first, second], nodes)) if second else _rows(first)
 
 
 def _under(node: JsonNode, path: str) -> JsonNode:
@@ -40,7 +40,7 @@ def _under(node: JsonNode, path: str) -> JsonNode:
 def _rows(node: JsonNode) -> Iterator[JsonRow]:
     value = node.value
     if isinstance(value, list):
-        return _listed(node.elements())
+        return listed_rows(node.elements())
     if not isinstance(value, dict):
         raise _no_table(node)
     if _is_list_of(value.get("columns"), str) and _is_list_of(value.get("data"), list):
@@ -55,13 +55,13 @@ def _rows(node: JsonNode) -> Iterator[JsonRow]:
         raise error(message, node.place, "Name one as `sheet` under `data`.")
     if tables:
         shared = {key: member for key, member in value.items() if key != tables[0]}
-        return _with(shared, _listed(node.members()[tables[0]].elements()))
+        return _with(shared, listed_rows(node.members()[tables[0]].elements()))
     if any(isinstance(member, list) and member for member in value.values()):
         return _columns(node)
     return iter([JsonRow(node.line, value)])
 
 
-def _listed(nodes: Iterator[JsonNode]) -> Iterator[JsonRow]:
+def listed_rows(nodes: Iterator[JsonNode]) -> Iterator[JsonRow]:
     """Objects; or lists, under a first one that names the columns."""
     for index, node in enumerate(nodes):
         if isinstance(node.value, dict):

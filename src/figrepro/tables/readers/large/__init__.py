@@ -1,1 +1,1 @@
-"""Large CSV files: `stream` cuts blocks, `blocks` parses one, `scan` makes passes, `table` gathers."""
+"""Large files, which `stream` cuts into blocks. For CSV, `blocks` parses one and `scan` makes the passes."""

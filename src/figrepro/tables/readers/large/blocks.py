@@ -5,7 +5,7 @@ Arrow is given only what it reads exactly as `delimited` does, so the two can be
 
 import csv
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from figrepro.tables.notation import Notation
 from figrepro.tables.numerals import MISSING
 from figrepro.tables.readers.delimited import records, split_lines
 from figrepro.tables.readers.grid import TableBody
+from figrepro.tables.readers.large.arrays import floats_of, labels_of
 from figrepro.tables.table import DataFile
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -43,6 +44,8 @@ class BlockParser:
     floats: Collection[int]
     """The columns that Arrow may parse as numbers, all written in `notation`."""
     notation: Notation
+    keeps_marks: bool = False
+    """Whether NaN among floats must mean an empty cell. A column with a mark such as `NaN` is then text."""
 
     def carefully(self, data: bytes, first_line: int) -> ParsedBlock:
         lines = split_lines(data.decode())
@@ -67,12 +70,20 @@ class BlockParser:
         count = parsed.num_rows
         if b'"' in data and not self._has_one_row_a_line(data, count):
             return None
-        columns: dict[int, Labels | Floats] = {}
-        for name, chunks in zip(parsed.column_names, parsed.columns, strict=True):
-            column = _labels(chunks.chunk(0)) if chunks.type == _TEXT else _floats(chunks.chunk(0))
-            if column is None or (int(name) in spare and not _blank(column).all()):
-                return None
-            columns[int(name)] = column
+        arrays = {int(name): parsed[name].chunk(0) for name in parsed.column_names}
+        columns = {
+            index: labels_of(array) if array.type == _TEXT else floats_of(array)
+            for index, array in arrays.items()
+        }
+        if not all(_blank(columns[index]).all() for index in spare):
+            return None
+        # Arrow also takes for NaN a cell, such as `nan(1)`, that it was not told means a missing value.
+        if marked := {
+            index
+            for index in self.floats
+            if np.count_nonzero(_blank(columns[index])) > arrays[index].null_count
+        }:
+            return replace(self, texts={*self.texts, *marked}, floats=set(self.floats) - marked).quickly(data)
         offsets = np.arange(count, dtype=np.uint32)
         if blanks := self._blank_rows(data, columns.values()):
             offsets = np.delete(offsets, blanks)
@@ -102,7 +113,7 @@ class BlockParser:
             pyarrow.csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),
-                null_values=[*_NULLS, *self.notation.missing],
+                null_values=[""] if self.keeps_marks else [*_NULLS, *self.notation.missing],
                 # With no decimal mark known, a character that no number holds leaves only whole numbers.
                 decimal_point=self.notation.decimal or "\x7f",
                 check_utf8=False,
@@ -139,21 +150,3 @@ def _blank(column: Labels | Floats) -> Flags:
         return np.isnan(column)
     blank = np.array([not name.strip() for name in column.names])
     return blank[column.codes] if blank.any() else np.zeros(len(column), np.bool_)
-
-
-# These read Arrow's buffers directly, because its `to_numpy` imports pandas.
-
-
-def _labels(array: Any) -> Labels:
-    codes = np.frombuffer(array.indices.buffers()[1], np.int32, len(array))
-    return Labels(codes, tuple(array.dictionary.to_pylist()))
-
-
-def _floats(array: Any) -> Floats | None:
-    """None if Arrow took for NaN a cell, such as `nan(1)`, that does not mean a missing value to us."""
-    validity, buffer = array.buffers()
-    values = np.frombuffer(buffer, np.float64, len(array))
-    if array.null_count:
-        present = np.unpackbits(np.frombuffer(validity, np.uint8), count=len(array), bitorder="little")
-        values = np.where(present, values, np.nan)
-    return values if np.count_nonzero(np.isnan(values)) == array.null_count else None

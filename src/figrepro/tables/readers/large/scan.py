@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -51,9 +52,9 @@ class Scanner:
         return self.spans[-1].rows.stop if self.spans else 0
 
     def first_pass(
-        self, texts: Collection[int], numbers: Collection[int]
+        self, texts: Collection[int], numbers: Collection[int], keeps_marks: bool
     ) -> Iterator[tuple[BlockRun, ParsedBlock]]:
-        parser = self._parser(texts, numbers)
+        parser = replace(self._parser(texts, numbers), keeps_marks=keeps_marks)
         line, row = self._first_line or 0, 0
         held: list[bytes] = []
         for data, quick in parsed_ahead(parser.quickly, self._blocks()):

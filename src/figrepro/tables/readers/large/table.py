@@ -4,11 +4,11 @@ One pass reads the columns that are wanted, each in the form that its first rows
 column or form, such as the text of a bad cell, is read from the file again on request.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from figrepro.base.columns import Flags, Floats, Labels
+from figrepro.base.columns import Flags, Floats, Integers, Labels
 from figrepro.base.errors import Problem
 from figrepro.tables.cells import (
     ALL,
@@ -17,6 +17,7 @@ from figrepro.tables.cells import (
     StoredCells,
     TextParser,
     compacted,
+    is_filled,
     tidy,
     too_many_names,
 )
@@ -30,15 +31,20 @@ from figrepro.tables.table import Table, folded
 _FEW_VALUES = 20
 
 
-def read_large(file: Scanner, wanted: Collection[str]) -> Table:
+def read_large(file: Scanner, wanted: Collection[str], is_sparse: bool = False) -> Table:
+    """`is_sparse` says that the columns hold numbers, and that it matters which of their cells are empty."""
     keys = set(map(folded, wanted or file.names))
     chosen = [index for index, name in enumerate(file.names) if folded(name) in keys]
-    numbers = {index: _NumberGatherer(file.notation(index)) for index in chosen if _is_measure(file, index)}
+    numbers = {
+        index: _NumberGatherer(file.notation(index))
+        for index in chosen
+        if is_sparse or _is_measure(file, index)
+    }
     names = {index: _NameGatherer() for index in chosen if index not in numbers}
     gatherers: dict[int, _NumberGatherer | _NameGatherer] = {**numbers, **names}
     lines = bytearray()
     short_lines: list[int] = []
-    for span, block in file.first_pass(names, numbers):
+    for span, block in file.first_pass(names, numbers, is_sparse):
         lines += (block.offsets + span.first_line).data
         short_lines += block.short_lines
         for index, gatherer in gatherers.items():
@@ -50,6 +56,7 @@ def read_large(file: Scanner, wanted: Collection[str]) -> Table:
             index,
             numbers[index].result() if index in numbers else None,
             names[index].result() if index in names and not names[index].overflowed else None,
+            numbers[index].marked if is_sparse and index in numbers else None,
         )
         for index, name in enumerate(file.names)
     }
@@ -71,10 +78,16 @@ class _NumberGatherer:
     def __init__(self, notation: Notation) -> None:
         self._notation = notation
         self._buffer = bytearray()
+        self.marked = [np.zeros(0, np.intp)]
+        """The rows, of blocks given as text, that are missing but not empty."""
 
     def add(self, cells: Labels | Floats) -> None:
         if isinstance(cells, Labels):
-            cells = _parsed(Labels(cells.codes, tuple(map(tidy, cells.names))), self._notation)
+            texts = Labels(cells.codes, tuple(map(tidy, cells.names)))
+            cells = _parsed(texts, self._notation)
+            self.marked.append(
+                np.flatnonzero(np.isnan(cells) & is_filled(texts)) + len(self._buffer) // cells.itemsize
+            )
         self._buffer += cells.data
 
     def result(self) -> Floats:
@@ -103,11 +116,19 @@ class _NameGatherer:
 
 
 class _FileCells(StoredCells):
-    def __init__(self, file: Scanner, index: int, numbers: Floats | None, labels: Labels | None) -> None:
+    def __init__(
+        self,
+        file: Scanner,
+        index: int,
+        numbers: Floats | None,
+        labels: Labels | None,
+        marked: Sequence[Integers] | None,
+    ) -> None:
         self._file = file
         self._index = index
         self._numbers = numbers
         self._labels = labels
+        self._marked = marked
 
     def __len__(self) -> int:
         return len(self._file)
@@ -133,6 +154,13 @@ class _FileCells(StoredCells):
     @property
     def notation(self) -> Notation:
         return self._file.notation(self._index)
+
+    def filled(self) -> Flags:
+        if self._marked is None:
+            return super().filled()
+        filled = ~np.isnan(self.numbers(ALL))
+        filled[np.concatenate(self._marked)] = True
+        return filled
 
     def sample(self) -> Iterable[str]:
         return map(tidy, self._file.sample.column(self._index, SAMPLE_ROWS))
