@@ -1,6 +1,6 @@
 """figrepro beside plain pandas and matplotlib scripts, on Linux. Prints the table of docs/building.md.
 
-Usage: python benchmarks/bench.py [CASE...], from: cold idle watch many large libraries
+Usage: python benchmarks/bench.py [CASE...], from: cold idle watch many large logs values libraries
 """
 
 import compileall
@@ -112,18 +112,47 @@ def many() -> Iterator[str]:
         yield row(f"Peak memory: our {count} figures against our 100", megabytes, ours.megabytes, None, "MB")
 
 
+def long_data(rows: int, layout: str = "csv") -> str:
+    # In another process, as a child's peak memory starts from its parent's.
+    run([sys.executable, ROOT / "benchmarks/long_data.py", str(rows), layout])
+    return f"{rows}.{layout}"
+
+
+def beside_pandas(step: str, file: str) -> list[Cost]:
+    def timed(who: str) -> Cost:
+        return Cost(
+            float(subprocess.check_output([sys.executable, ROOT / "benchmarks/one_step.py", who, step, file]))
+        )
+
+    return alternate(3, lambda: timed("figrepro"), lambda: timed("pandas"))
+
+
+def logs() -> Iterator[str]:
+    for layout, name in (("jsonl", "JSON Lines"), ("wandb.csv", "a W&B export")):
+        ours, peer = beside_pandas("read", long_data(10**6, layout))
+        yield row(f"Reading a million rows of {name}, against pandas", ours.seconds, peer.seconds, 1.5)
+
+
+def values() -> Iterator[str]:
+    long_data(500_000)
+    ours, peer = beside_pandas("print", "500000.yaml")
+    yield row("`values` on a million numbers, against pandas' `to_csv`", ours.seconds, peer.seconds, 2)
+    long_data(2_000_000)
+    more, fewer = (run([FIGREPRO, "values", f"{rows}.yaml"]).megabytes for rows in (2_000_000, 500_000))
+    yield row("Peak memory: our `values` on four million numbers against one", more, fewer, None, "MB")
+
+
 def large() -> Iterator[str]:
     for rows in (10**6, 10**7):
-        # In another process, as a child's peak memory starts from its parent's.
-        run([sys.executable, ROOT / "benchmarks/long_data.py", str(rows)])
+        long_data(rows)
     million, ours, peer = alternate(
         ROUNDS,
         lambda: from_cold("1000000.yaml", "-fpdf"),
         lambda: from_cold("10000000.yaml", "-fpdf"),
         lambda: run(script("long_curves", "pdf", data="10000000.csv")),
     )
-    yield row("Four curves of 2.5 million rows, to PDF", ours.seconds, peer.seconds, 0.75)
-    yield row("The same: peak memory", ours.megabytes, peer.megabytes, 0.7, "MB")
+    yield row("Four curves of 2.5 million rows, to PDF", ours.seconds, peer.seconds, 0.45)
+    yield row("The same: peak memory", ours.megabytes, peer.megabytes, 0.25, "MB")
     sizes = (Path(pdf).stat().st_size / 1000 for pdf in ("figures/10000000.pdf", "peer/long_curves.pdf"))
     yield row("The same: size of the PDF (to be under 1 MB)", *sizes, None, "kB")
     yield row("Time: our 10 million rows against our 1 million", ours.seconds, million.seconds, 10)
@@ -148,7 +177,7 @@ def libraries() -> Iterator[str]:
 
 
 def main() -> None:
-    cases = {case.__name__: case for case in (cold, idle, watch, many, large, libraries)}
+    cases = {case.__name__: case for case in (cold, idle, watch, many, large, logs, values, libraries)}
     compileall.compile_dir(ROOT / "src", quiet=1)  # pip has compiled the libraries, for both sides.
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     chip = processor[1] if processor else platform.machine()
