@@ -7,6 +7,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter, NullLocator
 
 from figrepro.render.geometry import Projection
+from figrepro.render.labels import DECORATION
 from figrepro.render.layout.panels import LABEL_PAD, tick_depth
 from figrepro.render.layout.plans import AxisPlan, PanelPlan
 from figrepro.render.layout.ticks import Ticks, minor_ticks
@@ -73,6 +74,6 @@ def merge_minor_ticks(figure: Figure) -> None:
             ticks = Line2D(edge, along) if isinstance(axis, YAxis) else Line2D(along, edge)
             tick = axis.get_minor_ticks(1)[0]
             ticks.update_from(tick.tick2line if edge[0] else tick.tick1line)
-            ticks.set(zorder=axis.get_zorder() + 0.005, clip_on=False)
+            ticks.set(zorder=axis.get_zorder() + 0.005, clip_on=False, label=DECORATION)
             axes.add_artist(ticks)
             axis.set_minor_locator(NullLocator())

@@ -13,8 +13,6 @@ from figrepro.scene import Entry
 from figrepro.scene.colors import MARKERS, tint
 from figrepro.scene.marks import Style
 
-DATA = "figrepro-data"  # The label of artists that show data, by which lint finds them.
-
 
 @dataclass(frozen=True)
 class Brush:

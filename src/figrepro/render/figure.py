@@ -15,8 +15,9 @@ from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
 from figrepro.render.axes import set_axis, set_label, set_range, set_ticks
-from figrepro.render.brush import DATA, Brush
+from figrepro.render.brush import Brush
 from figrepro.render.geometry import Box, Label, Projection
+from figrepro.render.labels import DECORATION, SERIES
 from figrepro.render.layout.color_bars import ColorBarPlan
 from figrepro.render.layout.insets import zoom_outline
 from figrepro.render.layout.legends import LegendPlan
@@ -172,7 +173,10 @@ class _Builder:
             view = plan.slot.view(layer)
             for mark in layer.marks:
                 renderer, turn = renderer_of(mark), series.index(mark.series) if mark.series in series else 0
-                common = {"zorder": renderer.depth + mark.style.layer * _LAYER_STEP, "label": DATA}
+                common = {
+                    "zorder": renderer.depth + mark.style.layer * _LAYER_STEP,
+                    "label": SERIES + mark.series,
+                }
                 renderer.draw(Canvas(by_scale[layer.y], view, brush, colors, turn, common))
 
 
@@ -194,7 +198,16 @@ def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
 
 
 def _add_guide(axes: Axes, plan: PanelPlan, across: Any, up: Any) -> None:
-    axes.add_artist(Line2D(plan.x.invert(across), plan.y.invert(up), color=_GUIDE, linewidth=0.5, zorder=1.5))
+    axes.add_artist(
+        Line2D(
+            plan.x.invert(across),
+            plan.y.invert(up),
+            color=_GUIDE,
+            linewidth=0.5,
+            zorder=1.5,
+            label=DECORATION,
+        )
+    )
 
 
 def _colors(projection: Projection) -> ScalarMappable:

@@ -1,99 +1,172 @@
-"""Measuring a figure's artists after a draw, so that lint does not have to trust the plan."""
+"""Measuring any Figure's artists after a draw, so that lint does not have to trust a plan."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import Collection, LineCollection, PathCollection, QuadMesh
+from matplotlib.axis import Axis
+from matplotlib.collections import Collection, QuadMesh
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.text import Text
+from matplotlib.table import Cell
+from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
 from figrepro.base.columns import Floats
-from figrepro.render.brush import DATA
+from figrepro.render.labels import DECORATION
 from figrepro.scene.measured import DrawnText, Measured
 
+_ON_THE_EDGE = 1e-9  # The share of an axis by which a tick may pass its end and still be drawn.
+_GRAZE = 1.0  # Points by which a legend's margin may reach over data.
 
-def measure_figure(figure: Figure) -> Measured:
+
+def measure_figure(figure: Figure, panel_names: Mapping[Axes, str] | None = None) -> Measured:
+    """A panel that `panel_names` leaves out goes by the label of its Axes."""
     renderer = figure.canvas.get_renderer()  # type: ignore[attr-defined]
-    points = 72 / figure.dpi
-    legends = [*figure.legends, *filter(None, (axes.get_legend() for axes in figure.axes))]
-    texts = [
-        *figure.texts,
-        *(text for legend in legends for text in (legend.get_title(), *legend.get_texts())),
+    pixels = figure.dpi / 72
+    shown = list(_shown(figure))
+    panels = [artist for artist in shown if isinstance(artist, Axes)]
+    texts: dict[tuple[str, bytes], DrawnText] = {}  # The same text twice in one place reads as one.
+    for text in filter(_has_ink, shown):
+        assert isinstance(text, Text)
+        corners, words = _corners(text, renderer) / pixels, text.get_text().replace(r"\$", "$")
+        if _is_placed(text, renderer, corners * pixels):
+            texts[words, corners.round(1).tobytes()] = DrawnText(words, float(text.get_fontsize()), corners)
+    legends = [
+        artist.get_window_extent(renderer).padded(-_GRAZE * pixels)
+        for artist in shown
+        if isinstance(artist, Legend)
     ]
-    for axes in figure.axes:
-        texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts]
-        texts += [*axes.xaxis.get_majorticklabels(), *axes.yaxis.get_majorticklabels()]
-    drawn = tuple(
-        DrawnText(
-            text.get_text().replace(r"\$", "$"), float(text.get_fontsize()), _corners(text, renderer) * points
-        )
-        for text in texts
-        if text.get_visible() and text.get_text().strip()
+    covering = (axes for axes in panels if any(_covers_data(box, axes, pixels) for box in legends))
+    covered = tuple(dict.fromkeys((panel_names or {}).get(axes, str(axes.get_label())) for axes in covering))
+    thinnest = min((width for axes in panels for width in _line_widths(axes) if width), default=None)
+    width, height = (length / pixels for length in figure.bbox.size)
+    return Measured(float(width), float(height), tuple(texts.values()), thinnest, covered)
+
+
+def drawn_texts(figure: Figure) -> list[Text]:
+    return [text for text in _shown(figure) if isinstance(text, Text) and _has_ink(text)]
+
+
+def _shown(artist: Artist) -> Iterator[Artist]:
+    """An artist and all within it that a draw reaches."""
+    if not artist.get_visible():
+        return
+    yield artist
+    children = artist.get_children()
+    if isinstance(artist, Axis):
+        is_on = getattr(artist.axes, "_axis3don", artist.axes.axison)
+        children = [artist.label, artist.get_offset_text(), *_tick_labels(artist)] if is_on else []
+    elif isinstance(artist, Cell):
+        children = [artist.get_text()]
+    for child in children:
+        yield from _shown(child)
+
+
+def _tick_labels(axis: Axis) -> Iterator[Text]:
+    """Those within the limits. matplotlib keeps labels for ticks beyond them too, and never draws those."""
+    scale = axis.get_transform()
+    with np.errstate(all="ignore"):
+        low, high = np.sort(scale.transform(axis.get_view_interval()))
+        slack = _ON_THE_EDGE * (high - low)
+        for name, places in (
+            ("majorTicks", axis.get_majorticklocs()),
+            ("minorTicks", axis.get_minorticklocs()),
+        ):
+            along = scale.transform(np.asarray(places, dtype=float)) if len(places) else ()
+            for place, tick in zip(along, vars(axis).get(name, ()), strict=False):
+                if low - slack <= place <= high + slack and tick.get_visible():
+                    yield from (tick.label1, tick.label2)
+
+
+def _has_ink(text: Artist) -> bool:
+    return isinstance(text, Text) and bool(
+        text.get_text().strip() and to_rgba(text.get_color(), text.get_alpha())[3]
     )
-    boxes = [legend.get_window_extent(renderer) for legend in legends]
-    covering = (
-        axes for axes in figure.axes if any(_covers_data(box, axes, figure.dpi / 72) for box in boxes)
-    )
-    covered = tuple(dict.fromkeys(str(axes.get_label()) for axes in covering))
-    thinnest = min((width for axes in figure.axes for width in _line_widths(axes)), default=None)
-    return Measured(figure.get_figwidth() * 72, figure.get_figheight() * 72, drawn, thinnest, covered)
+
+
+def _is_placed(text: Text, renderer: Any, corners: Floats) -> bool:
+    """Whether a text is drawn at those corners, rather than clipped away or placed only during a draw."""
+    if not np.isfinite(corners).all() or hasattr(text, "get_position_3d"):
+        return False
+    if isinstance(text, Annotation) and not text._check_xy(renderer):  # type: ignore[attr-defined]
+        return False
+    clip = text.get_clip_box() if text.get_clip_on() else None
+    return clip is None or bool(clip.overlaps(Bbox([corners.min(axis=0), corners.max(axis=0)])))
 
 
 def _corners(text: Text, renderer: Any) -> Floats:
-    box = text.get_window_extent(renderer)
+    def extent() -> Bbox:
+        # An annotation's own extent takes in its arrow.
+        return (Text if isinstance(text, Annotation) else type(text)).get_window_extent(text, renderer)
+
+    box = extent()
     width, height, angle = box.width, box.height, text.get_rotation()
     if angle % 90:
+        given = text._rotation  # type: ignore[attr-defined]
         text.set_rotation(0)
-        width, height = text.get_window_extent(renderer).size
-        text.set_rotation(angle)
+        width, height = extent().size
+        text.set_rotation(given)
     cos, sin = (math.cos(math.radians(angle)), math.sin(math.radians(angle))) if angle % 90 else (1, 0)
     upright = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2)
     corners: Floats = upright @ np.array([(cos, sin), (-sin, cos)]) + (box.p0 + box.p1) / 2
     return corners
 
 
-def _data(axes: Axes) -> list[Artist]:
-    return [
-        artist for artist in (*axes.lines, *axes.patches, *axes.collections) if artist.get_label() == DATA
-    ]
+def data_artists(axes: Axes) -> list[Artist]:
+    artists = (*axes.lines, *axes.patches, *axes.collections, *axes.images)
+    return [artist for artist in artists if artist.get_visible() and artist.get_label() != DECORATION]
 
 
 def _covers_data(legend: Bbox, axes: Axes, pixels: float) -> bool:
     box = Bbox.intersection(legend, axes.bbox)
-    return box is not None and any(_touches(artist, box, pixels) for artist in _data(axes))
+    return box is not None and any(_touches(artist, box, pixels) for artist in data_artists(axes))
 
 
-def _touches(artist: Artist, box: Bbox, pixels: float) -> bool:
+def _touches(artist: Any, box: Bbox, pixels: float) -> bool:
     def holds(centres: Any, radius: Any) -> bool:
         beyond = np.maximum(box.min - centres, centres - box.max).max(axis=1)
         return bool((beyond < radius * pixels).any())
 
+    def crosses(path: Any, is_filled: bool) -> bool:
+        drawn = artist.get_transform().transform_path(path)
+        return len(path.vertices) > 1 and bool(drawn.intersects_bbox(box, is_filled))
+
     if isinstance(artist, Line2D):
-        path = artist.get_transform().transform_path(artist.get_path())
-        is_marked = artist.get_marker() != "none" and artist.get_markevery() is None
-        if is_marked and holds(path.vertices, artist.get_markersize() / 2):
+        is_marked = artist.get_marker() not in ("none", "None", "", " ") and artist.get_markevery() is None
+        if is_marked and holds(
+            artist.get_transform().transform(artist.get_xydata()), artist.get_markersize() / 2
+        ):
             return True
-        return artist.get_linestyle() != "None" and path.intersects_bbox(box, filled=False)
-    if isinstance(artist, PathCollection):
-        return holds(
-            artist.get_offset_transform().transform(artist.get_offsets()), np.sqrt(artist.get_sizes()) / 2
+        return artist.get_linestyle() != "None" and crosses(artist.get_path(), False)
+    if isinstance(artist, Patch):
+        # A span across the whole panel is a background, which a legend could not avoid.
+        is_span = artist.axes and artist.get_data_transform() in (
+            artist.axes.get_xaxis_transform(),
+            artist.axes.get_yaxis_transform(),
         )
-    if isinstance(artist, Collection) and not isinstance(artist, QuadMesh):
-        paths = map(artist.get_transform().transform_path, artist.get_paths())
-        return any(path.intersects_bbox(box, filled=not isinstance(artist, LineCollection)) for path in paths)
-    return isinstance(artist, QuadMesh) or box.fully_overlaps(artist.get_window_extent())
+        has_area = all(artist.get_window_extent().size)
+        return has_area and not is_span and crosses(artist.get_path(), artist.get_fill())
+    if not isinstance(artist, Collection) or isinstance(artist, QuadMesh):
+        return bool(box.fully_overlaps(artist.get_window_extent()))
+    if getattr(artist, "_offsets", None) is not None:
+        centres = artist.get_offset_transform().transform(np.ma.filled(artist.get_offsets(), np.nan))
+        sizes = np.resize(artist.get_sizes() if hasattr(artist, "get_sizes") else [], len(centres))
+        return holds(centres, np.sqrt(sizes) / 2)
+    return any(crosses(path, len(artist.get_facecolor()) > 0) for path in artist.get_paths())
 
 
 def _line_widths(axes: Axes) -> Iterator[float]:
-    yield axes.spines["left"].get_linewidth()
-    for artist in _data(axes):
-        is_stroked = not isinstance(artist, Line2D) or artist.get_linestyle() != "None"
-        if isinstance(artist, Line2D | Patch) and is_stroked and artist.get_linewidth():
+    if axes.axison and axes.get_frame_on():
+        yield from (spine.get_linewidth() for spine in axes.spines.values() if spine.get_visible())
+    for artist in data_artists(axes):
+        is_line = isinstance(artist, Line2D) and artist.get_linestyle() != "None"
+        has_outline = isinstance(artist, Patch) and to_rgba(artist.get_edgecolor())[3]
+        if isinstance(artist, Line2D | Patch) and (is_line or has_outline):
             yield artist.get_linewidth()

@@ -28,9 +28,12 @@ class Picture:
         self._figure: ThemedFigure | None = None
         self._measured: Measured | None = None
 
-    def new_figure(self, *, opaque: bool = False) -> ThemedFigure:
+    def new_figure(self) -> ThemedFigure:
+        """One that a user may change."""
+        from figrepro.render.editable import editable
+
         with self._theme.applied():
-            return build_figure(self._scene, self._layout, self._theme, opaque=opaque)
+            return editable(build_figure(self._scene, self._layout, self._theme), self._layout)
 
     def export(self, format: str, title: str = "", alt: str = "") -> bytes:
         with self._theme.applied():
@@ -41,7 +44,7 @@ class Picture:
                         None,
                         "Prefer PDF.",
                     )
-                return export.eps(self.new_figure(opaque=True))
+                return export.eps(build_figure(self._scene, self._layout, self._theme, opaque=True))
             if format == "pdf":
                 return export.pdf(self._shared_figure(), alt)
             if format == "svg":
@@ -70,7 +73,7 @@ class Picture:
 
     def _shared_figure(self) -> ThemedFigure:
         if self._figure is None:
-            self._figure = self.new_figure()
+            self._figure = build_figure(self._scene, self._layout, self._theme)
             merge_minor_ticks(self._figure)
         return self._figure
 

@@ -19,3 +19,4 @@ class Measured:
     texts: tuple[DrawnText, ...]
     thinnest_line: float | None
     legends_over_data: tuple[str, ...]  # The names of the panels whose data a legend covers.
+    has_type_3_fonts: bool = False

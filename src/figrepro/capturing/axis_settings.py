@@ -1,0 +1,79 @@
+"""What an author asked of an axis. What matplotlib chose by itself is left out, as it is no change."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.axis import Axis
+
+from figrepro.capturing.appearance import rounded
+from figrepro.capturing.positions import stated_ticks
+from figrepro.capturing.reading import Appearance
+
+_SAMPLE = 1234.5678  # A format is known by how it writes this.
+_FORMATTERS = (ticker.FuncFormatter, ticker.StrMethodFormatter, ticker.FormatStrFormatter)
+_SAME_LIMIT = 1e-9  # Of the axis's length.
+
+
+def axis_settings(axis: Any) -> Appearance:
+    name, ticks = axis._get_axis_name(), stated_ticks(axis)
+    is_shown = axis.get_visible() and axis.axes.axison
+    scale = axis.get_scale()
+    settings: Appearance = {
+        "scale": f"log{getattr(axis.get_transform(), 'base', 10):g}".removesuffix("10")
+        if scale == "log"
+        else scale,
+        "limits": _limits(axis, name),
+        "reversed": bool(axis.get_inverted()),
+        "shown": is_shown,
+    }
+    if is_shown:
+        label = axis.label
+        settings |= {
+            "label": label.get_text() if label.get_visible() else "",
+            "label_size": rounded(label.get_fontsize()) if label.get_text() else None,
+            "ticks": _ticks(axis, ticks),
+            "tick_labels": list(ticks.values()) if any(ticks.values()) else None,
+            "format": _format(axis) if not any(ticks.values()) else None,
+            "grid": bool(axis.get_tick_params(which="major").get("gridOn")),
+        }
+    return settings
+
+
+def _limits(axis: Axis, name: str) -> list[float | None]:
+    axes: Any = axis.axes
+    # An equal aspect may be kept by widening the limits to suit the page.
+    if getattr(axes, f"get_autoscale{name}_on")() or (
+        axes.get_adjustable() == "datalim" and axes.get_aspect() != "auto"
+    ):
+        return [None, None]
+    limits = np.sort(axis.get_view_interval())
+    # Fixing one limit fixes the other too, wherever the data and the margin had put it.
+    scale = axis.get_transform()
+    with np.errstate(all="ignore"):
+        ours, data = scale.transform(limits), scale.transform(np.sort(axis.get_data_interval()))
+        chosen = data + np.ptp(data) * getattr(axes, f"get_{name}margin")() * np.array([-1, 1])
+        is_chosen = np.abs(ours - chosen) <= _SAME_LIMIT * np.ptp(ours)
+    return [
+        None if automatic else rounded(limit, 10) for limit, automatic in zip(limits, is_chosen, strict=True)
+    ]
+
+
+def _ticks(axis: Axis, stated: dict[float, str]) -> Any:
+    locator = axis.get_major_locator()
+    if isinstance(locator, ticker.MultipleLocator):
+        return f"every {np.diff(locator.tick_values(0, 0))[0]:.6g}"
+    if isinstance(locator, ticker.NullLocator | ticker.FixedLocator) or stated:
+        return rounded(list(stated), 10)
+    return None
+
+
+def _format(axis: Axis) -> str | None:
+    formatter = axis.get_major_formatter()
+    if isinstance(formatter, ticker.PercentFormatter):
+        return f"percent of {formatter.xmax:g}"
+    if isinstance(formatter, _FORMATTERS):
+        with suppress(Exception):  # The author's function may expect other values.
+            return str(formatter(_SAMPLE, 0))
+    return getattr(formatter, "fmt", None)

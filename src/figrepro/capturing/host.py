@@ -1,0 +1,44 @@
+"""Runs a script as `python SCRIPT` would, under a recorder. The arguments are SCRIPT FOLDER [pictures]."""
+
+import builtins
+import gc
+import os
+import sys
+import traceback
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+
+
+def main() -> None:
+    script, folder, *options = sys.argv[1:]
+    gc.disable()  # Imports make many objects and no garbage.
+    from figrepro.base.errors import Place, Problem
+    from figrepro.capturing.recorder import Recorder
+
+    recorder = Recorder(Path(folder), "pictures" in options)
+    recorder.install()
+    gc.freeze()
+    gc.enable()
+
+    path = os.path.abspath(script)
+    module, loader = ModuleType("__main__"), SourceFileLoader("__main__", path)
+    vars(module).update(__file__=path, __loader__=loader, __builtins__=builtins, __cached__=None)
+    sys.modules["__main__"], sys.argv[:] = module, [script]
+    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+    try:
+        exec(loader.source_to_code(loader.get_data(path), path), vars(module))
+    except SystemExit as leaving:
+        if leaving.code:
+            raise
+    except Exception as fault:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(fault.__traceback__) if frame.filename == path
+        ]
+        if isinstance(fault, SyntaxError) and fault.filename == path:
+            lines.append(fault.lineno)
+        message = f"the script failed: {type(fault).__name__}: {fault}".removesuffix(": ")
+        hint = f"`python {script}` shows the whole traceback."
+        recorder.note(Problem(message, Place(script, lines[-1] if lines else None), hint))
+        raise SystemExit(1) from None
+    recorder.finish()

@@ -1,0 +1,127 @@
+"""The panels that a reader sees in a Figure: an Axes each, with its twins, and the insets within it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+
+from figrepro.capturing.series import one_line
+
+
+@dataclass(eq=False)
+class PanelAxes:
+    axes: Axes
+    parent: "PanelAxes | None" = None
+    twins: list[Axes] = field(default_factory=list)
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        titles = (axes.get_title(place) for axes in (self.axes, *self.twins) for place in TITLE_PLACES)
+        return one_line(next(filter(None, titles), ""))
+
+
+TITLE_PLACES: tuple[Any, ...] = ("center", "left", "right")
+
+
+def subfigures_of(figure: Any) -> Iterator[Any]:
+    """A figure and every subfigure in it that is visible."""
+    yield figure
+    for subfigure in figure.subfigs:
+        yield from subfigures_of(subfigure) if subfigure.get_visible() else ()
+
+
+def panels_of(figure: Figure) -> list[PanelAxes]:
+    panels: list[PanelAxes] = []
+
+    def add(axes: Any, parent: PanelAxes | None) -> None:
+        if not axes.get_visible():
+            return
+        host = next((panel for panel in panels if _are_twins(panel.axes, axes)), None)
+        if host:
+            host.twins.append(axes)
+        else:
+            panels.append(host := PanelAxes(axes, parent))
+        for child in dict.fromkeys([*axes.child_axes, *getattr(axes, "parasites", ())]):
+            add(child, host)
+
+    visible = set(subfigures_of(figure))
+    for axes in figure.axes:
+        if axes.get_figure(root=False) in visible:
+            add(axes, None)
+    _name(panels)
+    return panels
+
+
+def _are_twins(first: Any, second: Axes) -> bool:
+    is_secondary = getattr(second, "_parent", None) is first  # Another scale for the same data.
+    return (
+        is_secondary or first._twinned_axes.joined(first, second) or second in getattr(first, "parasites", ())
+    )
+
+
+def is_color_bar(axes: Axes) -> bool:
+    return hasattr(axes, "_colorbar")
+
+
+def _name(panels: list[PanelAxes]) -> None:
+    """By the title or a label. A name that is taken gets more words or a number, so earlier ones stay."""
+    counts: Counter[str] = Counter()
+    for panel in panels:
+        x, y = (one_line(label) for label in (panel.axes.get_xlabel(), panel.axes.get_ylabel()))
+        if is_color_bar(panel.axes):
+            name = "colour bar"
+        elif panel.parent:
+            name = panel.title or f"{panel.parent.name} inset"
+        else:
+            name = panel.title or y or x or "panel"
+        if counts[name] and (detail := next((text for text in (y, x) if text and text != name), "")):
+            name = f"{name} ({detail})"
+        panel.name = numbered(name, counts)
+
+
+def numbered(name: str, counts: Counter[str]) -> str:
+    """The name, with a number if it has been given before."""
+    unique = name
+    while counts[unique]:
+        counts[name] += 1
+        unique = f"{name} {counts[name]}"
+    counts[unique] = 1
+    return unique
+
+
+def contents_of(axes: Any) -> list[Artist]:
+    """What was drawn in an Axes, apart from its frame, its axes, its titles and other Axes."""
+    frame = [axes.patch, *axes.spines.values(), *axes._axis_map.values(), *titles_of(axes)]
+    if is_color_bar(axes):
+        bar = axes._colorbar  # These follow from the colour scale, which is read where it is used.
+        frame += [bar.solids, *bar.solids_patches, bar.dividers, *bar._extend_patches, *bar.lines]
+    skipped = set(map(id, frame))
+    return [
+        child for child in axes.get_children() if id(child) not in skipped and not isinstance(child, Axes)
+    ]
+
+
+def titles_of(axes: Any) -> list[Any]:
+    return [axes.title, axes._left_title, axes._right_title]
+
+
+def legends_for(panel: PanelAxes, figure: Figure) -> list[Legend]:
+    """The legends that may explain a panel: its own, or else the figure's, or else its neighbours'."""
+
+    def held_by(*owners: Artist) -> list[Legend]:
+        return [child for owner in owners for child in owner.get_children() if isinstance(child, Legend)]
+
+    axes = panel.axes
+    sharing = {*axes.get_shared_x_axes().get_siblings(axes), *axes.get_shared_y_axes().get_siblings(axes)}
+    return (
+        held_by(axes, *panel.twins)
+        or [legend for part in subfigures_of(figure) for legend in part.legends]
+        or [legend for other in figure.axes if other in sharing and (legend := other.get_legend())]
+        or (legends_for(panel.parent, figure) if panel.parent else [])
+    )

@@ -1,0 +1,85 @@
+"""Box plots. matplotlib keeps no record of them, so they are known by how their lines meet."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+
+from figrepro.base.columns import Floats
+from figrepro.capturing.appearance import appearance_of
+from figrepro.capturing.readers.lines import points_of
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import ACROSS, Direction, Reading, floats, label_of, xy_columns
+
+_MOST_PARTS = 8  # In their order: the box, two whiskers, two caps, the median, the mean and the outliers.
+
+
+def read(unread: Unread) -> Iterator[Reading]:
+    artists = list(unread)
+    start = 0
+    while start < len(artists):
+        parts = artists[start : start + _MOST_PARTS]
+        readings, count = _box(parts, "x") or _box(parts, "y") or ([], 0)
+        for part in parts[:count]:
+            unread.take(part)
+        yield from readings
+        start += count or 1
+
+
+def _outline(artist: Artist) -> dict[str, Floats]:
+    if type(artist) is PathPatch:
+        return xy_columns(floats(artist.get_path().vertices)[:-1])
+    return xy_columns(points_of(artist) if type(artist) is Line2D else [])
+
+
+def _box(parts: list[Artist], along: Direction) -> tuple[list[Reading], int] | None:
+    """The box that starts at the first of `parts`, and how many of them it is made of."""
+    if len(parts) < 4 or not all(
+        type(line) is Line2D and np.size(line.get_xdata()) == 2 for line in parts[1:3]
+    ):
+        return None
+    across = ACROSS[along]
+    box, lower, upper, *rest = outlines = [_outline(part) for part in parts]
+    at, (q1, low), (q3, high) = lower[along][0], lower[across], upper[across]
+    is_box = len(box[along]) >= 4 and (box[across] == q1).any() and (box[across] == q3).any()
+    if not is_box or (lower[along] != at).any() or (upper[along] != at).any():
+        return None
+    middle = (box[along].min(), box[along].max())
+
+    def is_within(line: dict[str, Floats]) -> bool:
+        return bool(((line[along] >= middle[0]) & (line[along] <= middle[1])).all())
+
+    levels = []
+    for line in rest:
+        is_level = len(line[along]) == 2 and line[across][0] == line[across][1] and np.ptp(line[along]) > 0
+        if not (is_level and line[along].min() <= at <= line[along].max()):
+            break
+        levels.append(line[across][0])
+    caps = 2 if len(levels) > 2 and levels[:2] == [low, high] else 0
+    if not 1 <= len(levels) - caps <= 2:
+        return None
+    numbers = {along: at, "low": low, "q1": q1, "q2": levels[caps], "q3": q3, "high": high}
+    numbers |= dict(zip(["mean"], levels[caps + 1 :], strict=False))
+    count = 3 + len(levels)
+    # Only markers are left: the outliers, after the mean if it is shown.
+    marked = []
+    for part, line in zip(parts[count:], outlines[count:], strict=True):
+        if not (type(part) is Line2D and part.get_linestyle() == "None" and is_within(line)):
+            break
+        marked.append((part, line))
+    if len(marked) == 2 and len(marked[0][1][across]) == 1 and "mean" not in numbers:
+        numbers["mean"] = marked.pop(0)[1][across][0]
+        count += 1
+    columns = {name: floats([value]) for name, value in numbers.items()}
+    shape = [column for outline in outlines[:count] for column in outline.values()]
+    label = next(filter(None, map(label_of, parts[:count])), "")
+    readings = [
+        Reading("boxes", parts[0], appearance_of(parts[0]), columns, along, shape=[*shape], series=label)
+    ]
+    for part, line in marked[:1]:
+        count += 1
+        if len(line[along]):
+            readings.append(Reading("outliers", part, appearance_of(part), line, along, owner=parts[0]))
+    return readings, count

@@ -1,0 +1,31 @@
+"""What `errorbar` draws, on points or on bars."""
+
+from collections.abc import Iterator
+
+from matplotlib.container import BarContainer, ErrorbarContainer
+
+from figrepro.capturing.readers import lines, shapes
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import Reading, label_of
+
+
+def read(unread: Unread) -> Iterator[Reading]:
+    containers = unread.axes.containers if unread.axes else []
+    first_bars = {
+        id(bars.errorbar): bars.patches[0] for bars in containers if isinstance(bars, BarContainer) and bars
+    }
+    for container in containers:
+        if not isinstance(container, ErrorbarContainer):
+            continue
+        line, caps, stems = container.lines
+        label = label_of(container)
+        for reading in lines.read(line, unread) if unread.take(line) else ():
+            reading.series = label or reading.series
+            yield reading
+        for stem in filter(unread.take, stems):
+            for reading in shapes.collection(stem, unread):
+                reading.noun, reading.series = "error bars", label
+                reading.owner = first_bars.get(id(container), line)
+                reading.shape += [lines.points_of(cap) for cap in caps if unread.take(cap)]
+                reading.appearance["caps"] = len(caps)
+                yield reading

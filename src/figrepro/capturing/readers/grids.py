@@ -1,0 +1,79 @@
+"""Images and meshes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import Collection
+from matplotlib.image import AxesImage
+
+from figrepro.base.columns import Floats, Labels
+from figrepro.capturing.appearance import appearance_of, color_scale, rounded
+from figrepro.capturing.positions import Positions
+from figrepro.capturing.readers import shapes
+from figrepro.capturing.readers.points import CHANNELS
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import Reading, fingerprint, floats
+
+# The more cells a grid has, the less is said of each.
+_MOST_AS_A_TABLE = 2500
+_MOST_CELLS_NAMED = 100_000
+_MOST_VALUES = 4_000_000
+
+
+def read(grid: Any, unread: Unread) -> Iterator[Reading]:
+    if grid.get_array() is None:
+        yield from shapes.collection(grid, unread) if isinstance(grid, Collection) else ()
+        return
+    values = grid.get_array()
+    if hasattr(grid, "get_coordinates"):
+        corners = floats(grid.get_coordinates())
+        reading = Reading("mesh", grid, appearance_of(grid), shape=[corners])
+        edges = corners[0, :, 0], corners[:, 0, 1]
+        if values.ndim == 1:
+            has_cells = values.size == (len(edges[0]) - 1) * (len(edges[1]) - 1)
+            values = values.reshape(len(edges[1]) - has_cells, -1)
+    else:
+        reading = Reading("image", grid, color_scale(grid) if values.ndim == 2 else {})
+        reading.appearance |= {"origin": grid.origin, "opacity": color_scale(grid)["opacity"]}
+        edges = _edges(grid, reading)
+    if values.size > _MOST_VALUES:
+        reading.appearance["fingerprint"] = fingerprint([values])
+    else:
+        _fill(reading, floats(values), edges, unread)
+    yield reading
+
+
+def _edges(image: Any, reading: Reading) -> tuple[Floats, Floats]:
+    """Where the image's columns and rows begin and end. Its extent is noted on the way."""
+    if not isinstance(image, AxesImage):
+        return np.zeros(0), np.zeros(0)
+    # Only an image with uneven cells has these.
+    reading.shape += [getattr(image, name) for name in ("_Ax", "_Ay") if hasattr(image, name)]
+    left, right, bottom, top = floats(image.get_extent())
+    reading.appearance["extent"] = rounded([left, right, bottom, top])
+    rows, columns = image.get_size()
+    first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
+    return np.linspace(left, right, columns + 1), np.linspace(first, last, rows + 1)
+
+
+def _fill(reading: Reading, values: Floats, edges: tuple[Floats, Floats], unread: Unread) -> None:
+    height, width = values.shape[:2]
+    names = ("value",) if values.ndim == 2 else (*CHANNELS, "opacity")
+    reading.columns = dict(zip(names, values.reshape(height * width, -1).T, strict=False))
+    columns = _names(unread.positions["x"], edges[0], width, "column")
+    rows = _names(unread.positions["y"], edges[1], height, "row")
+    if height * width <= _MOST_AS_A_TABLE:
+        reading.rows, reading.at = rows, Labels(np.tile(np.arange(width), height), columns)
+    elif height * width <= _MOST_CELLS_NAMED:
+        cells = tuple(f"{row}, {column}" for row in rows for column in columns)
+        reading.at = Labels(np.arange(len(cells)), cells)
+    else:
+        reading.at = Labels(np.repeat(np.arange(height), width), rows)
+
+
+def _names(positions: Positions, edges: Floats, count: int, noun: str) -> tuple[str, ...]:
+    named = positions.names((edges[1:] + edges[:-1]) / 2)
+    if named is not None and len(set(names := named.tolist())) == len(names) == count:
+        return tuple(names)
+    return tuple(f"{noun} {index}" for index in range(count))

@@ -1,0 +1,82 @@
+"""Lines, the points that `plot` draws, and rules."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.lines import AxLine, Line2D
+
+from figrepro.base.columns import Floats, Labels
+from figrepro.capturing.appearance import appearance_of
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import (
+    ACROSS,
+    Direction,
+    Reading,
+    floats,
+    follows_data,
+    in_data_units,
+    label_of,
+    xy_columns,
+)
+from figrepro.render.labels import SERIES
+
+_CAPS = ("_", "|")  # The markers at the ends of figrepro's own error bars.
+_CAPPED_STEM = 8  # seaborn draws an error bar as one line: a cap, a gap, the stem, a gap and a cap.
+
+
+def read(line: Line2D, unread: Unread) -> Iterator[Reading]:
+    appearance = appearance_of(line)
+    if isinstance(line, AxLine):
+        yield Reading("guide", line, appearance, _guide(line))
+        return
+    points = points_of(line)
+    columns = xy_columns(points)
+    if np.isnan(points).any(axis=1).all():
+        return  # It draws nothing, and is at most a legend's sample.
+    is_data = dict(zip("xy", follows_data(line, line.get_transform()), strict=True))
+    along, is_plain = unread.named_direction, appearance["marker"] == "none" and not label_of(line)
+    if rule := next((key for key in "xy" if _is_rule(columns[key], is_data, key)), None):
+        at = Labels.repeat("", 1)
+        yield Reading("rule", line, appearance, {rule: columns[rule][:1]}, at=at, shape=[points])
+    elif is_plain and along and (stem := _stem(columns, along)):
+        yield Reading("range", line, appearance, stem, along, shape=[points])
+    elif is_plain and along and (level := _level(columns, along)):
+        yield Reading("level", line, appearance, level, along, shape=[points])
+    elif appearance["marker"] in _CAPS and str(line.get_label()).startswith(SERIES):
+        yield Reading("caps", line, appearance, shape=[points])
+    else:
+        noun = "points" if appearance["dash"] == "none" or len(points) == 1 else "line"
+        yield Reading(noun, line, appearance, columns, shape=[points] if noun == "line" else [])
+
+
+def points_of(line: Line2D) -> Floats:
+    return in_data_units(line, line.get_transform(), line.get_xydata())
+
+
+def _is_rule(values: Floats, is_data: dict[str, bool], key: str) -> bool:
+    return is_data[key] and not all(is_data.values()) and len(values) == 2 and values[0] == values[1]
+
+
+def _stem(columns: dict[str, Floats], along: Direction) -> dict[str, Floats]:
+    """The range that a line spans within one category, if that is all it does."""
+    at, values = columns[along], columns[ACROSS[along]]
+    if len(at) == _CAPPED_STEM and np.isnan(values[[2, 5]]).all():
+        at, values = at[3:5], values[3:5]
+    if len(at) != 2 or at[0] != at[1]:
+        return {}
+    return {along: at[:1], "low": values[:1], "high": values[1:]}
+
+
+def _level(columns: dict[str, Floats], along: Direction) -> dict[str, Floats]:
+    """The value that a short line marks within one category, such as a violin's median."""
+    at, values = columns[along], columns[ACROSS[along]]
+    if len(at) != 2 or values[0] != values[1] or np.ptp(at) >= 1:
+        return {}
+    return {along: at.mean(keepdims=True), ACROSS[along]: values[:1]}
+
+
+def _guide(line: AxLine) -> dict[str, Floats]:
+    """What defines an endless line. Its drawn ends depend on the limits."""
+    if line.get_slope() is None:
+        return xy_columns([line.get_xy1(), line.get_xy2()])
+    return xy_columns(line.get_xy1()) | {"slope": floats([line.get_slope()])}

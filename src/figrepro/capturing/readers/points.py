@@ -1,0 +1,36 @@
+"""What `scatter` draws: points with their sizes and colours."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.collections import PathCollection
+
+from figrepro.capturing.appearance import appearance_of, own_colors, rounded
+from figrepro.capturing.readers import shapes
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import Reading, floats, in_data_units, xy_columns
+
+CHANNELS = ("red", "green", "blue")
+
+
+def read(points: PathCollection, unread: Unread) -> Iterator[Reading]:
+    if not shapes.has_offsets(points):
+        yield from shapes.collection(points, unread)
+        return
+    columns = xy_columns(in_data_units(points, points.get_offset_transform(), points.get_offsets()))
+    if not (count := len(columns["x"])):
+        return
+    appearance, sizes = appearance_of(points), floats(points.get_sizes())
+    if len(sizes) > 1 and (sizes != sizes[0]).any():
+        columns["size"] = np.resize(sizes, count)
+    appearance["marker_size"] = "varied" if "size" in columns else rounded(sizes[:1].sum() ** 0.5)
+    if (values := points.get_array()) is not None:
+        columns["color"] = np.resize(floats(values), count)
+    elif len(colors := own_colors(points)[:, :3]) > 1 and (colors != colors[0]).any():
+        columns |= dict(zip(CHANNELS, np.resize(np.round(colors * 255), (count, 3)).T, strict=True))
+        appearance["color"] = "varied"
+    reading = Reading("points", points, appearance, columns)
+    if "draw" in vars(points) and (along := unread.named_direction):
+        # seaborn spreads a swarm anew at each draw, to suit the page.
+        columns[along] = np.round(columns[along])
+    yield reading

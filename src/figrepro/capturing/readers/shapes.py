@@ -1,0 +1,147 @@
+"""Patches, and collections of them or of lines: wedges, spans, steps, arrows, polygons and the like."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib import patches
+from matplotlib.collections import Collection, EllipseCollection, LineCollection, TriMesh
+from matplotlib.path import Path
+from matplotlib.quiver import Barbs, Quiver
+
+from figrepro.base.columns import Floats, Labels
+from figrepro.capturing.appearance import appearance_of, rounded
+from figrepro.capturing.readers.bars import bounds
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import (
+    ACROSS,
+    Reading,
+    floats,
+    follows_data,
+    in_data_units,
+    label_of,
+    xy_columns,
+)
+
+
+def patch(shape: Any, unread: Unread) -> Iterator[Reading]:
+    appearance, transform = appearance_of(shape), shape.get_data_transform()
+    is_data = follows_data(shape, transform)
+
+    def row(**numbers: float) -> dict[str, Floats]:
+        return {name: floats([value]) for name, value in numbers.items()}
+
+    if isinstance(shape, patches.Wedge):
+        share = row(share=(shape.theta2 - shape.theta1) / 360)
+        geometry = [shape.center, shape.r, shape.theta1, shape.width or 0]
+        reading = Reading("wedges", shape, appearance, share, at=Labels.of([label_of(shape)]), shape=geometry)
+        reading.series = ""
+        yield reading
+    elif isinstance(shape, patches.StepPatch):
+        values, edges, base = (floats(0 if array is None else array) for array in shape.get_data())
+        along: Any = "x" if shape.orientation == "vertical" else "y"
+        left, right = edges[:-1], edges[1:]
+        columns = {along: (left + right) / 2, ACROSS[along]: values, "left": left, "right": right}
+        columns |= {"base": np.resize(base, len(values))} if base.any() else {}
+        yield Reading("steps", shape, appearance, columns, along)
+    elif isinstance(shape, patches.Rectangle) and is_data[0] != is_data[1]:
+        x, y, width, height = bounds(shape)
+        start, length = (x, width) if is_data[0] else (y, height)
+        appearance["runs_along"] = along = "y" if is_data[0] else "x"
+        columns, at = row(low=start, high=start + length), Labels.repeat("", 1)
+        yield Reading("span", shape, appearance, columns, along, at, shape=[x, y, width, height])
+    elif isinstance(shape, patches.FancyArrowPatch):
+        appearance["head"] = type(shape.get_arrowstyle()).__name__
+        yield Reading("arrow", shape, appearance, xy_columns(_arrow_points(shape)))
+    elif hasattr(shape, "bbox") or hasattr(shape, "bbox1") or isinstance(shape, patches.Shadow):
+        yield Reading("outline", shape, appearance)  # It follows another artist, wherever that is laid out.
+    elif isinstance(shape, patches.Ellipse):
+        x, y = _converted(shape, shape.center)
+        columns = row(x=x, y=y, width=shape.width, height=shape.height, angle=shape.angle)
+        yield Reading("ellipse", shape, appearance, columns, shape=[shape.get_path().vertices])
+    else:
+        corners = shape.get_patch_transform().transform(_vertices(shape.get_path()))
+        points = in_data_units(shape, transform, corners)
+        if len(points) and (points != points[0]).any():  # Or it is a legend's sample.
+            yield Reading("shape", shape, appearance, xy_columns(points), shape=[points])
+
+
+def _arrow_points(arrow: Any) -> Any:
+    """Its ends as they were given. Its drawn path is in pixels."""
+    if isinstance(arrow, patches.ConnectionPatch):
+        ends = [arrow.xy1, arrow.xy2]
+    else:
+        ends = arrow._posA_posB or arrow._path_original.vertices
+    return [_converted(arrow, end) for end in ends]
+
+
+def _converted(shape: Any, point: Any) -> tuple[float, float]:
+    """A point that may have been given as a date or a name."""
+    return shape.convert_xunits(point[0]), shape.convert_yunits(point[1])
+
+
+def _vertices(path: Path) -> Floats:
+    """Without those that only close an outline, as they may hold anything."""
+    vertices = floats(path.vertices)
+    return vertices if path.codes is None else vertices[np.asarray(path.codes) != Path.CLOSEPOLY]
+
+
+def has_offsets(shapes: Collection) -> bool:
+    """Whether a collection repeats its shapes at given points."""
+    return getattr(shapes, "_offsets", True) is not None
+
+
+def collection(shapes: Any, unread: Unread) -> Iterator[Reading]:
+    appearance = appearance_of(shapes)
+    if isinstance(shapes, Quiver | Barbs):
+        yield _field(shapes, Reading("arrows", shapes, appearance, xy_columns(shapes.get_offsets())))
+        return
+    if isinstance(shapes, TriMesh):
+        shapes.get_paths()  # It makes them only when asked.
+    outlines = [_vertices(path) for path in shapes.get_paths()]
+    if not outlines:
+        return
+    points = in_data_units(shapes, shapes.get_transform(), np.concatenate(outlines))
+    noun = "lines" if isinstance(shapes, LineCollection) else "shapes"
+    reading = Reading(noun, shapes, appearance, xy_columns(points), shape=[points, [*map(len, outlines)]])
+    count = len(outlines)
+    if has_offsets(shapes) and floats(shapes.get_offsets()).any():
+        reading.columns = xy_columns(shapes.get_offsets())
+        count = len(reading)
+        if isinstance(shapes, EllipseCollection):
+            reading.shape += [shapes.get_widths(), shapes.get_heights(), shapes.get_angles()]
+        elif hasattr(shapes, "get_sizes"):
+            reading.shape.append(shapes.get_sizes())
+    elif noun == "lines" and all(len(outline) in (0, 2) for outline in outlines):
+        _as_ranges(reading)
+    yield reading
+    if (values := shapes.get_array()) is not None and np.size(values) == count == len(reading):
+        reading.columns["value"] = floats(values).ravel()
+    elif values is not None:
+        at = Labels.of(f"number {index}" for index in range(np.size(values)))
+        yield Reading("colours", shapes, {}, {"value": floats(values).ravel()}, at=at)
+
+
+def _as_ranges(reading: Reading) -> None:
+    """Lines that all run along one axis become a position and two ends."""
+    for along, across in ACROSS.items():
+        at, ends = reading.columns[along], reading.columns[across]
+        if not (np.abs(at[::2] - at[1::2]) > 0).any() and (ends[::2] != ends[1::2]).any():
+            reading.columns, reading.along = {along: at[::2], "low": ends[::2], "high": ends[1::2]}, along
+            return
+
+
+def _field(arrows: Any, reading: Reading) -> Reading:
+    """A vector at each point. The drawn arrows are scaled to suit the page."""
+    if isinstance(arrows, Quiver):
+        parts = [
+            np.ma.masked_where(np.resize(arrows.Umask, np.shape(part)), part) for part in (arrows.U, arrows.V)
+        ]
+    else:
+        parts = [arrows.u, arrows.v]
+    named = {"u": parts[0], "v": parts[1], "value": arrows.get_array()}
+    reading.columns |= {
+        name: np.resize(floats(part), len(reading)) for name, part in named.items() if part is not None
+    }
+    reading.appearance["line_width"] = rounded(np.max(arrows.get_linewidth()))
+    return reading

@@ -1,0 +1,68 @@
+"""Text, legends and tables."""
+
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any
+
+from matplotlib.legend import Legend
+from matplotlib.table import Table
+from matplotlib.text import Annotation, Text
+
+from figrepro.capturing.appearance import appearance_of, color_name, rounded
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import Appearance, Reading
+
+_PLACES = {code: name for name, code in Legend.codes.items()}
+
+
+def lettering(text: Text) -> Appearance:
+    """What a text says and how it is set, but not where."""
+    return {
+        "text": text.get_text() if text.get_visible() else "",
+        "font_size": rounded(text.get_fontsize()),
+        "color": color_name(text.get_color()),
+        "weight": str(text.get_fontweight()),
+        "slant": text.get_fontstyle(),
+    }
+
+
+def text(note: Text, unread: Unread) -> Iterator[Reading]:
+    has_arrow = isinstance(note, Annotation) and note.arrow_patch is not None
+    if not note.get_text().strip() and not has_arrow:
+        return
+    appearance = lettering(note) | {"boxed": note.get_bbox_patch() is not None}
+    if not unread.is_nested(note):
+        appearance["at"] = _point(note, note.get_position())
+        # One that turns with the axes takes its angle from the layout.
+        appearance["angle"] = None if note.get_transform_rotates_text() else rounded(note.get_rotation())
+    if isinstance(note, Annotation):
+        appearance |= {"points_to": _point(note, note.xy), "arrow": has_arrow}
+    reading = Reading("text", note, appearance)
+    reading.series = ""
+    yield reading
+
+
+def _point(note: Text, point: Any) -> list[Any]:
+    return [rounded(value) if isinstance(value, Real) else str(value) for value in point]
+
+
+def legend(key: Legend, unread: Unread) -> Iterator[Reading]:
+    place: Any = getattr(key, "_loc", None)
+    labels = key.get_texts()
+    appearance = {
+        "title": key.get_title().get_text(),
+        "labels": [label.get_text() for label in labels],
+        "colors": [appearance_of(sample).get("color") if sample else None for sample in key.legend_handles],
+        "font_size": rounded(labels[0].get_fontsize()) if labels else None,
+        "position": _PLACES.get(place) if isinstance(place, int) else rounded(place),
+        "frame": key.get_frame_on(),
+    }
+    yield Reading("legend", key, appearance)
+
+
+def table(cells: Table, unread: Unread) -> Iterator[Reading]:
+    found = {
+        f"row {row}, column {column}": [cell.get_text().get_text(), color_name(cell.get_facecolor())]
+        for (row, column), cell in sorted(cells.get_celld().items())
+    }
+    yield Reading("table", cells, {"cells": len(found), **found})

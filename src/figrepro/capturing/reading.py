@@ -1,0 +1,92 @@
+"""What a reader makes of some artists, and the helpers that readers share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.patches import Patch
+from matplotlib.transforms import Transform
+from numpy.typing import ArrayLike
+
+from figrepro.base.columns import Floats, Labels
+from figrepro.render.labels import SERIES
+
+Direction: TypeAlias = Literal["x", "y"]
+Appearance: TypeAlias = dict[str, Any]
+ACROSS: dict[Direction, Direction] = {"x": "y", "y": "x"}
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+
+
+@dataclass(eq=False)
+class Reading:
+    """One thing that a reader of the figure sees, such as a line or a set of bars."""
+
+    noun: str
+    artist: Artist
+    appearance: Appearance
+    columns: dict[str, Floats] = field(default_factory=dict)
+    # The column that says where each row is. If None, it is whichever axis holds names, or else x.
+    along: Direction | None = None
+    at: Labels | None = None  # Names for the rows, where no axis gives them.
+    # Geometry that the columns leave out, such as the width of bars and the order of a line's points.
+    shape: list[Any] = field(default_factory=list)
+    series: str = ""
+    owner: Artist | None = None  # The artist that this belongs to, as error bars do to their line.
+    rows: tuple[str, ...] = ()  # For a grid: the names that split its columns into a series for each row.
+
+    def __post_init__(self) -> None:
+        self.series = self.series or label_of(self.artist)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+
+def label_of(labelled: Any) -> str:
+    """An artist's or a container's label, unless it is one that legends leave out."""
+    label = str(labelled.get_label() or "")
+    return label.removeprefix(SERIES) if label.startswith(SERIES) or not label.startswith("_") else ""
+
+
+def floats(values: Any) -> Floats:
+    """A copy as floats, with NaN for whatever is masked or infinite, as neither is drawn."""
+    result: Floats = np.array(np.ma.getdata(values), dtype=float)
+    result[np.ma.getmaskarray(values) | np.isinf(result)] = np.nan
+    return result
+
+
+def xy_columns(points: Any) -> dict[str, Floats]:
+    x, y = floats(points).reshape(-1, 2).T
+    return {"x": x, "y": y}
+
+
+def fingerprint(arrays: Iterable[ArrayLike]) -> list[float]:
+    """A count and a weighted sum, which move with any value or its place, but hardly with float noise."""
+    flat = np.concatenate([np.zeros(0), *(floats(array).ravel() for array in arrays)])
+    missing = np.isnan(flat)
+    flat[missing] = np.abs(flat[~missing]).mean() * _GOLDEN_RATIO if not missing.all() else 1
+    weights = 1 + np.arange(len(flat)) * _GOLDEN_RATIO % 1
+    # Every term is positive, so that nothing cancels, yet a change of sign shows.
+    return [len(flat), float(f"{np.sum(np.maximum(flat, -flat / 3) * weights):.14g}")]
+
+
+def follows_data(artist: Artist, transform: Transform) -> tuple[bool, bool]:
+    """Whether x and whether y are in data units, rather than fractions of the panel or the page."""
+    if artist.axes is None:
+        return False, False
+    if isinstance(artist, Patch):
+        transform = artist.get_data_transform()
+    # matplotlib 3.11 corrected the spelling.
+    contains = getattr(transform, "contains_branch_separately", None) or transform.contains_branch_seperately
+    x, y = contains(artist.axes.transData)
+    return x, y
+
+
+def in_data_units(artist: Artist, transform: Transform, points: ArrayLike) -> Floats:
+    """Points with whatever `transform` does ahead of the axes' own scaling, which depends on the layout."""
+    result = floats(points).reshape(-1, 2)
+    data = artist.axes.transData if artist.axes else None
+    if data is not None and transform is not data and transform.contains_branch(data):
+        return floats((transform - data).transform(result))
+    return result

@@ -1,0 +1,194 @@
+"""Notes each figure that a script saves or shows. It works inside the script's own process."""
+
+import functools
+import hashlib
+import io
+import os
+import pickle
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
+
+import matplotlib
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.backends.registry import BackendFilter, backend_registry
+from matplotlib.figure import Figure
+
+from figrepro.base.errors import Problem
+from figrepro.base.files import write_file
+from figrepro.capturing.picture import render
+from figrepro.capturing.rendering import Keys, Rendering, Take
+from figrepro.capturing.scenes import scene_of
+from figrepro.checks.claims.statements import Statements
+from figrepro.scene import Scene
+
+# The baseline's picture is for comparing and for looking at, not for print.
+_LONGEST_SIDE_PIXELS, _MOST_DPI = 1000, 200
+_CROPPING = ("bbox_inches", "pad_inches", "bbox_extra_artists")
+
+
+class Recorder:
+    """Leaves a file in `folder` for each thing that it notes, so that forked processes are heard too."""
+
+    active: ClassVar["Recorder | None"] = None
+
+    def __init__(self, folder: Path, wants_pictures: bool) -> None:
+        self._folder, self._wants_pictures = folder, wants_pictures
+        self._serials: WeakKeyDictionary[Figure, int] = WeakKeyDictionary()
+        self._next_serial = count()
+        self._on_screen: dict[Figure, None] = {}  # Shown without waiting, so they may still change.
+        self._last_closed: Figure | None = None
+        self._last_rendering: tuple[str, Rendering] | None = None
+
+    def install(self) -> None:
+        from matplotlib import pyplot
+
+        Recorder.active = self
+        for owner, name, wrapper in (
+            (FigureCanvasBase, "print_figure", self._print_figure),
+            (Figure, "show", lambda _, figure, *args, **kwargs: self._on_screen.setdefault(figure)),
+            (pyplot, "show", self._show),
+            (pyplot, "savefig", self._savefig),
+            (pyplot, "switch_backend", _switch_to_no_window),
+        ):
+            _wrap(owner, name, wrapper)
+
+    def finish(self) -> None:
+        """Figures that are merely left open count only if there is no other."""
+        is_empty = not self._on_screen and not any(self._folder.glob("*.take"))
+        for figure in _open_figures() if is_empty else self._on_screen:
+            self._shown(figure)
+
+    def note(self, thing: Take | Problem | tuple[int, Keys]) -> None:
+        name = f"{time.time_ns():020}-{os.getpid()}-{next(self._next_serial):09}"
+        suffix = "take" if isinstance(thing, Take) else "note"
+        write_file(self._folder / f"{name}.{suffix}", pickle.dumps(thing, pickle.HIGHEST_PROTOCOL))
+
+    def note_keys(self, figure: Figure, keys: Keys) -> None:
+        self.note((self.serial(figure), keys))
+
+    def note_plot(self, path: Path, scene: Scene, picture: Any, source: int | Statements) -> None:
+        """A `Plot` was saved. `source` is the Figure that it captured, or the statements of its spec."""
+        rendering = None
+        if self._wants_pictures:
+            rendering = Rendering(picture.export("png"), picture.measured(), picture.stamp())
+        figure, statements = (source, None) if isinstance(source, int) else (-1, source)
+        self.note(
+            Take(str(path.absolute()), 0, _identity(scene), scene, rendering, figure, False, statements)
+        )
+
+    def serial(self, figure: Figure) -> int:
+        return self._serials.setdefault(figure, os.getpid() * 2**32 + next(self._next_serial))
+
+    def _print_figure(self, original: Any, canvas: Any, filename: Any, *args: Any, **options: Any) -> Any:
+        result = original(canvas, filename, *args, **options)
+        is_ours = sys._getframe(2).f_globals.get("__name__", "").startswith("figrepro.")
+        if not is_ours and not canvas.is_saving():  # Or it is a frame of an animation.
+            file, page = _destination(filename)
+            format = options.get("format") or Path(file).suffix[1:] or canvas.get_default_filetype()
+            has_type_3 = "pgf" not in (options.get("backend"), matplotlib.get_backend()) and _uses_type_3(
+                format
+            )
+            if file and not file.lower().endswith(f".{format.lower()}"):
+                file += f".{format}"
+            cropping = {key: options[key] for key in _CROPPING if key in options}
+            with _laid_out_as_it_is(canvas.figure):
+                self._take(canvas.figure, file, page, has_type_3, cropping)
+        return result
+
+    def _show(self, _: Any, *, block: bool | None = None) -> None:
+        from matplotlib import pyplot
+
+        for figure in _open_figures():
+            self._on_screen[figure] = None
+            if block or (block is None and not matplotlib.is_interactive()):
+                # As if the window had been looked at and closed.
+                del self._on_screen[figure]
+                self._shown(figure)
+                pyplot.close(figure)
+                self._last_closed = figure
+
+    def _savefig(self, original: Any, *args: Any, **options: Any) -> None:
+        """Where there is no screen, `show` closes nothing, and scripts count on that to save afterwards."""
+        is_late = self._last_closed is not None and not _open_figures()
+        (self._last_closed.savefig if is_late and self._last_closed else original)(*args, **options)
+
+    def _shown(self, figure: Figure) -> None:
+        if len(figure.get_children()) > 1:  # More than its background.
+            self._take(figure, "", 0, False, {})
+
+    def _take(self, figure: Figure, file: str, page: int, has_type_3: bool, cropping: dict[str, Any]) -> None:
+        try:
+            scene = scene_of(figure)
+            identity, rendering = _identity(scene), None
+            if self._last_rendering and self._last_rendering[0] == identity + repr(cropping):
+                rendering = self._last_rendering[1]  # The same figure, in another format.
+            elif self._wants_pictures:
+                dpi = min(_MOST_DPI, int(_LONGEST_SIDE_PIXELS / max(figure.get_size_inches())) + 1)
+                rendering = render(figure, dpi, **cropping)
+                self._last_rendering = identity + repr(cropping), rendering
+            self.note(Take(file, page, identity, scene, rendering, self.serial(figure), has_type_3))
+        except Exception as cause:  # Raised into the script, it might be caught there and lost.
+            if os.environ.get("FIGREPRO_DEBUG"):
+                sys.excepthook(type(cause), cause, cause.__traceback__)
+            which = f"`{Path(file).name}`" if file else "a figure"
+            self.note(Problem(f"{which} cannot be read or drawn: {cause!r}"))
+
+
+def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+    original = getattr(owner, name)
+    setattr(
+        owner, name, functools.wraps(original)(lambda *args, **options: wrapper(original, *args, **options))
+    )
+
+
+def _switch_to_no_window(original: Any, newbackend: Any) -> None:
+    has_no_window = str(newbackend).lower() in backend_registry.list_builtin(BackendFilter.NON_INTERACTIVE)  # type: ignore[no-untyped-call]
+    original(newbackend if has_no_window else "agg")
+
+
+def _open_figures() -> list[Figure]:
+    from matplotlib._pylab_helpers import Gcf
+
+    return [manager.canvas.figure for _, manager in sorted(Gcf.figs.items())]
+
+
+def _destination(target: Any) -> tuple[str, int]:
+    """The file and page that a figure was saved to, or no file for a buffer."""
+    page = 0
+    if hasattr(target, "get_pagecount"):
+        target, page = getattr(target, "_filename", None) or target._output_name, target.get_pagecount() - 1
+    path = target if isinstance(target, str | os.PathLike) else getattr(target, "name", None)
+    return os.path.abspath(path) if isinstance(path, str | os.PathLike) else "", page
+
+
+def _uses_type_3(format: str) -> bool:
+    settings: Any = matplotlib.rcParams
+    if format.lower() not in ("pdf", "ps", "eps") or settings["text.usetex"]:
+        return False
+    if format.lower() == "pdf":
+        return settings["pdf.fonttype"] == 3 and not settings["pdf.use14corefonts"]
+    return settings["ps.fonttype"] == 3 and not settings["ps.useafm"]
+
+
+@contextmanager
+def _laid_out_as_it_is(figure: Any) -> Iterator[None]:
+    """Each run of a layout engine moves the axes a little, which the script's next save would show."""
+    engine, figure._layout_engine = figure._layout_engine, None
+    try:
+        with matplotlib.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+            yield
+    finally:
+        figure._layout_engine = engine
+
+
+def _identity(scene: Scene) -> str:
+    pickler = pickle.Pickler(content := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.fast = True  # With no memo, equal values give equal bytes.
+    pickler.dump((scene.panels, scene.observed))
+    return hashlib.sha1(content.getbuffer(), usedforsecurity=False).hexdigest()

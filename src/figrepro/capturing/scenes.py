@@ -1,0 +1,161 @@
+"""A Figure's artists as a Scene. Nothing here draws the Figure or changes it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.figure import Figure
+
+from figrepro.capturing import panels
+from figrepro.capturing.appearance import color_name, rounded
+from figrepro.capturing.axis_settings import axis_settings
+from figrepro.capturing.blocks import blocks_of
+from figrepro.capturing.joining import joined
+from figrepro.capturing.panels import PanelAxes, numbered
+from figrepro.capturing.positions import Positions
+from figrepro.capturing.readers import read_all
+from figrepro.capturing.readers.texts import lettering
+from figrepro.capturing.readers.unread import Unread
+from figrepro.capturing.reading import Appearance, Direction, Reading, fingerprint
+from figrepro.capturing.series import LegendKey, keys_of, one_line
+from figrepro.scene import Axis, Entry, Layer, Numbers, Page, Panel, Scale, Scene, scale_for
+from figrepro.scene.marks import Style
+from figrepro.scene.text import from_spec
+from figrepro.scene.venues import DEFAULT, INCH
+
+_HEADINGS = {"_suptitle": "title", "_supxlabel": "x label", "_supylabel": "y label"}
+_FILLED = ("bars", "band", "boxes", "steps", "shape", "shapes")
+
+
+def scene_of(figure: Figure) -> Scene:
+    found = [_panel(panel, figure) for panel in panels.panels_of(figure)]
+    observed, artists = _figure_settings(figure)
+    own = _Contents()
+    own.add(Unread(artists), [], "")
+    if own.numbers:
+        scales = {key: scale_for(Axis()) for key in "xy"}
+        found.append(Panel("figure", scales, (Layer(numbers=tuple(own.numbers)),), observed=own.observed))
+    else:
+        observed |= own.observed
+    width, height = (float(length) * INCH for length in figure.get_size_inches())
+    page = Page(DEFAULT, width, height, DEFAULT.font, DEFAULT.font_size, DEFAULT.small_font_size)
+    series = tuple(dict.fromkeys(entry.series for panel in found for entry in panel.entries))
+    title = from_spec(one_line(figure.get_suptitle()))
+    return Scene("matplotlib", tuple(found), page, series, title, observed=observed)
+
+
+def _figure_settings(figure: Figure) -> tuple[dict[str, Appearance], list[Artist]]:
+    """The settings of the figure itself, and the artists that it holds outside any Axes."""
+    size, counts = rounded(figure.get_size_inches()), Counter[str]()
+    observed = {"page": {"inches": size, "color": color_name(figure.get_facecolor())}}
+    artists: list[Artist] = []
+    for part in panels.subfigures_of(figure):
+        headings = {noun: text for key, noun in _HEADINGS.items() if (text := getattr(part, key, None))}
+        observed |= {numbered(noun, counts): lettering(text) for noun, text in headings.items()}
+        skipped = set(map(id, [part.patch, *part.subfigs, *headings.values()]))
+        artists += [
+            each for each in part.get_children() if id(each) not in skipped and not isinstance(each, Axes)
+        ]
+    return observed, artists
+
+
+class _Contents:
+    """Gathers what a panel shows, under names that are each used once."""
+
+    def __init__(self) -> None:
+        self.observed: dict[str, Appearance] = {}
+        self.numbers: list[Numbers] = []
+        self.entries: list[Entry] = []
+        self._things, self._unnamed, self._parts = Counter[str](), Counter[str](), dict[str, Counter[str]]()
+
+    def note(self, thing: str, settings: Appearance) -> None:
+        self.observed[numbered(thing, self._things)] = settings
+
+    def add(self, unread: Unread, keys: list[LegendKey], side: str) -> None:
+        """`side` names the axis of a twin's artists, and is empty for the panel's own."""
+        for reading in joined(read_all(unread), keys, unread.positions):
+            settings = reading.appearance | ({"axis": side} if side else {})
+            if reading.shape:
+                settings["shape"] = fingerprint(reading.shape)
+            if reading.series:
+                series, thing = (
+                    reading.series,
+                    f"{reading.series.removesuffix(f' {reading.noun}')} {reading.noun}",
+                )
+            else:
+                series = thing = numbered(f"{side} {reading.noun}".lstrip(), self._unnamed)
+            self.note(thing, settings)
+            owner = "" if reading.rows else series
+            part = numbered(reading.noun, self._parts.setdefault(owner, Counter()))
+            self.numbers += blocks_of(reading, series, part, unread.positions)
+            if reading.series and reading.columns and part == reading.noun:
+                self.entries += _entry(reading)
+
+
+def _entry(reading: Reading) -> Iterator[Entry]:
+    """How a series is told from the others, for lint."""
+    look = reading.appearance
+    if isinstance(color := look.get("color"), str) and color.startswith("#"):
+        marker, hatch = str(look.get("marker", "none")), str(look.get("hatch", ""))
+        opacity = look["opacity"] if isinstance(look["opacity"], float) else 1
+        style = Style(
+            color, marker, f"{look.get('dash_pattern') or look.get('dash')}", hatch, opacity=opacity
+        )
+        yield Entry(reading.series, reading.series, style, patch=reading.noun in _FILLED)
+
+
+def _panel(panel: PanelAxes, figure: Figure) -> Panel:
+    contents, keys = _Contents(), keys_of(panels.legends_for(panel, figure))
+    host: Any = panel.axes
+    contents.note("panel", _frame_settings(host))
+    for name, axis in host._axis_map.items():
+        contents.note(f"{name} axis", axis_settings(axis))
+    unread = Unread(panels.contents_of(host), host)
+    contents.add(unread, keys, "")
+    for twin in panel.twins:
+        axis = (
+            twin.yaxis
+            if twin.yaxis.get_visible() and getattr(twin, "_orientation", "y") == "y"
+            else twin.xaxis
+        )
+        side = axis.get_label_position()
+        contents.note(f"{side} axis", axis_settings(axis))
+        contents.add(Unread(panels.contents_of(twin), twin), keys, side)
+    for axes in (host, *panel.twins):
+        for place, title in zip(panels.TITLE_PLACES, panels.titles_of(axes), strict=True):
+            if title.get_text():
+                contents.note("title", lettering(title) | {"position": place})
+    layer = Layer(numbers=tuple(contents.numbers), entries=tuple(contents.entries))
+    scales = _scales(host, unread.positions)
+    return Panel(panel.name, scales, (layer,), from_spec(panel.title), observed=contents.observed)
+
+
+def _frame_settings(axes: Any) -> Appearance:
+    aspect = axes.get_aspect()
+    settings = {
+        "projection": axes.name,
+        "aspect": aspect if isinstance(aspect, str) else rounded(aspect),
+        "color": color_name(axes.get_facecolor()),
+        "frame": [side for side, spine in axes.spines.items() if spine.get_visible() and axes.get_frame_on()],
+    }
+    if axes.name == "polar":
+        settings |= {
+            "zero_at": rounded(axes.get_theta_offset()),
+            "direction": rounded(axes.get_theta_direction()),
+        }
+    if axes.name == "3d":
+        settings["view"] = rounded([axes.elev, axes.azim, axes.roll])
+    return settings
+
+
+def _scales(axes: Axes, positions: Mapping[Direction, Positions]) -> dict[str, Scale]:
+    """As much of the axes as alt text needs. The baseline has them in full, among the panel's settings."""
+
+    def scale(axis: MatplotlibAxis, key: Direction) -> Scale:
+        label = from_spec(one_line(axis.label.get_text()))
+        return scale_for(Axis(label, categories=positions[key].categories))
+
+    return {"x": scale(axes.xaxis, "x"), "y": scale(axes.yaxis, "y")}

@@ -1,0 +1,180 @@
+"""A planned Figure, handed to a user: what they add matches it, and gets the room that it needs."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import FigureBase
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import Formatter, Locator
+
+from figrepro.base.columns import Floats
+from figrepro.render.figure import ThemedFigure
+from figrepro.render.labels import SERIES
+from figrepro.render.layout.page import Layout
+from figrepro.render.layout.plans import PanelPlan
+from figrepro.render.room import Rooms, free_labels
+from figrepro.render.text.typeset import for_matplotlib
+from figrepro.scene import Scale
+
+_FEWEST_TICKS, _MOST_TICKS = 3, 6
+
+
+def _themed(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A method that makes its artists under the figure's settings, as matplotlib reads them only then."""
+
+    @functools.wraps(method)
+    def call(self: Any, *args: Any, **kwargs: Any) -> Any:
+        figure = self.get_figure(root=True)
+        was_themed, figure.is_themed = figure.is_themed, True
+        try:
+            with ExitStack() as stack:
+                if not was_themed:
+                    stack.enter_context(figure.theme.applied())
+                    matplotlib.rcParams.update(figure.sizes)
+                return _adopted(method(self, *args, **kwargs))
+        finally:
+            figure.is_themed = was_themed
+
+    return call
+
+
+def _adopted(made: Any) -> Any:
+    if type(made) is Axes:
+        made.__class__ = EditableAxes
+    return made
+
+
+class EditableAxes(Axes):
+    pass
+
+
+class EditableFigure(ThemedFigure):
+    rooms: Rooms
+    planned_limits: dict[Axes, tuple[float, ...]]
+    planned_artists: dict[Axes, list[Artist]]
+    is_themed = False
+
+    @property
+    def sizes(self) -> dict[str, Any]:
+        """For what we size one by one as we draw, and a user would leave to the settings."""
+        em, small = self.theme.em, self.theme.small
+        return {
+            **dict.fromkeys(("axes.titlesize", "figure.titlesize", "figure.labelsize"), em),
+            **dict.fromkeys(("legend.fontsize", "legend.title_fontsize"), small),
+            "legend.frameon": False,
+        }
+
+    @_themed
+    def draw(self, renderer: RendererBase) -> None:
+        for axes, limits in list(self.planned_limits.items()):
+            if tuple(axes.viewLim.extents) != limits:
+                del self.planned_limits[axes]
+                free_labels(axes)
+                # What lay wholly in view was left unclipped, so that markers on the frame were whole.
+                for artist in self.planned_artists[axes]:
+                    artist.set_clip_on(True)
+        self.rooms.keep_to(renderer)
+        super().draw(renderer)
+
+
+def _theme_methods(editable: type, plain: type, also: Sequence[str]) -> None:
+    own = [name for name, value in vars(plain).items() if inspect.isfunction(value)]
+    for name in (*(name for name in own if not name.startswith(("_", "get_", "draw"))), *also):
+        setattr(editable, name, _themed(getattr(plain, name)))
+
+
+_theme_methods(EditableAxes, Axes, ("set_xlabel", "set_ylabel", "twinx", "twiny", "grid", "tick_params"))
+_theme_methods(EditableFigure, FigureBase, ())
+
+
+class _FollowingLocator(Locator):
+    """The planned ticks for as long as the limits are the planned ones, and fitting ones after that."""
+
+    def __init__(self, axis: Axis, scale: Scale, is_minor: bool) -> None:
+        self._scale, self._is_minor = scale, is_minor
+        self._limits = sorted(axis.get_view_interval())
+        self._planned = axis.get_minorticklocs() if is_minor else axis.get_majorticklocs()
+
+    def __call__(self) -> Any:
+        assert isinstance(self.axis, Axis)
+        low, high = sorted(self.axis.get_view_interval())
+        if [low, high] == self._limits:
+            return self._planned
+        if self._is_minor:
+            box = self.axis.axes.bbox
+            length = max(box.width, box.height) * 72 / self.axis.axes.figure.dpi
+            return self._scale.minor_values(low, high, length, list(self.axis.get_majorticklocs()))
+        count = int(np.clip(self.axis.get_tick_space(), _FEWEST_TICKS, _MOST_TICKS))
+        return self._scale.within(self._scale.tick_values(low, high, count), low, high)
+
+
+class _FollowingFormatter(Formatter):
+    def __init__(self, axis: Axis, scale: Scale) -> None:
+        self._scale = scale
+        self._values: Floats = np.asarray(axis.get_majorticklocs())
+        self._texts = axis.get_major_formatter().format_ticks(list(self._values))
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self.format_ticks([x])[0]
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        if np.array_equal(values, self._values):
+            return self._texts
+        texts = self._scale.tick_texts(np.asarray(values, dtype=float)) if len(values) else []
+        return [for_matplotlib(text) for text in texts]
+
+
+def editable(figure: ThemedFigure, layout: Layout) -> EditableFigure:
+    """The theme must be applied."""
+    plans = {
+        plan.panel.name: plan for outer in layout.panels for plan in (outer, *(i.plan for i in outer.insets))
+    }
+    for axes in figure.axes:
+        if (plan := plans.get(str(axes.get_label()))) and not hasattr(axes, "_colorbar"):
+            _label_series(axes, plan)
+            is_right = str(axes.yaxis.get_label_position()) == "right"
+            _free_ticks(axes.xaxis, plan.panel.x)
+            _free_ticks(axes.yaxis, plan.panel.scales["right" if is_right else "y"])
+    rooms = Rooms(figure, figure.canvas.get_renderer())  # type: ignore[attr-defined]
+    for axes in figure.axes:
+        _adopted(axes)
+    figure.__class__ = EditableFigure
+    assert isinstance(figure, EditableFigure)
+    figure.rooms = rooms
+    figure.planned_limits = {axes: tuple(axes.viewLim.extents) for axes in figure.axes}
+    figure.planned_artists = {axes: [*axes.lines, *axes.collections, *axes.texts] for axes in figure.axes}
+    return figure
+
+
+def _label_series(axes: Axes, plan: PanelPlan) -> None:
+    """Label one artist for each entry, so that `legend()` lists what our own legend would."""
+    for entry in plan.panel.entries:
+        own = [each for each in axes.get_children() if each.get_label() == SERIES + entry.series]
+
+        def likeness(artist: Any, is_patch: bool = entry.patch, dash: str = entry.style.dash) -> int:
+            is_line = isinstance(artist, Line2D)
+            if is_patch:
+                return isinstance(artist, Patch) + (not is_line)
+            return is_line + (is_line and (artist.get_linestyle() == "None") == (dash == "none"))
+
+        if own:
+            max(own, key=likeness).set_label(for_matplotlib(entry.label))
+
+
+def _free_ticks(axis: Axis, scale: Scale) -> None:
+    if scale.categories or scale.tick_labels:
+        return
+    major, minor = (_FollowingLocator(axis, scale, is_minor) for is_minor in (False, True))
+    axis.set_major_formatter(_FollowingFormatter(axis, scale))
+    axis.set_major_locator(major)
+    axis.set_minor_locator(minor)
