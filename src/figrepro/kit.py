@@ -6,6 +6,7 @@ from figrepro.base.errors import error, located, suggest, warn
 from figrepro.compose.categories import Slots
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.fits import Fitter
 from figrepro.compose.registry import Kind
 from figrepro.compose.series import Series, check_spread
 from figrepro.scene import Axis, ColorScale, Numbers
@@ -13,6 +14,7 @@ from figrepro.scene.marks import Band, BarLabels, Bars, Cells, Line, Notes, Poin
 from figrepro.scene.text import fill, format_number, join
 from figrepro.spec.channels import AxisOptions, Categories, Channel, Column, Group, Spread
 from figrepro.spec.fields import Color, ColorMap, LabelFormat, Model, Name, NumberFormat, Several, Text
+from figrepro.spec.fitting import Fitting
 from figrepro.spec.options import Options, SeriesOptions
 from figrepro.stats.repeats import Centre
 
@@ -32,6 +34,8 @@ __all__ = [
     "Column",
     "Dataset",
     "Drawing",
+    "Fitter",
+    "Fitting",
     "Floats",
     "Group",
     "Kind",

@@ -1,144 +1,91 @@
-"""Points and a fitted line for each series."""
+"""Points and a fitted curve for each series."""
 
 from dataclasses import replace
 
-import numpy as np
 from pydantic import Field
 
 from figrepro import kit
 
-_SAMPLES = 65
-_CROWD = 2000
-
-
-class FitOptions(kit.Model):
-    shorthand = "model"
-    model: kit.stats.FitModel = "linear"
-    band: bool = Field(default=False, description="Draw the line's 95% confidence band")
-    label: kit.Text | None = Field(
-        default=None,
-        description="Legend text, with {series}, {slope}, {intercept}, {coefficient}, {r2} and {n}",
-    )
+_CROWD = 2000  # Points in a series, past which they are small and their curve is black.
+_BLACK = "#000000"
 
 
 class TrendOptions(kit.SeriesOptions):
     x: kit.Channel
     y: kit.Channel
-    fit: FitOptions | None = None
+    fit: kit.Fitting | None = None
     slope: kit.Column | None = Field(
         default=None, description="A column of stated slopes, to draw instead of fitting"
     )
+    runs: kit.Group | None = Field(default=None, description="The column that tells runs apart")
+    points: bool = Field(default=True, description="false draws only the curve, as a layer over other marks")
+    errorbars: kit.Spread | None = None
 
 
 def draw(options: TrendOptions, data: kit.Dataset) -> kit.Sheet:
-    fitting = options.fit or FitOptions()
-    if options.slope and fitting.band:
-        raise kit.error(
-            "a stated slope has no confidence band", options.place("fit"), "Remove `band` or `slope`."
-        )
-    if options.x.scale != "linear" and "model" not in fitting.model_fields_set and not options.slope:
-        hint = (
-            "Add `fit: log` or `fit: power` for a line that is straight there, or `fit: linear` to keep it."
-        )
-        kit.warn("a linear fit is a curve on a log axis", options.place("x"), hint)
+    fitting = options.fit or kit.Fitting()
+    _check(options, fitting)
     panels = []
-    for name, members in data.panels.items():
-        panel = kit.Drawing(
-            name, kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
-        )
-        for rows in members:
-            series = rows.complete("x", "y").sorted_by("x", "y")
-            if not len(series):
-                continue
-            crowded = {"marker_size": 1.5} if len(series) > _CROWD else {}
+    for name, rows in data.panels.items():
+        x_axis, y_axis = kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
+        panel = kit.Drawing(name, x_axis, y_axis)
+        fitter = kit.Fitter(panel, fitting, options)
+        complete = [series.complete("x", "y").sorted_by("x", "y") for series in rows]
+        members = fitter.flagged([series for series in complete if len(series)])
+        for series in members:
+            is_crowded = options.points and len(series) > _CROWD
+            crowded = {"marker_size": 1.5} if is_crowded else {}
             style = data.style(series.name, opacity=0.7, dash="dashed", **crowded)
-            points = replace(style, dash="none")
-            panel.marks.append(kit.Points(series.name, points, series["x"], series["y"]))
-            panel.numbers.append(series.numbers("x", "y"))
-            panel.add_entry(series.name, points)
-            if _can_be_fitted(series, fitting.model):
-                line = replace(style, marker="none", opacity=round(style.opacity * 5 / 7, 3))
-                # A pale line would be lost in a cloud of its own colour.
-                line = replace(line, color="#000000", opacity=1, layer=style.layer + 1) if crowded else line
-                with kit.located(options.place("fit", "label")):
-                    _draw_fit(panel, series, fitting, line)
+            if options.points:
+                _draw_points(
+                    panel, series.with_given_spread(), replace(style, dash="none", role="fitted points")
+                )
+            if not fitting.pooled:
+                line = replace(style, marker="none", opacity=round(style.opacity * 5 / 7, 3), role="fit")
+                line = replace(line, color=_BLACK, opacity=1, layer=style.layer + 1) if is_crowded else line
+                fitter.add([series], line, lists_rows=not options.points)
+        if fitting.pooled and members:
+            fitter.add(members, kit.Style(_BLACK, dash="dashed", layer=1), lists_rows=not options.points)
+        if options.points and any(
+            "fitted" in series.columns and not series["fitted"].all() for series in members
+        ):
+            left_out = kit.Style("#777777", "circle", hollow=True, role="fitted points")
+            panel.add_entry("not fitted", left_out, label="Not fitted")
         panels.append(panel)
     return kit.Sheet(panels)
 
 
-def _can_be_fitted(series: kit.Series, model: kit.stats.FitModel) -> bool:
-    for key in {"linear": "", "log": "x", "power": "xy"}[model]:
-        if (unloggable := series[key] <= 0).any():
-            place, hint = series.place(int(unloggable.argmax())), "Leave the row out with `where`."
-            raise kit.error(f"a {model} fit needs {key} above zero", place, hint)
-    if (
-        kit.stats.straightened(model, series["x"], series["y"])[0].var() > 0
-        and series["x"][0] < series["x"][-1]
-    ):
-        return True
-    kit.warn(
-        f"{series} has too little to fit, so it has no line", series.place(), "A fit needs two different x."
-    )
-    return False
-
-
-def _stated_slope(series: kit.Series) -> tuple[float, int]:
-    """The slope, and the row that states it."""
-    rows = np.flatnonzero(~np.isnan(series["slope"]))
-    if not len(rows):
-        raise kit.error(
-            f"{series} has no stated slope", series.place(), "Give one, or remove `slope` to fit it."
+def _check(options: TrendOptions, fitting: kit.Fitting) -> None:
+    is_plain = not (fitting.robust or fitting.floor or fitting.model == "polynomial" or fitting.degree)
+    if options.slope and fitting.band:
+        hint = "Remove `band` or `slope`."
+        raise kit.error("a stated slope has no confidence band", options.place("fit"), hint)
+    if options.slope and not is_plain:
+        hint = "Remove `slope` to fit this model."
+        raise kit.error("a stated slope belongs to a plain line", options.place("slope"), hint)
+    if options.x.scale not in ("log", "log2") or options.slope:
+        return
+    if "model" not in fitting.model_fields_set:
+        hint = (
+            "Add `fit: log` or `fit: power` for a line that is straight there, or `fit: linear` to keep it."
         )
-    slopes = series["slope"][rows]
-    if (differs := slopes != slopes[0]).any():
-        hint = f"Line {series.place(rows[0]).line} states another. Give each series one slope."
-        raise kit.error(f"{series} has two stated slopes", series.place(rows[differs.argmax()]), hint)
-    return float(slopes[0]), int(rows[0])
+        kit.warn("a linear fit is a curve on a log axis", options.place("x"), hint)
+    elif fitting.model == "polynomial":
+        hint = "Write `{model: log, degree: 2}` for one in log x, or `{model: linear, degree: 2}` to keep it."
+        kit.warn("the polynomial is in x, though the axis shows log x", options.place("fit"), hint)
 
 
-def _draw_fit(panel: kit.Drawing, series: kit.Series, fitting: FitOptions, style: kit.Style) -> None:
-    stated, row = _stated_slope(series) if "slope" in series.columns else (None, 0)
-    fit = kit.stats.Fit.of(fitting.model, series["x"], series["y"], stated)
-    results = {"slope": fit.slope, "intercept": fit.intercept, "r2": fit.r2, "n": fit.n}
-    if fit.model == "power":
-        results["coefficient"] = float(fit.at(np.ones(1))[0])
-    results = dict(
-        zip(results, kit.stats.without_noise(np.array(list(results.values()))).tolist(), strict=True)
-    )
-    summary = kit.Numbers.summary(series.name, "fit", results)
-    if stated is not None:
-        origins, provenance = series.origins.take(slice(row, row + 1)), kit.Labels.repeat("stated", 1)
-        summary = replace(
-            summary, derived=summary.derived - {"slope"}, origins=origins, provenance=provenance
-        )
-    panel.numbers.append(summary)
-
-    first, last = series["x"][0], series["x"][-1]
-    spaced = np.geomspace if first > 0 and panel.x.scale != "linear" else np.linspace
-    x = np.clip(kit.stats.without_noise(spaced(first, last, _SAMPLES)), first, last)
-    panel.marks.append(kit.Line(series.name, style, x, fit.at(x)))
-    if fitting.band and fit.n > 2:
-        low, high = map(kit.stats.without_noise, fit.interval(x))
-        panel.marks.append(kit.Band(series.name, replace(style, opacity=0.15), x, low, high))
-        at = kit.Labels.of(f"{value:.12g}" for value in x)
-        band = {"low": low, "high": high}
-        panel.numbers.append(kit.Numbers(series.name, band, at, frozenset(band), part="confidence band"))
-    elif fitting.band:
-        kit.warn(f"{series} has no confidence band", series.place(), "A band needs three points.")
-    if template := _template(fitting, bool(series.name), stated is not None):
-        label = kit.fill(template, {"series": series.name, **results})
-        panel.add_entry(series.name, style, label=label, template=template)
-
-
-def _template(fitting: FitOptions, is_named: bool, is_stated: bool) -> str:
-    if fitting.label is None:
-        term = "exponent: {slope:.3g}" if fitting.model == "power" else "slope: {slope:.3g}"
-        if fitting.model == "linear":
-            term = "slope: {slope:.2e}"
-        return f"{'{series} trend' if is_named else 'Trend'} ({'stated ' * is_stated}{term})"
-    if fitting.label and is_stated and "stated" not in fitting.label.lower():
-        return kit.join(fitting.label, " (stated)")
-    return fitting.label
+def _draw_points(panel: kit.Drawing, series: kit.Series, style: kit.Style) -> None:
+    x, y = series["x"], series["y"]
+    if "low" in series.columns:
+        panel.marks.append(kit.Band(series.name, style, x, series["low"], series["high"], whiskers=True))
+    if "fitted" in series.columns:
+        is_fitted = series["fitted"] == 1
+        panel.marks.append(kit.Points(series.name, replace(style, hollow=True), x[~is_fitted], y[~is_fitted]))
+        x, y = x[is_fitted], y[is_fitted]
+    panel.marks.append(kit.Points(series.name, style, x, y))
+    panel.numbers.append(series.numbers("x", "y", "error", "low", "high", "fitted"))
+    panel.add_entry(series.name, style)
 
 
 KIND = kit.Kind(TrendOptions, draw)

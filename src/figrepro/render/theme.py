@@ -50,7 +50,10 @@ class Theme:
         return style.line_width or 0.15 * self.em
 
     def marker_size(self, style: Style) -> float:
-        return style.marker_size or 0.58 * self.em
+        return style.marker_size or (0.45 if style.role == "fitted points" else 0.58) * self.em
+
+    def opacity(self, style: Style) -> float:
+        return 1 if style.role == "fit" and "opacity" not in style.stated else style.opacity
 
     @contextmanager
     def applied(self) -> Iterator[None]:

@@ -23,6 +23,8 @@ class Style:
     layer: int = 0
     # The fields that the spec set. Layout may improve on the others, which fails no baseline.
     stated: frozenset[str] = field(default=frozenset(), compare=False)
+    # What the mark is for, by which layout improves on them.
+    role: Literal["", "fit", "fitted points"] = field(default="", compare=False)
 
     def paler(self, strength: float) -> "Style":
         """With the opaque colour that its own has at that opacity on white paper."""
@@ -49,6 +51,13 @@ class Line(_Mark):
     x: Floats
     y: Floats
     sparse_markers: bool = False  # Mark only a few points, enough to tell a dense curve by.
+
+
+@dataclass(frozen=True, eq=False)
+class Extension(Line):
+    """A line whose first `in_view` points must be seen. The rest run on as far as the panel happens to."""
+
+    in_view: int = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,11 @@ class Condition:
 
 
 def select(table: Table, column: str, condition: Condition) -> Table:
+    return table.take(meeting(table, column, condition))
+
+
+def meeting(table: Table, column: str, condition: Condition) -> Flags:
+    """Which rows meet the condition. That none does is an error."""
     column = table.resolve(column)
     listed = {*(condition.one_of or ()), *condition.none_of}
     keep = np.full(len(table), condition.one_of is None)
@@ -41,19 +46,19 @@ def select(table: Table, column: str, condition: Condition) -> Table:
         keep &= ~_matching(table, column, value, listed)
     if not keep.any():
         raise error(f"the filter on `{column}` leaves no rows", hint=_values_hint(table, column, ""))
-    # Text is excluded first, so that `{not: [final], min: 100}` never reads `final` as a number.
-    return _within(table.take(keep), column, condition.low, condition.high)
+    if condition.low is not None or condition.high is not None:
+        # Text is excluded first, so that `{not: [final], min: 100}` never reads `final` as a number.
+        keep[keep] = _within(table.take(keep), column, condition.low, condition.high)
+    return keep
 
 
-def _within(table: Table, column: str, low: float | str | None, high: float | str | None) -> Table:
-    if low is None and high is None:
-        return table
+def _within(table: Table, column: str, low: float | str | None, high: float | str | None) -> Flags:
     values, zone = table.times(column) if table.is_times(column) else (table.numbers(column), None)
-    keep = (values >= (-math.inf if low is None else _span(low, zone)[0])) & (
+    keep: Flags = (values >= (-math.inf if low is None else _span(low, zone)[0])) & (
         values <= (math.inf if high is None else _span(high, zone)[1])
     )
     if keep.any():
-        return table.take(keep)
+        return keep
     hint = "All its cells are missing."
     if not np.isnan(values).all():
         hint = f"Its values run from {_shown(np.nanmin(values), zone)} to {_shown(np.nanmax(values), zone)}."

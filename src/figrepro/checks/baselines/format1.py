@@ -10,7 +10,7 @@ import numpy as np
 
 from figrepro.checks.baselines.presentation import SHAPE, Settings, as_json
 from figrepro.scene import Axis, Panel, Scene
-from figrepro.scene.marks import Band, Bars, Cells, Line, Mark, Notes, Points, Rule, Style
+from figrepro.scene.marks import Band, Bars, Cells, Extension, Line, Mark, Notes, Points, Rule, Style
 
 # For each mark: its noun, its own settings, and the arrays and texts that make up its shape.
 _MARKS: dict[type, tuple[str, Callable[[Any], dict[str, Any]], Callable[[Any], list[Any]]]] = {
@@ -20,6 +20,7 @@ _MARKS: dict[type, tuple[str, Callable[[Any], dict[str, Any]], Callable[[Any], l
         lambda points: [points.x, points.y, points.sizes],
     ),
     Line: ("line", lambda line: {"sparse_markers": line.sparse_markers}, lambda line: [line.x, line.y]),
+    Extension: ("extension", lambda _: {}, lambda line: [line.x[: line.in_view], line.y[: line.in_view]]),
     Band: (
         "band",
         lambda band: {"whiskers": band.whiskers, "horizontal": band.horizontal},

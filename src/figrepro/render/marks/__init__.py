@@ -7,6 +7,7 @@ from figrepro.render.marks.band import BandRenderer
 from figrepro.render.marks.bars import BarsRenderer
 from figrepro.render.marks.base import Renderer
 from figrepro.render.marks.cells import CellsRenderer
+from figrepro.render.marks.extension import ExtensionRenderer
 from figrepro.render.marks.line import LineRenderer
 from figrepro.render.marks.notes import NotesRenderer
 from figrepro.render.marks.points import PointsRenderer
@@ -17,6 +18,7 @@ _RENDERERS: dict[type, type[Renderer[Any]]] = {
     marks.Band: BandRenderer,
     marks.Bars: BarsRenderer,
     marks.Cells: CellsRenderer,
+    marks.Extension: ExtensionRenderer,
     marks.Line: LineRenderer,
     marks.Notes: NotesRenderer,
     marks.Points: PointsRenderer,

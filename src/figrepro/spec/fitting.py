@@ -1,0 +1,61 @@
+"""Options for a fitted curve."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from figrepro.spec.appearance import Dash, LineWidth
+from figrepro.spec.fields import Color, InvalidValueError, Model, Name, Several, Text
+from figrepro.spec.options import Filter
+
+Position = Annotated[float, Field(ge=-1e100, le=1e100)]
+
+
+class FitStyle(Model):
+    shorthand = "color"
+    color: Color | None = None
+    dash: Dash | None = None
+    opacity: float | None = Field(default=None, gt=0, le=1)
+    line_width: LineWidth | None = None
+
+
+class Fitting(Model):
+    """A curve fitted to each series, or to the rows that `where` and `of` choose."""
+
+    shorthand = "model"
+    model: Literal["linear", "polynomial", "log", "exponential", "power"] = "linear"
+    degree: int | None = Field(default=None, ge=1, le=10, description="2 is a parabola; in log x for `log`")
+    floor: bool = Field(default=False, description="Add a constant to a power law")
+    robust: bool = Field(default=False, description="Give outliers less weight, by Huber's method")
+    where: dict[Name, Filter] = Field(default={}, description="Fit only the rows that match")
+    of: Literal["all", "last", "frontier"] = Field(
+        default="all", description="Every row, the last of each run, or those that no other beats"
+    )
+    corner: Literal["lower left", "upper left", "lower right", "upper right"] = Field(
+        default="lower left", description="The better corner, for the frontier"
+    )
+    pooled: bool = Field(default=False, description="One fit over all of a panel's series")
+    extend: Annotated[Several[Position], Field(max_length=2)] | bool = Field(
+        default=False, description="Continue past the data: true for the whole panel, or to one or two x"
+    )
+    predict: Several[Position] = Field(default=(), description="The x at which to list the curve's value")
+    band: bool = Field(default=False, description="Draw the curve's 95% confidence band")
+    label: Text | None = Field(
+        default=None, description="Legend text, with {series}, {slope}, {r2} and so on"
+    )
+    style: FitStyle | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _extend_as_switch(cls, value: Any) -> Any:
+        if isinstance(value, dict) and (word := str(value.get("extend")).lower()) in ("true", "false"):
+            return value | {"extend": word == "true"}
+        return value
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if self.floor and (self.model != "power" or self.degree not in (None, 1)):
+            raise InvalidValueError("only a power law has a floor", "Write `{model: power, floor: true}`.")
+        if "corner" in self.model_fields_set and self.of != "frontier":
+            raise InvalidValueError("`corner` belongs to a frontier", "Add `of: frontier`.")
+        return self

@@ -1,0 +1,115 @@
+"""The shapes that can be fitted. `u` and `v` are x and y, or their logarithms."""
+
+from collections.abc import Callable
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from figrepro.base.columns import Floats, without_noise
+from figrepro.stats.fits.solving import NoFitError, solve
+
+_DIGITS = 11  # Of the terms that make up a coefficient, so that one which should be zero is.
+# Where the search for an exponent starts: how many times its term grows by e from the middle to an end.
+_GROWTHS = np.concatenate([-np.geomspace(20, 0.01, 40), np.geomspace(0.01, 20, 40)])
+_MOST_SCANNED = 2000
+_LN10 = np.log(10)
+
+
+class Shape(NamedTuple):
+    coefficients: dict[str, float]
+    at: Callable[[Floats], Floats]
+    variance: Callable[[Floats], Floats]
+
+
+def straight_line(u: Floats, v: Floats, stated_slope: float | None) -> Shape:
+    """The least-squares line; or, given its slope, the one through the points' mean."""
+    centre, count = u.mean(), len(u)
+    du, dv = u - centre, v - v.mean()
+    scatter = float(np.sum(du * du))
+    slope = float(np.sum(du * dv)) / scatter if stated_slope is None else stated_slope
+    intercept, residual = float(v.mean() - slope * centre), float(np.sum((dv - slope * du) ** 2))
+    return Shape(
+        {"slope": slope, "intercept": intercept},
+        lambda at: intercept + slope * at,
+        lambda at: residual / (count - 2) * (1 / count + (at - centre) ** 2 / scatter),
+    )
+
+
+def polynomial(u: Floats, v: Floats, degree: int, is_robust: bool) -> Shape:
+    """Fitted with u scaled to [-1, 1], as the powers of a year or of 10²¹ FLOPs are too much alike."""
+    centre, half = _middle_and_half(u)
+
+    def powers(at: Floats) -> Floats:
+        return np.vander((at - centre) / half, degree + 1, increasing=True).astype(float)
+
+    design = powers(u)
+    start = np.linalg.lstsq(design, v)[0].astype(float)
+    solution = solve(lambda terms: (design @ terms, design), start, v, is_robust)
+    terms, size = solution.parameters, np.abs(v).max()
+    orders = range(degree + 1)
+    unscaling = np.array([[comb(j, k) * (-centre / half) ** max(j - k, 0) for j in orders] for k in orders])
+    unscaling /= half ** np.arange(degree + 1.0)[:, None]
+    plain = without_noise(unscaling @ terms, np.abs(unscaling).sum(axis=1) * size, _DIGITS + 2).tolist()
+    if degree == 1:
+        coefficients = {"slope": plain[1], "intercept": plain[0]}
+    else:
+        coefficients = {f"c{order}": plain[order] for order in orders}
+    if degree == 2:
+        turn = -terms[1] / (2 * terms[2]) if plain[2] else np.nan
+        vertex = np.array([centre + half * turn, terms[0] + terms[1] * turn / 2])
+        across, up = without_noise(vertex, np.array([abs(centre) + half, size]), _DIGITS + 1).tolist()
+        coefficients |= {"vertex_x": across, "vertex_y": up}
+    return Shape(coefficients, lambda at: powers(at) @ terms, lambda at: solution.variance(powers(at)))
+
+
+def floored_power(u: Floats, v: Floats, is_robust: bool) -> Shape:
+    """y = floor + coefficient × x^slope, fitted on log y as a plain power law is."""
+    from scipy.optimize import least_squares
+
+    (centre, half), level = _middle_and_half(u), float(v.mean())
+    along, heights = (u - centre) / half, 10 ** (v - level)
+
+    def curve(parameters: Floats, at: Floats = along) -> tuple[Floats, Floats]:
+        floor, excess, growth = parameters
+        with np.errstate(all="ignore"):
+            power = np.exp(growth * at)
+            y = floor + excess * power
+            derivatives = np.column_stack([np.ones(len(at)), power, excess * power * at]) / y[:, None]
+            return np.log10(y) + level, derivatives / _LN10
+
+    start = _floored_start(along, heights)
+    if not np.isfinite(curve(start)[0]).all():
+        raise NoFitError("does not converge")
+    with np.errstate(all="ignore"):
+        near = least_squares(lambda p: curve(p)[0] - v, start, lambda p: curve(p)[1], x_scale="jac").x
+    solution = solve(curve, near, v, is_robust)
+    floor, excess, growth = solution.parameters
+    slope = growth / (half * _LN10)
+    with np.errstate(over="ignore"):
+        coefficient = excess * 10 ** (level - slope * centre)
+    if not np.isfinite(coefficient):
+        raise NoFitError("does not converge")
+    floor = without_noise(np.array(floor * 10**level), np.array(10**level), _DIGITS)
+    return Shape(
+        {"slope": float(slope), "coefficient": float(coefficient), "floor": float(floor) + 0.0},
+        lambda at: curve(solution.parameters, (at - centre) / half)[0],
+        lambda at: solution.variance(curve(solution.parameters, (at - centre) / half)[1]),
+    )
+
+
+def _floored_start(along: Floats, heights: Floats) -> Floats:
+    """The best of a range of exponents, for each of which the rest is a linear fit of relative errors."""
+    every = max(len(along) // _MOST_SCANNED, 1)
+    along, heights = along[::every], heights[::every]
+    trials = []
+    for growth in _GROWTHS:
+        design = np.column_stack([np.ones(len(along)), np.exp(growth * along)]) / heights[:, None]
+        terms = np.linalg.lstsq(design, np.ones(len(along)))[0]
+        ratios = design @ terms
+        trials.append((np.sum(np.log(ratios) ** 2) if ratios.min() > 0 else np.inf, *terms, growth))
+    return np.array(min(trials)[1:])
+
+
+def _middle_and_half(u: Floats) -> tuple[float, float]:
+    return float(u.max() + u.min()) / 2, float(np.ptp(u)) / 2
