@@ -5,7 +5,7 @@ import unicodedata
 from itertools import groupby
 
 from figrepro.base.errors import error
-from figrepro.scene.text import pieces
+from figrepro.scene.text import Run, runs_of
 
 # Spelt so that they also print in LaTeX's default font encoding.
 _SPECIALS = {
@@ -50,7 +50,13 @@ def stand_ins(source: str) -> list[str]:
 
 
 def latex(text: str) -> str:
-    return "".join(_math(run) if is_math else _words(run) for run, is_math in pieces(text))
+    return "".join(map(_styled, runs_of(text)))
+
+
+def _styled(run: Run) -> str:
+    source = _math(run.text) if run.is_math else _words(run.text)
+    source = rf"\textit{{{source}}}" if run.is_italic else source
+    return rf"\textbf{{{source}}}" if run.is_bold else source
 
 
 def latex_number(text: str) -> str:

@@ -11,6 +11,7 @@ from figrepro.render.labels import DECORATION
 from figrepro.render.layout.panels import LABEL_PAD, tick_depth
 from figrepro.render.layout.plans import AxisPlan, PanelPlan
 from figrepro.render.layout.ticks import Ticks, minor_ticks
+from figrepro.render.text.emphasis import emphasise
 from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
 
@@ -24,7 +25,7 @@ def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
         axis.grid(True)
     if ticks.pushed:
         axis.set_tick_params(pad=theme.tick_pad + ticks.pushed)
-    set_ticks(axis, ticks, minor_ticks(projection, ticks.values))
+    set_ticks(axis, ticks, minor_ticks(projection, ticks.values), theme)
     for label in axis.get_majorticklabels() if ticks.angle else ():
         label.set(
             rotation=ticks.angle,
@@ -43,19 +44,20 @@ def set_range(axes: Axes, key: str, projection: Projection) -> None:
 
 def set_label(axis: Axis, plan: AxisPlan, name: str, across: float, theme: Theme) -> None:
     """At a fixed position, which spares matplotlib from measuring every tick label on each save."""
-    axis.set_label_text(for_matplotlib(plan.label))
+    emphasise(axis.set_label_text(for_matplotlib(plan.label)), plan.label, theme.typeface)
     reach = (tick_depth(plan.ticks, theme) + LABEL_PAD * theme.em) / across
     axis.set_label_coords(*{"x": (0.5, -reach), "y": (-reach, 0.5), "right": (1 + reach, 0.5)}[name])
 
 
-def set_ticks(axis: Axis, ticks: Ticks, minor: list[float]) -> None:
+def set_ticks(axis: Axis, ticks: Ticks, minor: list[float], theme: Theme) -> None:
     axis.set_major_locator(FixedLocator(ticks.values))
     axis.set_major_formatter(FixedFormatter([for_matplotlib(label) for label in ticks.labels]))
     axis.set_minor_locator(FixedLocator(minor))
     axis.set_minor_formatter(NullFormatter())
-    if isinstance(axis, YAxis):
-        for tick in axis.get_major_ticks():
-            for label in (tick.label1, tick.label2):
+    for tick, text in zip(axis.get_major_ticks(len(ticks.labels)), ticks.labels, strict=True):
+        for label in (tick.label1, tick.label2):
+            emphasise(label, text, theme.typeface)
+            if isinstance(axis, YAxis):
                 label.set(verticalalignment="center", multialignment="right")
 
 

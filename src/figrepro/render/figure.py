@@ -27,6 +27,7 @@ from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.point_labels import leader_end
 from figrepro.render.marks import renderer_of
 from figrepro.render.marks.base import Canvas
+from figrepro.render.text.emphasis import emphasise, emphasise_legend
 from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
 from figrepro.scene import ColorScale, Inset, Scene
@@ -64,10 +65,11 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
         builder.add_legend(figure, layout.legend, (layout.width, layout.height), figure.transFigure, theme)
     if layout.title:
         y = layout.title.box.centre[1] / layout.height
-        figure.suptitle(for_matplotlib(layout.title.text), y=y, va="center", size=theme.em)
+        title = figure.suptitle(for_matplotlib(layout.title.text), y=y, va="center", size=theme.em)
+        emphasise(title, layout.title.text, theme.typeface)
     for label in layout.shared_labels:
         x, y = label.box.centre
-        figure.text(
+        drawn = figure.text(
             x / layout.width,
             y / layout.height,
             for_matplotlib(label.text),
@@ -75,6 +77,7 @@ def build_figure(scene: Scene, layout: Layout, theme: Theme, *, opaque: bool = F
             va="center",
             rotation=90 * label.turned,
         )
+        emphasise(drawn, label.text, theme.typeface)
     if scene.page.venue.font_mode == "outline":
         for text in figure.findobj(Text):
             text.set_path_effects([patheffects.Normal()])  # Any path effect draws glyphs as shapes.
@@ -104,7 +107,8 @@ class _Builder:
                 by_scale["right"] = self._right_axes(box, plan)
             if panel.x.categories and panel.y.categories:
                 axes.spines[:].set_visible(False)
-            axes.set_title(for_matplotlib(plan.title), y=1, pad=title_pad, size=theme.em, va="bottom")
+            title = axes.set_title(for_matplotlib(plan.title), y=1, pad=title_pad, size=theme.em, va="bottom")
+            emphasise(title, plan.title, theme.typeface)
             self._draw_marks(by_scale, plan)
             for label in filter(None, (*plan.labels, plan.row_title)):
                 _add_label(axes, label, plan)
@@ -142,13 +146,14 @@ class _Builder:
             borderaxespad=0,
             **legend.spacing,
         )
+        emphasise_legend(drawn, legend.title, [entry.label for entry in legend.entries], theme.typeface)
         drawn.get_frame().set_linewidth(0.5)
         drawn.set_zorder(5 if legend.frame else 0.55)  # Over the grid, but never over data.
 
     def add_color_bar(self, bar: ColorBarPlan) -> None:
         axes = self.new_axes(bar.box)
         self.figure.colorbar(_colors(bar.projection), cax=axes).outline.set_visible(False)
-        set_ticks(axes.yaxis, bar.axis.ticks, [])
+        set_ticks(axes.yaxis, bar.axis.ticks, [], self.figure.theme)
         set_label(axes.yaxis, bar.axis, "right", bar.box.right - bar.box.left, self.figure.theme)
 
     def _themed(self, plan: PanelPlan | None) -> Any:
@@ -182,7 +187,7 @@ class _Builder:
 
 def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
     x, y = label.box.centre
-    axes.text(
+    drawn = axes.text(
         float(plan.x.invert(x)),
         float(plan.y.invert(y)),
         for_matplotlib(label.text),
@@ -193,6 +198,7 @@ def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
         rotation=90 * label.turned,
         bbox=label.ground and {"facecolor": label.ground, "edgecolor": "none", "pad": 0.5},
     )
+    emphasise(drawn, label.text, plan.theme.typeface)
     if label.leader:
         _add_guide(axes, plan, *zip(label.leader, leader_end(label), strict=True))
 

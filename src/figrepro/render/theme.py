@@ -81,7 +81,7 @@ class Theme:
             **{f"{axis}tick.{key}": value for axis in "xy" for key, value in ticks.items()},
             "font.family": list(self.typeface.families),
             "font.size": self.em,
-            "mathtext.fontset": self.typeface.math,
+            **self.typeface.math_settings(),
             # Unhinted text is as wide in a PNG as in a PDF, so one layout serves every format.
             "text.hinting": "no_hinting",
             "axes.linewidth": self.rule_width,

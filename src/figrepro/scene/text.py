@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from decimal import ROUND_HALF_UP, Decimal
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -12,7 +13,11 @@ from figrepro.base.zones import zone_named
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 FROM_SUPERSCRIPTS = str.maketrans(SUPERSCRIPTS, "0123456789-")
+_SURE_DIGITS = 15  # Of a float.
 _DOLLAR = re.compile(r"(?<!\\)\$")
+_MAY_PRECEDE_EMPHASIS, _MAY_START_EMPHASIS = re.compile(r"[\s(\[{\"'“‘/–—-]"), re.compile(r"[^\s)\]},;:.=/]")
+# As in `Cost ($) and price ($)`, `$5 and 3 $` or `$/hour or $/day`.
+_AROUND_UNITS = re.compile(r"^[)/]|\($|^\d.* [a-z]{2,} ")
 # A subset of Python's format language with bounded widths, so a spec cannot ask for a gigabyte of zeros.
 NUMBER_FORMAT = re.compile(r"\+?,?(\.1?\d)?[efg%]|\+?,?d")
 _FIELD = re.compile(r"\{([A-Za-z_]\w*)(?::([^{}]*))?\}")
@@ -61,13 +66,58 @@ def from_runs(runs: Iterable[Run]) -> str:
 
 
 def from_spec(text: str) -> str:
-    """Text as a spec writes it, where `$…$` is math."""
+    """Text as a spec writes it, where `$…$` is math, `**…**` is bold and `*…*` is italic."""
     parts = _DOLLAR.split(text)
     if len(parts) % 2 == 0:  # A dollar that has no partner is a dollar.
-        return text.replace(r"\$", "$")
+        parts = [text]
+    units = [
+        unit
+        for index, part in enumerate(parts)
+        for unit in ([Run(part, True)] if index % 2 else map(Run, re.findall(r"(?s)\\[$*]|\*+|.", part)))
+    ]
     return from_runs(
-        Run(part, True) if index % 2 else Run(part.replace(r"\$", "$")) for index, part in enumerate(parts)
+        unit if unit.is_math else unit._replace(text=re.sub(r"\\(?=[$*])", "", unit.text))
+        for unit in _with_emphasis(units)
     )
+
+
+def _with_emphasis(units: list[Run]) -> list[Run]:
+    """Apply each pair of stars that hugs whole words. Others stay, as in `x**2`, `p*` and `a * b`."""
+    shapes = [" ", *("x" if unit.is_math else unit.text for unit in units), " "]
+    opened: list[tuple[int, int]] = []  # Where, and how many of its stars are still unpaired.
+    for index, (before, own, after) in enumerate(zip(shapes, shapes[1:], shapes[2:], strict=False)):
+        if own not in ("*", "**", "***"):
+            continue
+        left = len(own)
+        if not re.match(r"[\s(\[{]", before) and not after.isalnum():
+            while opened and left and (opened[-1][1] == left or 3 in (opened[-1][1], left)):
+                start, had = opened.pop()
+                used = min(had, left)
+                for inner in range(start + 1, index):
+                    run = units[inner]
+                    units[inner] = run._replace(
+                        is_bold=run.is_bold or used > 1, is_italic=run.is_italic or used != 2
+                    )
+                units[start], left = Run("*" * (had - used)), left - used
+                opened += [(start, had - used)] * (had > used)
+            units[index] = Run("*" * left)
+        if left == len(own) and _MAY_PRECEDE_EMPHASIS.match(before) and _MAY_START_EMPHASIS.match(after):
+            opened.append((index, left))
+    return units
+
+
+def mistaken_for_math(text: str) -> str:
+    """The first stretch of math that reads as the words between two prices, as in `$5 to $10`."""
+    pairs = zip(runs := runs_of(text), (*runs[1:], Run("")), strict=True)
+    for run, after in pairs:
+        is_price = run.is_math and re.match(r"\.?\d", run.text) and re.match(r"\.?\d", after.text)
+        if (
+            run.is_math
+            and not re.search(r"[\\^_]", run.text)
+            and (is_price or _AROUND_UNITS.search(run.text))
+        ):
+            return run.text
+    return ""
 
 
 def as_math(source: str) -> str:
@@ -103,6 +153,17 @@ def emphasised(text: str, *, bold: bool = False, italic: bool = False) -> str:
     return from_runs(
         run._replace(is_bold=run.is_bold or bold, is_italic=run.is_italic or italic) for run in runs_of(text)
     )
+
+
+def lines_of(text: str) -> list[str]:
+    """Each line, with its styles. A tab becomes a space."""
+    lines: list[list[Run]] = [[]]
+    for run in runs_of(text):
+        spaced = run.text.replace("\t", " ")
+        first, *rest = [spaced] if run.is_math else re.split(r"\r\n?|\n", spaced)
+        lines[-1].append(run._replace(text=first))
+        lines += [[run._replace(text=part)] for part in rest]
+    return [from_runs(line) for line in lines]
 
 
 def stripped(text: str) -> str:
@@ -164,7 +225,7 @@ def _field_text(name: str, style: str | None, fields: Mapping[str, str | float])
 
 def exact(value: float) -> str:
     """All the digits of a number that mean something, without float noise: 33.4, not 33.400000000000006."""
-    return f"{value + 0.0:.15g}"
+    return f"{value + 0.0:.{_SURE_DIGITS}g}"
 
 
 def moment(seconds: float, zone: str) -> datetime:
@@ -180,15 +241,29 @@ def iso_time(seconds: float, zone: str) -> str:
 def format_number(value: float, style: str = "") -> str:
     """Write a number for a reader, by default to four significant digits or a whole number."""
     if style in ("", "+"):
-        text = format(value, style + (".0f" if 1000 <= abs(value) < 1e12 else ".4g"))
+        text = _formatted(value, style + (".0f" if 1000 <= abs(value) < 1e12 else ".4g"))
     elif style in ("si", "count"):
         text = abbreviated(value, "KMGTP" if style == "si" else "KMBT")
     elif style == "power":
         text = power_of(value)
     else:
-        text = format(value, style.replace("d", ".0f"))
+        text = _formatted(value, style.replace("d", ".0f"))
     # Rounding must not leave a sign on zero.
     return re.sub(r"^-", "−" if re.search(r"^[^e]*[1-9]", text) else "", text)
+
+
+def _formatted(value: float, style: str) -> str:
+    """As `format` gives it, but a half rounds away from zero on the decimal as typed: 72.35 is 72.4."""
+    decimal, precision = Decimal(exact(value)), re.search(r"\.(\d+)", style)
+    places = int(precision[1]) if precision else 6
+    if decimal.is_finite():
+        leading = decimal.adjusted()
+        last = {"%": -places - 2, "e": leading - places, "g": leading - max(places, 1) + 1}.get(
+            style[-1], -places
+        )
+        if last > int(decimal.as_tuple().exponent) and leading - last < _SURE_DIGITS - 1:
+            value = float(decimal.quantize(Decimal(1).scaleb(last), ROUND_HALF_UP))
+    return format(value, style)
 
 
 def abbreviated(value: float, suffixes: str, step: int = 1000) -> str:
@@ -197,7 +272,7 @@ def abbreviated(value: float, suffixes: str, step: int = 1000) -> str:
         if abs(value) < step:
             break
         value, suffix = value / step, larger
-    return f"{value:.6g}{suffix}"
+    return _formatted(value, ".6g") + suffix
 
 
 def power_of(value: float, base: int = 10) -> str:
@@ -205,6 +280,6 @@ def power_of(value: float, base: int = 10) -> str:
     if value == 0 or not math.isfinite(value):
         return f"{value:g}"
     exponent = math.floor(math.log(abs(value), base) + 1e-9)
-    factor = f"{value / float(base) ** exponent:.6g}"
+    factor = _formatted(value / float(base) ** exponent, ".6g")
     power = str(base) + str(exponent).translate(str.maketrans("0123456789-", SUPERSCRIPTS))
     return power if factor == "1" else f"{factor}×{power}"

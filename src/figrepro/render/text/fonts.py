@@ -1,31 +1,50 @@
 """Fonts, registered under private names so that those installed on a machine cannot stand in for them."""
 
 import hashlib
-from dataclasses import dataclass
+import io
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import fontpkg_arimo
 import matplotlib
 from matplotlib import font_manager
-from matplotlib.ft2font import FT2Font
+from matplotlib.ft2font import FaceFlags, FT2Font
 
-from figrepro.base.errors import error, suggest
+from figrepro.base.errors import error, suggest, warn
 from figrepro.base.files import write_if_changed
 from figrepro.base.inputs import note_file
+from figrepro.scene.text import Run
 
 _BUNDLED = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _ARIMO = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
 _DEJAVU = _BUNDLED / "DejaVuSans.ttf"
 _STIX = _BUNDLED / "STIXGeneral.ttf"
+_SUFFIXES = (".ttf", ".otf", ".ttc")
+_BOLD = 700
 
 # The file, the matching math font, and the families that an SVG viewer can substitute.
 _PACKAGED = {
-    "sans": (_ARIMO, "stixsans", "Arial, Arimo, Helvetica, sans-serif"),
+    "sans": (_ARIMO, "custom", "Arial, Arimo, Helvetica, sans-serif"),
     "serif": (_STIX, "stix", "'Times New Roman', STIXGeneral, Times, serif"),
     "dejavu sans": (_DEJAVU, "dejavusans", "'DejaVu Sans', Verdana, sans-serif"),
 }
 _PACKAGED |= {"arimo": _PACKAGED["sans"], "stixgeneral": _PACKAGED["serif"]}
+
+
+class Emphasis(NamedTuple):
+    is_bold: bool = False
+    is_italic: bool = False
+
+    @classmethod
+    def of(cls, run: Run) -> "Emphasis":
+        return cls(run.is_bold, run.is_italic)
+
+    def __str__(self) -> str:
+        return " ".join(["bold"] * self.is_bold + ["italic"] * self.is_italic)
 
 
 @dataclass(frozen=True)
@@ -37,10 +56,43 @@ class Typeface:
     families: tuple[str, ...]
     math: str
     css: str
+    _loaded: dict[Emphasis, tuple[Path, ...]] = field(default_factory=dict, compare=False)
 
-    def has(self, character: str, *, fall_back: bool = True) -> bool:
-        files = self.files if fall_back else self.files[:1]
-        return any(_opened(file).get_char_index(ord(character)) for file in files)
+    def has(self, character: str, emphasis: Emphasis | None = None, *, fall_back: bool = True) -> bool:
+        files = self.load(emphasis) if emphasis else self.files
+        return any(_opened(file).get_char_index(ord(character)) for file in files[: None if fall_back else 1])
+
+    def load(self, emphasis: Emphasis) -> tuple[Path, ...]:
+        """The files for text with that emphasis, which matplotlib can find from now on."""
+        if any(emphasis) and emphasis not in self._loaded:
+            if not (own := _face(self.source, self.files[0], emphasis)):
+                hint = "Put a file with that face beside it."
+                warn(f"`{self.source.name}` has no {emphasis} face, so Arimo's stands in", None, hint)
+            stand_in, *others = (_face(file, file, emphasis) or file for file in (_ARIMO, *self.files[1:]))
+            faces = self._loaded[emphasis] = (own or stand_in, *others)
+            for family, file in zip(self.families, faces, strict=True):
+                _register_face(family, file, emphasis)
+        return self._loaded.get(emphasis, self.files)
+
+    def load_math(self) -> None:
+        """matplotlib looks for every face of a custom math font as soon as it parses any math."""
+        for emphasis in (Emphasis(True), Emphasis(False, True), Emphasis(True, True)) * (
+            self.math == "custom"
+        ):
+            typeface("sans").load(emphasis)
+
+    def math_settings(self) -> dict[str, str]:
+        """Sans math is Arimo: the Greek of STIX Sans has private code points, and copies as nonsense."""
+        if self.math != "custom":
+            return {"mathtext.fontset": self.math}
+        arimo, letterless = _registered(_ARIMO), "STIXSizeOneSym"  # What a font lacks, the fallback sets.
+        faces = {"rm": "", "sf": "", "it": ":italic", "bf": ":bold", "bfit": ":italic:bold"}
+        return {
+            "mathtext.fontset": self.math,
+            "mathtext.fallback": "stixsans",
+            **{f"mathtext.{key}": arimo + style for key, style in faces.items()},
+            **{f"mathtext.{key}": letterless for key in ("cal", "tt")},
+        }
 
     def digest(self) -> str:
         return hashlib.sha256(b"".join(file.read_bytes() for file in self.files)).hexdigest()[:12]
@@ -51,8 +103,8 @@ def typeface(font: str) -> Typeface:
     if font.lower() in _PACKAGED:
         source, math, css = _PACKAGED[font.lower()]
     else:
-        source = Path(font) if font.lower().endswith((".ttf", ".otf", ".ttc")) else _installed(font)
-        math, css = "stixsans", ""
+        source = Path(font) if font.lower().endswith(_SUFFIXES) else _installed(font)
+        math, css = "custom", ""
     try:
         file = source if font.lower() in _PACKAGED else _unchanging_copy(source)
         files = tuple(dict.fromkeys((file, _ARIMO, _DEJAVU)))
@@ -69,10 +121,62 @@ def _unchanging_copy(font: Path) -> Path:
     """matplotlib keeps a font open under its path, and so would misread one replaced during `--watch`."""
     note_file(font)
     FT2Font(str(font))  # Raises if it is no font.
-    content = font.read_bytes()
-    copy = Path(matplotlib.get_cachedir(), "figrepro", hashlib.sha256(content).hexdigest() + font.suffix)
-    write_if_changed(copy, content, overwrite=True)
+    write_if_changed(copy := _in_cache(font), font.read_bytes(), overwrite=True)
     return copy
+
+
+def _in_cache(font: Path, variant: str = "") -> Path:
+    name = hashlib.sha256(font.read_bytes()).hexdigest() + variant + font.suffix
+    return Path(matplotlib.get_cachedir(), "figrepro", name)
+
+
+def _face(source: Path, regular: Path, emphasis: Emphasis) -> Path | None:
+    """The font of the same family with that emphasis. Only a packaged one cannot change under `--watch`."""
+    return (_find_packaged_face if source == regular else _find_face)(source, regular, emphasis)
+
+
+def _find_face(source: Path, regular: Path, emphasis: Emphasis) -> Path | None:
+    """A file beside `source`, or else an instance of a variable one."""
+    by_style = {}
+    for file in sorted(source.parent.iterdir(), reverse=True):
+        with suppress(OSError, RuntimeError):
+            font = FT2Font(str(file)) if file.suffix.lower() in _SUFFIXES else None
+            if font and font.family_name == _opened(regular).family_name:
+                style = re.sub(r"regular|book|roman|\s", "", font.style_name.lower())
+                by_style[style.replace("oblique", "italic")] = file, font
+    if exact := by_style.get(str(emphasis).replace(" ", "")):
+        return exact[0] if source == regular else _unchanging_copy(exact[0])
+    lighter = by_style.get("italic" if emphasis.is_italic else "")
+    is_variable = lighter and FaceFlags.MULTIPLE_MASTERS in lighter[1].face_flags
+    return _bold_instance(lighter[0]) if lighter and is_variable else None
+
+
+_find_packaged_face = cache(_find_face)
+
+
+def _bold_instance(variable: Path) -> Path | None:
+    """matplotlib draws and embeds only a variable font's default weight. This takes a second, once."""
+    if not (instance := _in_cache(variable, "-bold")).is_file():
+        from fontTools.ttLib import TTFont
+        from fontTools.varLib.instancer import instantiateVariableFont
+
+        font, buffer = TTFont(variable, recalcTimestamp=False), io.BytesIO()
+        axes = {axis.axisTag: axis for axis in font["fvar"].axes}
+        if "wght" not in axes or axes["wght"].maxValue < _BOLD:
+            return None
+        place = {tag: _BOLD if tag == "wght" else None for tag in axes}
+        instantiateVariableFont(font, place, inplace=True, optimize=False, updateFontNames="STAT" in font)
+        font.save(buffer)
+        write_if_changed(instance, buffer.getvalue(), overwrite=True)
+    return instance
+
+
+@cache
+def _register_face(family: str, file: Path, emphasis: Emphasis) -> None:
+    style, weight = "italic" if emphasis.is_italic else "normal", _BOLD if emphasis.is_bold else 400
+    font_manager.fontManager.ttflist.append(
+        font_manager.FontEntry(fname=str(file), name=family, style=style, weight=weight, size="scalable")
+    )
 
 
 @cache

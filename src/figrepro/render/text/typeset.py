@@ -10,18 +10,18 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from figrepro.base.errors import FigreproError, Problem
-from figrepro.render.text.fonts import Typeface
+from figrepro.render.text.emphasis import emphasise
+from figrepro.render.text.fonts import Emphasis, Typeface
 from figrepro.scene.text import (
     FROM_SUPERSCRIPTS,
     SUPERSCRIPTS,
-    Markup,
     Run,
     as_math,
     escaped,
     from_runs,
     has_math,
     join,
-    pieces,
+    lines_of,
     runs_of,
     stripped,
 )
@@ -43,7 +43,7 @@ class Size(NamedTuple):
 
 
 def for_matplotlib(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", escaped(text)).replace("\t", " ")
+    return "\n".join(map(escaped, lines_of(text)))
 
 
 def measure(text: str, size: float, face: Typeface) -> Size:
@@ -57,6 +57,9 @@ def _measure(text: str, runs: tuple[Run, ...], size: float, face: Typeface) -> S
     canvas = _canvas()
     artist = Text(text=for_matplotlib(text), size=size, family=list(face.families))
     artist.set_figure(canvas.figure)
+    emphasise(artist, text, face)
+    if has_math(text):
+        face.load_math()
     try:
         box = artist.get_window_extent(canvas.get_renderer())  # type: ignore[no-untyped-call]
     except (ValueError, RecursionError) as cause:
@@ -75,12 +78,13 @@ def _canvas() -> FigureCanvasAgg:
 
 def _check_glyphs(text: str, face: Typeface) -> None:
     # matplotlib uses no fallback font in a text that holds math.
-    for run, is_math in pieces(text):
-        for character in run:
-            if character not in "\n\r\t" and not face.has(character, fall_back=is_math or not has_math(text)):
+    for run in runs_of(text):
+        falls_back = run.is_math or not has_math(text)
+        for character in run.text:
+            if character not in "\n\r\t" and not face.has(character, Emphasis.of(run), fall_back=falls_back):
                 name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
                 hint = "Set `font:` to an installed family or a font file that has it."
-                if face.has(character):
+                if face.has(character, Emphasis.of(run)):
                     hint = f"Write it inside the math, or remove the math. Or {hint[0].lower()}{hint[1:]}"
                 if unicodedata.category(character) == "Cc":
                     hint = "In YAML's double quotes a backslash is an escape: use single quotes."
@@ -132,14 +136,22 @@ def _words(text: str) -> list[str]:
 
 
 def _broken(word: str, width: float, size: float, face: Typeface) -> list[str]:
-    if isinstance(word, Markup) or measure(word.rstrip(), size, face).width <= width:
+    """A word that is too wide in parts: cut after hyphens and the like, or else between letters."""
+
+    def fits(text: str) -> bool:
+        return has_math(text) or measure(stripped(text), size, face).width <= width
+
+    def cut(text: str, pattern: str) -> list[str]:
+        return [
+            from_runs([run._replace(text=part)])
+            for run in runs_of(text)
+            for part in re.findall(pattern, run.text)
+        ]
+
+    if fits(word):
         return [word]
-    parts = re.findall(r"[^-_/+,]*[-_/+,]+ ?|.+", word)
-    return [
-        piece
-        for part in parts
-        for piece in ([part] if measure(part.rstrip(), size, face).width <= width else part)
-    ]
+    parts = cut(word, r"[^-_/+,]*[-_/+,]+ ?|.+")
+    return [piece for part in parts for piece in ([part] if fits(part) else cut(part, "."))]
 
 
 def _fill(units: list[str], width: float, size: float, face: Typeface) -> list[str]:
