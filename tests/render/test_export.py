@@ -62,7 +62,9 @@ def test_a_font_file_that_is_replaced_is_read_anew():
         shutil.copy(Path(matplotlib.get_data_path(), f"fonts/ttf/{name}.ttf"), "changing.ttf")
         own = load(CURVES + "series: s\nfont: changing.ttf")
         assert name.encode() in own.export("pdf", "")
-    assert own.export("png", "") == load(CURVES + "series: s\nfont: DejaVu Sans Mono").export("png", "")
+    assert own.picture.export("png") == load(CURVES + "series: s\nfont: DejaVu Sans Mono").picture.export(
+        "png"
+    )
 
 
 def test_an_svg_carries_its_alt_text_as_text():
