@@ -1,11 +1,13 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib
 import pytest
 from PIL import Image
-from support import CURVES, POINTS, cli, contents, edit, write
+from support import CURVES, POINTS, ROOT, cli, contents, edit, write
 
 SCENE, PICTURE = Path("baseline_images/figure.json"), Path("baseline_images/figure.png")
 
@@ -46,7 +48,9 @@ FAULTS = {
     "baseline is corrupt": lambda: SCENE.write_text(SCENE.read_text()[:200]),
     "is corrupt (": lambda: SCENE.write_text('{"format": 1}'),
     "picture is corrupt": lambda: PICTURE.write_bytes(PICTURE.read_bytes()[:500]),
-    "Upgrade figrepro": lambda: edit(SCENE, '"format": 1', '"format": 2'),
+    "Upgrade figrepro": lambda: edit(SCENE, '"format": 2', '"format": 3'),
+    "`colour` is not a setting": lambda: edit(SCENE, '"color"', '"colour"'),
+    "stamp has other keys": lambda: edit(SCENE, '"freetype"', '"FreeType"'),
     "orphaned": lambda: Path("baseline_images/old.json").write_bytes(SCENE.read_bytes()),
     "1 of ": spoil_a_pixel,
 }
@@ -169,3 +173,19 @@ def test_failures_come_last_and_each_figure_is_annotated_before_any_is_twice(mon
     output = cli("check").stdout
     assert re.findall(r"^(?:ok|FAILED) (\w+)", output, re.MULTILINE) == ["figure", "a", "b"]
     assert re.findall(r"^::error .*::(\w+): ", output, re.MULTILINE)[:2] == ["a", "b"]
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_replacing_the_font_of_the_spec_is_a_change(format):
+    fonts = Path(matplotlib.get_data_path(), "fonts/ttf")
+    shutil.copy(fonts / "DejaVuSerif.ttf", "figures_data/own.ttf")
+    edit("figures_data/figure.yaml", "series:", "font: own.ttf\nseries:")
+    cli("accept")
+    if format == 1:
+        shutil.copy(ROOT / "tests/formats/1/own_font/figure.json", SCENE)
+        SCENE.write_text(re.sub(r'(?<="matplotlib": ")[^"]+', matplotlib.__version__, SCENE.read_text()))
+        edit(SCENE, '"0.1.0"', '"0.0"')
+    assert cli("check").exit_code == 0
+    shutil.copy(fonts / "DejaVuSansMono.ttf", "figures_data/own.ttf")
+    result = cli("check")
+    assert result.exit_code == 1 and "page: font file" in result.stdout

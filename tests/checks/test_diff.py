@@ -1,5 +1,6 @@
 import csv
 import random
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from support import CURVES, DATA, NAMES, ROOT, cli, edit, load
 import figrepro
 from figrepro.base.errors import recorded_warnings
 from figrepro.checks.baselines.diff import diff
+from figrepro.checks.baselines.encoding import from_json, to_json
 from figrepro.checks.baselines.snapshot import Snapshot
 from figrepro.checks.baselines.storage import read_snapshot
 from figrepro.runner.pipeline import Pipeline
@@ -132,8 +134,8 @@ def test_a_spec_does_not_differ_from_its_baseline():
 
 
 def changes(old, new):
-    stored = Snapshot.from_json(Snapshot.of(old.scene, {"any": "stamp"}).to_json().encode())
-    return [str(change) for change in diff(stored, Snapshot.of(new.scene))]
+    stored = from_json(to_json(replace(old.snapshot, stamp={"any": "stamp"})).encode())
+    return [str(change) for change in diff(stored, new.snapshot)]
 
 
 @pytest.mark.parametrize(
@@ -151,14 +153,11 @@ def test_presentation_changes(folder, keys, expected):
     assert expected in changes(load(spec), load(spec + keys))
 
 
-def test_a_nested_setting_is_named_and_one_from_another_release_is_no_change(folder):
+def test_a_nested_setting_is_named(folder):
     spec = "kind: bars\ncategory: x\ny: y\nseries: s\n"
     old = load(spec + "labels: .1f")
     assert 'a bars: labels format ".1f" → ".2f"' in changes(old, load(spec + "labels: .2f"))
     assert "a bars: sets of labels 1 → 0" in changes(old, load(spec))
-    stored = Snapshot.of(old.scene)
-    del stored.panels[""]["a bars"]["labels"][0]["inside"]
-    assert diff(stored, Snapshot.of(old.scene)) == []
 
 
 def test_a_mark_that_moves_though_no_number_does_is_caught(folder):
@@ -190,7 +189,7 @@ def test_a_million_points_make_a_small_baseline_that_still_names_the_value():
 
     table = pd.DataFrame({"x": np.arange(10**6), "y": np.random.default_rng(0).random(10**6).round(4)})
     old, was = figure_of(table), table.y[654_321]
-    assert len(Snapshot.of(old.scene).to_json()) < 5000
+    assert len(to_json(old.snapshot)) < 5000
     assert changes(old, figure_of(table.iloc[::-1])) == []
     assert "rows 1,000,000 → 999,999" in changes(old, figure_of(table.drop(5)))
     table.loc[654_321, "y"] = 2.5
@@ -224,3 +223,28 @@ def test_a_small_value_of_a_long_curve_is_not_hidden_by_large_ones(huge_rows):
 
     assert changes(figure_of(1), figure_of(1)) == []
     assert "values changed between" in changes(figure_of(1), figure_of(100))[0]
+
+
+def test_swapped_rules_and_a_reversed_line_are_no_change(folder):
+    spec, rules = (
+        "kind: scatter\nx: x\ny: y\nseries: s\nconnect: a\n",
+        ["{y: 2}", "{y: 3, label: Top}", "{x: 2}"],
+    )
+    rows = ["1,1,a\n", "2,5,a\n", "4,2,a\n"]
+
+    def figure_of(rules, rows):
+        return load(f"{spec}reference_lines: [{', '.join(rules)}]", "x,y,s\n" + "".join(rows))
+
+    old = figure_of(rules, rows)
+    assert changes(old, figure_of(rules[::-1], rows[::-1])) == []
+    assert changes(old, figure_of([*rules[1:], "{y: 4}"], rows)) == ["rule 3: value 2 → 4"]
+    assert changes(old, figure_of(rules[1:], rows)) == ["rule: removed"]
+
+
+def test_named_numbers_and_the_caption_are_compared(folder):
+    spec = CURVES + "series: s\ncaption: It gets {top}\nnumbers: {top: %s}"
+    assert changes(load(spec % "max(y())"), load(spec % "min(y()), more: 1")) == [
+        "named number top 6 → 2",
+        "named number more added (1)",
+        'caption "It gets 6" → "It gets 2"',
+    ]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from figrepro.base.errors import FigreproError
 from figrepro.checks.baselines.diff import diff
-from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.baselines.encoding import from_json, to_json
 from figrepro.runner.pipeline import Pipeline
 
 HERE = Path(__file__).parent
@@ -18,11 +19,11 @@ each_spec = pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.relativ
 
 @cache
 def current(spec):
-    return Snapshot.of(Pipeline.load(spec).scene)
+    return Pipeline.load(spec).snapshot
 
 
 def changes(spec, content):
-    return diff(Snapshot.from_json(json.dumps(content).encode()), current(spec))
+    return diff(from_json(json.dumps(content).encode()), current(spec))
 
 
 def stored(spec):
@@ -43,25 +44,58 @@ def settings_in(value, path):
         yield path
 
 
-def with_another_value(content, path):
-    parent = changed = copy.deepcopy(content)
-    for key in path[:-1]:
-        parent = parent[key]
-    was = parent[path[-1]]
-    parent[path[-1]] = [*was, {} if path[-1] == "labels" else 7] if isinstance(was, list) else "another"
-    return changed
+def each_setting(content):
+    """For each sort of setting: its thing, its key, a copy of the baseline, and where that holds it."""
+    paths = [*settings_in(content["figure"], ["figure"]), *settings_in(content["panels"], ["panels"])]
+    things = {path: path[1 if path[0] == "figure" else 2] for path in paths}
+    sorts = {(things[path].rstrip(" 0123456789").split(" ")[-1], path[-1]): path for path in paths}
+    for path in sorts.values():
+        parent = changed = copy.deepcopy(content)
+        for key in path[:-1]:
+            parent = parent[key]
+        yield things[path], path[-1], changed, parent
 
 
 @each_spec
 def test_each_setting_is_named_when_it_changes(spec):
-    content = stored(spec)
-    panel = next(iter(content["panels"]))
-    paths = [
-        *settings_in(content["figure"], ["figure"]),
-        *settings_in(content["panels"][panel], ["panels", panel]),
-    ]
-    # One of each: the series of a figure have the same settings.
-    for path in {(path[0], *path[-2:]) if path[0] == "figure" else path[3:]: path for path in paths}.values():
-        thing, key = path[1 if path[0] == "figure" else 2], path[-1]
-        (change,) = changes(spec, with_another_value(content, path))
-        assert change.where.endswith(thing) and change.what.endswith("moved" if key == "shape" else key), path
+    for thing, key, changed, parent in each_setting(stored(spec)):
+        if key == "sizes":
+            del parent[key]
+        elif key == "labels":
+            parent[key] = [{"format": "", "inside": False, "color": None, "moved": "{}"}]
+        else:
+            parent[key] = [*parent[key], 7] if isinstance(parent[key], list) else "another"
+        (change,) = changes(spec, changed)
+        assert thing.rstrip(" 0123456789") in change.where, key
+        assert change.what.endswith({"shape": "moved", "sizes": "sized"}.get(key, key))
+
+
+@each_spec
+def test_a_renamed_key_is_corrupt(spec):
+    def renamed(changed, parent, key):
+        parent[f"{key}x"] = parent.pop(key)
+        with pytest.raises(FigreproError, match="corrupt"):
+            changes(spec, changed)
+
+    for _, key, changed, parent in each_setting(stored(spec)):
+        renamed(changed, parent, key)
+    for find in (
+        lambda content: content,
+        lambda content: content["figure"],
+        lambda content: next(iter(content["panels"].values())),
+        lambda content: content["numbers"][0],
+    ):
+        for key in find(stored(spec)):
+            renamed(changed := stored(spec), find(changed), key)
+
+
+@each_spec
+def test_a_baseline_is_the_same_once_written_anew(spec):
+    old = from_json(spec.with_suffix(".json").read_bytes())
+    new = from_json(to_json(old).encode())
+    assert (new.format, new.figure, new.panels, list(new.blocks)) == (
+        2,
+        old.figure,
+        old.panels,
+        list(old.blocks),
+    )

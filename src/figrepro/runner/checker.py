@@ -55,5 +55,5 @@ def _restored(
         task.spec.path,
         warnings=list(warnings),
         verdicts=[Verdict(says, Place(*place), *rest) for says, place, *rest in verdicts],
-        recalled=[Remark(topic, text, Place(*place), fails) for topic, text, place, fails in remarks],
+        notes=[Remark(topic, text, Place(*place), fails) for topic, text, place, fails in remarks],
     )

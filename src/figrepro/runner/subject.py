@@ -1,12 +1,14 @@
 """Whatever is checked: a Scene, what is said about it, and a picture of it, however it was drawn."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from figrepro.base.errors import located, warn
+from figrepro.base.errors import FigreproError, located, warn
 from figrepro.base.project import PICTURE_FORMATS
 from figrepro.checks.baselines.fingerprint import fingerprint
-from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.baselines.keys import as_json
+from figrepro.checks.baselines.snapshot import Snapshot, Wording
 from figrepro.checks.claims.statements import Evaluation, Statements
 from figrepro.checks.claims.verdict import Verdict
 from figrepro.checks.lint.findings import Finding, lint
@@ -33,6 +35,8 @@ class Depiction(Protocol):
 
 
 class Subject:
+    origin = ""  # What made the figure, such as a script. Empty for a spec.
+
     def __init__(self, scene: Scene, statements: Statements, picture: Depiction | None = None) -> None:
         """Without a `picture`, a subclass draws one when it is first needed."""
         self.scene, self.statements, self._picture = scene, statements, picture
@@ -48,11 +52,14 @@ class Subject:
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        return Snapshot.of(self.scene)
+        numbers, caption = self._evaluation.known_numbers(), self.statements.caption
+        with suppress(FigreproError):  # A number that is not there fails the check by itself.
+            caption = fill(caption, numbers)
+        return Snapshot.of(self.scene, Wording(as_json(caption), self.statements.alt, numbers), self.origin)
 
     @cached_property
     def _made_from(self) -> MadeFrom:
-        return MadeFrom(self.scene.page.venue.name, fingerprint(self.snapshot, self.statements.alt))
+        return MadeFrom(self.scene.page.venue.name, fingerprint(self.snapshot))
 
     @cached_property
     def _evaluation(self) -> Evaluation:

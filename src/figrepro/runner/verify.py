@@ -11,6 +11,7 @@ from figrepro.base.errors import (
     Place,
     Problem,
     Problems,
+    error,
     listing,
     located,
     recorded_warnings,
@@ -19,15 +20,19 @@ from figrepro.base.errors import (
 from figrepro.base.files import sort_of
 from figrepro.base.inputs import recorded_inputs
 from figrepro.base.project import baseline_files
-from figrepro.checks.baselines import pixels, storage
+from figrepro.checks.baselines import format1, pixels, storage
 from figrepro.checks.baselines.changes import Change, summarised
 from figrepro.checks.baselines.diff import diff
-from figrepro.checks.reports.result import Result
+from figrepro.checks.baselines.format2 import FONT_FILE
+from figrepro.checks.baselines.snapshot import Snapshot
+from figrepro.checks.reports.result import Remark, Result
 from figrepro.runner.checker import Inspection, memorable
 from figrepro.runner.guard import Trouble, guarded
 from figrepro.runner.outputs import Destination, stale_outputs, venue_built_for
 from figrepro.runner.pipeline import Pipeline
 from figrepro.runner.subject import Subject
+
+_MOST_PROVENANCE_LINES, _MOST_DIFF_LINES = 3, 40
 
 
 def check_one(task: Inspection) -> Result:
@@ -85,6 +90,10 @@ def _compare_with_baseline(task: Inspection, figure: Subject, png: bytes, result
     scene_file, picture_file = baseline_files(task.baselines, task.spec.name)
     stored, stamp = storage.read_snapshot(scene_file), figure.picture.stamp()
     result.changes = diff(stored, figure.snapshot)
+    if stored.stamp.keys() != stamp.keys() and stored.stamp.get("figrepro") in (None, stamp.get("figrepro")):
+        raise error("the baseline is corrupt", Place(str(scene_file)), "Its stamp has other keys than ours.")
+    if stored.format == 1:
+        _make_up_for_format_1(stored, figure, result)
     old_png = storage.read_file(picture_file)
     if old_png == png and stored.stamp == stamp and not result.changes:
         return
@@ -101,6 +110,15 @@ def _compare_with_baseline(task: Inspection, figure: Subject, png: bytes, result
         result.changes += pixels.diff_pixels(old, new)
     if task.keep_pictures and (result.changes or result.baseline_faults):
         result.pictures |= {"old": old_png, "difference": pixels.difference_picture(old, new)}
+
+
+def _make_up_for_format_1(stored: Snapshot, figure: Subject, result: Result) -> None:
+    font = Path(figure.scene.page.font)
+    if figure.snapshot.figure["page"][FONT_FILE] and format1.is_font_replaced(stored.stamp, font):
+        result.changes.append(Change("presentation", "page", f"{FONT_FILE} {font.name} replaced"))
+    if figure.statements.caption or figure.statements.numbers:
+        text = "format 1 holds no caption or named numbers; `figrepro accept` adds them"
+        result.notes.append(Remark("baseline", text, Place(str(result.spec)), False))
 
 
 def _stamp_mismatch(old: Mapping[str, str], new: Mapping[str, str]) -> str:
@@ -148,11 +166,15 @@ def compare_files(old: Path, new: Path) -> tuple[list[Change], list[str]]:
     problems.raise_any()
     changes, notes = diff(*sides), []
     # Two accounts of one figure differ in provenance on every row, which would bury the numbers.
-    if len(moved := [change for change in changes if change.what == "provenance"]) > 3:
+    if len(moved := [change for change in changes if change.what == "provenance"]) > _MOST_PROVENANCE_LINES:
         pairs = sorted({f"{change.old} → {change.new}" for change in moved})
         changes = [change for change in changes if change.what != "provenance"]
         changes.append(
-            Change("data", "", f"provenance differs on {len(moved):,} rows ({', '.join(pairs[:4])})")
+            Change(
+                "data",
+                "",
+                f"provenance differs on {len(moved):,} rows ({listing(pairs, _MOST_PROVENANCE_LINES)})",
+            )
         )
     if all(side.stamp for side in sides):
         if reason := _stamp_mismatch(*(side.stamp for side in sides)):
@@ -163,4 +185,4 @@ def compare_files(old: Path, new: Path) -> tuple[list[Change], list[str]]:
                 with located(Place(str(path))):
                     pictures.append(pixels.decoded(storage.read_file(path)))
             changes += pixels.diff_pixels(*pictures)
-    return summarised(changes, 40), notes
+    return summarised(changes, _MOST_DIFF_LINES), notes

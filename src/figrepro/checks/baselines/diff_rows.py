@@ -7,9 +7,12 @@ from collections.abc import Callable, Hashable, Iterator
 from figrepro.checks.baselines.changes import Change, path
 from figrepro.checks.baselines.digest import Digest
 from figrepro.scene import Numbers
-from figrepro.scene.text import exact
 
 _ROW_BY_ROW = 50_000
+_CHUNK_ROWS = 4096
+_ALL_DIGITS = 17
+# How far derived numbers may differ between machines.
+_NOISE, _FIT_NOISE, _NEAR_ZERO = 2e-11, 1e-9, 1e-25
 
 
 def diff_block(old: Numbers | Digest, new: Numbers | Digest, where: str, row_where: str) -> Iterator[Change]:
@@ -52,7 +55,9 @@ def _diff_rows(old: Numbers, new: Numbers, where: str, row_where: str) -> Iterat
         yield from _diff_row(old, before, new, after, shared, path(row_where, _at(new, after)))
     for block, rows, verb in ((old, removed, "removed"), (new, added, "added")):
         for row in rows:
-            cells = ", ".join(f"{name} {_text(column[row])}" for name, column in block.columns.items())
+            cells = ", ".join(
+                f"{name} {_text(block, name, column[row])}" for name, column in block.columns.items()
+            )
             source = block.origins[row] if block is new and block.origins is not None else None
             is_derived = block.derived >= set(block.columns) and bool(block.part)
             what = f"{verb} ({cells})"
@@ -71,14 +76,14 @@ def _diff_row(
         was, now = float(old.columns[name][before]), float(new.columns[name][after])
         if name in new.derived:
             if not (
-                math.isclose(was, now, rel_tol=1e-9 if new.part else 2e-11, abs_tol=1e-25)
+                math.isclose(was, now, rel_tol=_FIT_NOISE if new.part else _NOISE, abs_tol=_NEAR_ZERO)
                 or (math.isnan(was) and math.isnan(now))
             ):
                 # An aggregate has no line of its own, but its file is the place to look.
                 source = line._replace(line=None) if line and "n" in names and not new.part else None
-                yield Change("derived", where, name, *_texts(was, now, digits=6), source)
+                yield Change("derived", where, name, *_texts(new, name, was, now, digits=6), source)
         elif was != now and not (math.isnan(was) and math.isnan(now)):
-            yield Change("data", where, name, *_texts(was, now), line)
+            yield Change("data", where, name, *_texts(new, name, was, now), line)
     was_from, now_from = (
         block.provenance[row] if block.provenance else "" for block, row in ((old, before), (new, after))
     )
@@ -90,13 +95,15 @@ def _at(block: Numbers, row: int) -> str:
     return f"x = {block.at_text(row)}" if block.at is None else block.at[row]
 
 
-def _text(value: float) -> str:
-    return "missing" if math.isnan(value) else exact(value)
+def _text(block: Numbers, name: str, value: float) -> str:
+    return "missing" if math.isnan(value) else block.text(name, value)
 
 
-def _texts(was: float, now: float, digits: int = 15) -> tuple[str, str]:
+def _texts(block: Numbers, name: str, was: float, now: float, digits: int = 15) -> tuple[str, str]:
     """With as many digits as it takes to show the difference."""
-    while digits < 17 and f"{was:.{digits}g}" == f"{now:.{digits}g}":
+    if name in block.times:
+        return _text(block, name, was), _text(block, name, now)
+    while digits < _ALL_DIGITS and f"{was:.{digits}g}" == f"{now:.{digits}g}":
         digits += 1
     first, second = ("missing" if math.isnan(value) else f"{value:.{digits}g}" for value in (was, now))
     return first, second
@@ -105,7 +112,7 @@ def _texts(was: float, now: float, digits: int = 15) -> tuple[str, str]:
 def _diff_digests(
     old: Numbers | Digest, new: Numbers | Digest, where: str, row_where: str
 ) -> Iterator[Change]:
-    size = next((block.chunk_rows for block in (old, new) if isinstance(block, Digest)), 4096)
+    size = next((block.chunk_rows for block in (old, new) if isinstance(block, Digest)), _CHUNK_ROWS)
     before, after = (block if isinstance(block, Digest) else Digest.of(block, size) for block in (old, new))
     names = [sorted([*digest.checksums, *digest.means]) for digest in (before, after)]
     if names[0] != names[1]:
@@ -125,7 +132,7 @@ def _diff_digests(
         and (found := before.single_change(new, chunks[0]))
     ):
         name, row, was = found
-        texts = _texts(was, float(new.columns[name][row]))
+        texts = _texts(new, name, was, float(new.columns[name][row]))
         yield Change("data", path(row_where, _at(new, row)), name, *texts, new.source(name, row))
         return
     # After an added or removed row, every later chunk differs too.

@@ -19,7 +19,7 @@ _LOG_OF_GAP = 1000.0  # Beyond the logarithm of any float.
 _MOST_TRIALS = 8
 
 
-class Digest(BaseModel, defer_build=True):
+class Digest(BaseModel, defer_build=True, extra="forbid"):
     rows: int
     chunk_rows: int = Field(ge=1)
     # For each chunk, a hash of everything that was read.

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from figrepro.base.columns import Floats, Labels
+from figrepro.checks.baselines.encoding import stored_settings
 from figrepro.checks.baselines.snapshot import Snapshot
 from figrepro.scene import Numbers
 
@@ -17,11 +18,12 @@ _SETTING_DIGITS = 6
 _ROWS_AT_ONCE = 2**16  # Keeps the temporary arrays in the processor's cache.
 
 
-def fingerprint(snapshot: Snapshot, alt: str = "") -> str:
+def fingerprint(snapshot: Snapshot) -> str:
+    alt = snapshot.wording.alt if snapshot.wording else ""  # It is in the picture, as the caption is not.
     blocks = [
         [key, _checksums(block)] for key, block in snapshot.blocks.items() if isinstance(block, Numbers)
     ]
-    content = [alt, _rounded(snapshot.figure), _rounded(snapshot.panels), blocks]
+    content = [alt, _rounded(stored_settings(snapshot)), blocks]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

@@ -9,7 +9,10 @@ from figrepro.base.files import require_replaceable, sort_of, write_if_changed
 from figrepro.base.inputs import note_file
 from figrepro.base.project import baseline_files
 from figrepro.checks.baselines import pixels
-from figrepro.checks.baselines.snapshot import TOP_KEYS, Snapshot
+from figrepro.checks.baselines.encoding import from_json, to_json
+from figrepro.checks.baselines.snapshot import Snapshot
+
+_TOP_KEYS = {"format", "stamp", "numbers", "figure", "panels"}
 
 
 def read_file(path: Path) -> bytes:
@@ -26,14 +29,14 @@ def read_file(path: Path) -> bytes:
 
 def read_snapshot(path: Path) -> Snapshot:
     with located(Place(str(path))):
-        return Snapshot.from_json(read_file(path))
+        return from_json(read_file(path))
 
 
 def write_baseline(folder: Path, name: str, snapshot: Snapshot, png: bytes | None) -> bool:
     """Whether anything changed. Neither file is written if one would replace a file of the user's."""
     scene_file, picture_file = baseline_files(folder, name)
     text, hint = (
-        snapshot.to_json().encode(),
+        to_json(snapshot).encode(),
         "Use another `--baseline`, or delete it if it is a broken baseline.",
     )
     is_ours = sort_of(scene_file) == "baseline" or (picture_file.is_file() and _is_wreck(scene_file))
@@ -54,7 +57,7 @@ def _is_wreck(scene_file: Path) -> bool:
         return False
     except (ValueError, RecursionError):
         return True
-    return not content or (isinstance(content, dict) and "format" in content and set(content) <= TOP_KEYS)
+    return not content or (isinstance(content, dict) and "format" in content and set(content) <= _TOP_KEYS)
 
 
 def _is_same_picture(path: Path, png: bytes) -> bool:

@@ -32,7 +32,7 @@ class Result:
     findings: list["Finding"] = field(default_factory=list)
     pixels_skipped: str = ""  # Why they were not compared.
     pictures: dict[str, bytes] = field(default_factory=dict)  # `old`, `new` and `difference`, for the report.
-    recalled: list[Remark] = field(default_factory=list)  # Of an earlier pass, if nothing has changed since.
+    notes: list[Remark] = field(default_factory=list)  # Whatever else there is to tell.
 
     @property
     def passed(self) -> bool:
@@ -53,7 +53,7 @@ class Result:
                 yield Remark("claim", f"{verdict} ({verdict.place})", verdict.place, not verdict.is_expected)
         for finding in self.findings:
             yield Remark("lint" if finding.fails else "advice", str(finding), spec, finding.fails)
-        yield from self.recalled
+        yield from self.notes
 
     def lines(self, *, with_refuted: bool = False) -> list[str]:
         shown = (each for each in self.remarks() if with_refuted or each.fails or each.topic != "claim")

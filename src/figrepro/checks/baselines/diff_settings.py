@@ -1,0 +1,126 @@
+"""What changed in how a figure is shown."""
+
+import json
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from figrepro.base.errors import listing
+from figrepro.checks.baselines.changes import Change, path
+from figrepro.checks.baselines.format2 import FONT_FILE, MARKS
+from figrepro.checks.baselines.keys import REVERSED_SHAPE, SHAPE, Settings
+from figrepro.checks.baselines.snapshot import Snapshot
+
+_ORDERED_NAMES = ("panels", "series", "categories")
+_SHAPE_NOISE, _SETTING_NOISE = 1e-8, 1e-12
+# The things that come and go with a series' numbers.
+_OF_THE_DATA = re.compile(
+    rf"(?s)(.* )?(legend entry|{'|'.join(mark.noun for mark in MARKS.values() if mark.shape)})( \d+)?"
+)
+
+
+def diff_settings(old: Snapshot, new: Snapshot, has_moved: bool) -> Iterator[Change]:
+    """When the data `has_moved`, marks come, go and shift with it, which is no change of presentation."""
+    knows_fonts = 1 not in (old.format, new.format)
+    yield from (c for c in _things(old.figure, new.figure, has_moved) if knows_fonts or c.what != FONT_FILE)
+    yield from _things(old.observed_figure, new.observed_figure, has_moved)
+    # A style changed in every panel is one change, not one for each.
+    panels: dict[Change, list[str]] = defaultdict(list)
+    for name, things in new.panels.items():
+        if name in old.panels:
+            for change in (
+                *_things(*_without_twins(old.panels[name], things), has_moved),
+                *_things(old.observed_panels.get(name, {}), new.observed_panels.get(name, {}), has_moved),
+            ):
+                panels[change].append(name)
+        elif not any(key.panel == name for key in new.blocks):  # Or the changes of data have told.
+            yield Change("presentation", name, "inset added" if "inset" in things else "panel added")
+    for change, names in panels.items():
+        where = "" if len(names) == len(new.panels) else listing(names, 4)
+        yield change._replace(where=path(where, change.where))
+
+
+def _without_twins(old: Settings, new: Settings) -> tuple[Settings, Settings]:
+    """Leaves out the things that only traded places with their like, such as two rules."""
+    alike: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, things in enumerate((old, new)):
+        for thing in things:
+            alike[re.sub(r" \d+$", "", thing)][side].append(thing)
+    before: Settings = {}
+    after: Settings = {}
+    for gone, come in alike.values():
+        for thing in list(come) if len(gone) + len(come) > 2 else ():
+            if twin := next((other for other in gone if not any(_differences(old[other], new[thing]))), None):
+                gone.remove(twin)
+                come.remove(thing)
+        before |= {name: old[thing] for name, thing in zip([*come, *gone[len(come) :]], gone, strict=False)}
+        after |= {thing: new[thing] for thing in come}
+    return before, after
+
+
+def _things(old: Settings, new: Settings, has_moved: bool) -> Iterator[Change]:
+    for thing in dict.fromkeys([*old, *new]):
+        if thing not in old or thing not in new:
+            if not (has_moved and _OF_THE_DATA.fullmatch(thing)):
+                yield Change("presentation", thing, "added" if thing in new else "removed")
+            continue
+        differing = list(_differences(old[thing], new[thing]))
+        for name, was, now in differing:
+            if name == SHAPE:
+                if not has_moved and len(differing) == 1:
+                    yield Change("presentation", thing, "moved")
+            elif name not in _ORDERED_NAMES or not has_moved or _is_reordered(was, now):
+                yield Change("presentation", thing, name, _shown(was), _shown(now))
+
+
+def _differences(was: Any, now: Any, name: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """The innermost settings that differ, such as the format of a bar's labels."""
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in dict.fromkeys([*now, *was]):
+            if key == SHAPE and not _is_same_shape(was, now):
+                yield key, None, None
+            elif key not in (SHAPE, REVERSED_SHAPE):
+                yield from _differences(was.get(key), now.get(key), f"{name} {key}".lstrip())
+    elif _are_records(was) and _are_records(now):
+        for before, after in zip(was, now, strict=False):
+            yield from _differences(before, after, name)
+        if len(was) != len(now):
+            yield f"sets of {name}", len(was), len(now)
+    elif not _are_close(was, now, _SETTING_NOISE):
+        yield name, was, now
+
+
+def _is_same_shape(was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
+    return any(
+        key in other and _are_close(one.get(SHAPE), other[key], _SHAPE_NOISE)
+        for one, other in ((was, now), (now, was))
+        for key in (SHAPE, REVERSED_SHAPE)
+    )
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _are_close(was: Any, now: Any, noise: float) -> bool:
+    if isinstance(was, list) and isinstance(now, list):
+        return len(was) == len(now) and all(_are_close(*pair, noise) for pair in zip(was, now, strict=True))
+    if isinstance(was, float) and isinstance(now, float):
+        return math.isclose(was, now, rel_tol=noise) or (math.isnan(was) and math.isnan(now))
+    return bool(was == now)
+
+
+def _is_reordered(was: Any, now: Any) -> bool:
+    if not (isinstance(was, list) and isinstance(now, list)):
+        return True
+    return [n for n in was if n in now] != [n for n in now if n in was]
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{listing(map(_shown, value))}]"
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "auto" if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,172 @@
+"""Every setting that format 2 stores. Stored baselines hold these names and defaults, so none may change.
+
+A new field is one more `Key`, whose default is the value that leaves figures as they were; a new mark is one
+more row of `MARKS`. Neither needs a new format.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from figrepro.base.inputs import digest
+from figrepro.checks.baselines.keys import SHAPE, Key
+from figrepro.scene import marks
+
+FONT_FILE = "font file"
+
+
+def _font_digest(font: str) -> str | None:
+    """Of the spec's own font file, which is part of the figure as an installed font is not."""
+    return (digest(font) or "")[:12] or None if font.lower().endswith((".ttf", ".otf", ".ttc")) else None
+
+
+def _is_given(value: object) -> bool:
+    return value is not None
+
+
+FIGURE = (
+    Key("kind", "kind"),
+    Key("title", "title", ""),
+    Key("panels", "panels", [""], lambda panels: [panel.name for panel in panels]),
+    Key("series", "entries", [], lambda entries: list(dict.fromkeys(entry.series for entry in entries()))),
+)
+PAGE = (
+    Key("venue", "venue", "default", lambda venue: venue.name),
+    Key("width (pt)", "width", None, lambda width: round(width, 2)),
+    Key("height (pt)", "height", None, lambda height: height and round(height, 2)),
+    Key("font", "font", "sans", lambda font: Path(font).name),
+    Key(FONT_FILE, "font", None, _font_digest),
+    Key("font_size", "font_size"),
+    Key("small_font_size", "small_font_size"),
+    Key("font_mode", "venue", "embed", lambda venue: venue.font_mode),
+    Key("dpi", "dpi", 300),
+)
+LEGEND = (
+    Key("position", "position", "auto"),
+    Key("columns", "columns"),
+    Key("frame", "frame", False),
+    Key("at", "at"),
+    Key("title", "title", ""),
+)
+ARRANGEMENT = (
+    Key("columns", "columns"),
+    Key("share", "share", "none"),
+    Key("repeat_labels", "repeat_labels", False),
+    Key("widths", "widths", []),
+    Key("heights", "heights", []),
+)
+LOOK = (
+    Key("grid", "grid", "none"),
+    Key("grid_dash", "grid_dash", "solid"),
+    Key("grid_color", "grid_color", "#e0e0e0"),
+    Key("frame", "frame", "open"),
+    Key("tick_direction", "tick_direction", "out"),
+)
+PANEL = (
+    Key("title", "title", ""),
+    Key("legend", "legend_position"),
+    Key("row_title", "row_title", ""),
+    Key("aspect", "aspect", "auto"),
+)
+CELL = (Key("row", "row"), Key("column", "column"), Key("rows", "rows", 1), Key("columns", "columns", 1))
+INSET = (
+    Key("parent", "parent", ""),
+    Key("position", "position", "auto"),
+    Key("at", "at"),
+    Key("size", "size"),
+    Key("zoom", "is_zoom", False),
+)
+SUBFIGURE = (
+    Key("name", "name", ""),
+    Key("legend", "legend", each=LEGEND),
+    Key("panels", "arrangement", each=ARRANGEMENT),
+)
+LAYER = (Key("x scale", "x", "x"), Key("y scale", "y", "y"))
+ITSELF = "itself"
+AXIS = (
+    Key("label", "label", ""),
+    Key("scale", "scale", "linear"),
+    Key("limits", "limits", [None, None], along=lambda _: ITSELF),
+    Key("ticks", "ticks", along=lambda _: ITSELF),
+    Key("tick_labels", "tick_labels"),
+    Key("format", "format", ""),
+    Key("minor_ticks", "minor_ticks"),
+    Key("categories", "categories", []),
+    Key("groups", "groups", []),
+    Key("zone", "zone", ""),
+)
+COLOR_BAR = (Key("colors", "colors", "viridis"), *AXIS)
+ENTRY = (Key("label", "label", ""),)
+STYLE = (
+    Key("color", "color", "#000000"),
+    Key("marker", "marker", "none"),
+    Key("dash", "dash", "none"),
+    Key("hatch", "hatch", ""),
+    Key("edge", "edge"),
+    Key("hollow", "hollow", False),
+    Key("opacity", "opacity", 1),
+    Key("line_width", "line_width"),
+    Key("marker_size", "marker_size"),
+    Key("layer", "layer", 0),
+)
+BAR_LABELS = (
+    Key("format", "format", ""),
+    Key("inside", "inside", False),
+    Key("color", "color"),
+    Key("moved", "moved", "{}"),
+)
+
+
+class MarkFormat(NamedTuple):
+    noun: str
+    # The arrays and lists of texts that make up its shape, in order. `a.b` is the `b` of each of `a`.
+    shape: Sequence[str]
+    keys: Sequence[Key] = ()
+
+
+_HORIZONTAL = Key("horizontal", "horizontal", False)
+MARKS: dict[type, MarkFormat] = {
+    marks.Points: MarkFormat("points", ["x", "y", "sizes"], [Key("sized", "sizes", False, _is_given)]),
+    marks.Line: MarkFormat("line", ["x", "y"], [Key("sparse_markers", "sparse_markers", False)]),
+    marks.Band: MarkFormat("band", ["at", "low", "high"], [Key("whiskers", "whiskers", False), _HORIZONTAL]),
+    marks.Bars: MarkFormat(
+        "bars",
+        ["at", "start", "end", "labels.values"],
+        [Key("thickness", "thickness", 0.8), _HORIZONTAL, Key("labels", "labels", [], each=BAR_LABELS)],
+    ),
+    marks.Rule: MarkFormat(
+        "rule",
+        [],
+        [Key("axis", "axis"), Key("value", "value", along=lambda rule: rule.axis), Key("label", "label", "")],
+    ),
+    marks.Notes: MarkFormat("notes", ["x", "y", "texts"]),
+    marks.Cells: MarkFormat("cells", ["values"], [Key("format", "format", ""), Key("labelled", "labelled")]),
+}
+# The marks that are the same picture with their points in the other order.
+REVERSIBLE = ("points", "line", "band", "notes")
+
+FIGURE_THINGS = {"figure": FIGURE, "page": PAGE, "legend": LEGEND, "panels": ARRANGEMENT, "look": LOOK}
+# By the noun that ends a thing's name, which may begin with a layer and a series, and end in a count.
+PANEL_THINGS: dict[str, Sequence[Key]] = {
+    "panel": PANEL,
+    "place": CELL,
+    "inset": INSET,
+    "look": LOOK,
+    "subfigure": SUBFIGURE,
+    "layer": LAYER,
+    "axis": AXIS,
+    "colour bar": COLOR_BAR,
+    "legend entry": ENTRY,
+    **{mark.noun: (*STYLE, *mark.keys, Key(SHAPE, "", [])) for mark in MARKS.values()},
+}
+_THING = re.compile(rf"(?s)(?:.*? )??({'|'.join(PANEL_THINGS)})(?: \d+)?")
+
+
+def keys_of(thing: str, *, in_panel: bool) -> Sequence[Key]:
+    """The keys that the thing of that name has. An unknown thing is a ValueError."""
+    if in_panel and (found := _THING.fullmatch(thing)):
+        return PANEL_THINGS[found[1]]
+    if not in_panel and thing in FIGURE_THINGS:
+        return FIGURE_THINGS[thing]
+    raise ValueError(f"`{thing}` is not a part of a figure")

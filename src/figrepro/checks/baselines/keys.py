@@ -1,0 +1,98 @@
+"""The keys of a stored baseline. Each is spelt out, so no change to a class can alter or blind the format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from figrepro.scene import Scale
+from figrepro.scene.text import Run, escaped, from_runs, from_spec, has_math, iso_time, runs_of
+
+# Thing, then setting, then value: `{"x axis": {"label": "Steps"}}`.
+Settings: TypeAlias = dict[str, dict[str, Any]]
+# A fingerprint of where a mark lies, for changes that move it but no number, such as stacking.
+SHAPE = "shape"
+# The same with its points in the other order, where that is the same picture. It is never stored.
+REVERSED_SHAPE = "reversed shape"
+
+
+class Key(NamedTuple):
+    name: str
+    field: str
+    # What a baseline without the key means, as JSON. It stays, whatever the field's default becomes.
+    default: Any = None
+    convert: Callable[[Any], Any] | None = None
+    # For a field that holds a record, or several: their keys.
+    each: "Sequence[Key]" = ()
+    # For positions: the name of the scale that they lie on, so that dates are stored as dates.
+    along: Callable[[Any], str] | None = None
+
+
+def settings_of(thing: object, keys: Sequence[Key], scales: Mapping[str, Scale] = {}) -> dict[str, Any]:
+    """The values in the form that they have after being stored, so that fresh and stored ones compare."""
+    settings = {}
+    for key in keys:
+        value = getattr(thing, key.field)
+        if key.convert:
+            value = key.convert(value)
+        elif key.each and isinstance(value, tuple):
+            value = [settings_of(record, key.each, scales) for record in value]
+        elif key.each and value is not None:
+            value = settings_of(value, key.each, scales)
+        elif key.along and (scale := scales.get(key.along(thing))) and scale.scale == "time":
+            value = _as_dates(value, scale.zone)
+        settings[key.name] = as_json(value)
+    return settings
+
+
+def without_defaults(settings: Mapping[str, Any], keys: Sequence[Key]) -> dict[str, Any]:
+    """What is written: a key that is added later then leaves earlier baselines as they are."""
+    return {
+        key.name: _in_records(without_defaults, settings[key.name], key)
+        for key in keys
+        if settings[key.name] != key.default
+    }
+
+
+def with_defaults(stored: Mapping[str, Any], keys: Sequence[Key]) -> dict[str, Any]:
+    """What was written, whole again. An unknown key is a ValueError."""
+    if unknown := set(stored) - {key.name for key in keys}:
+        raise ValueError(f"`{min(unknown)}` is not a setting")
+    return {key.name: _in_records(with_defaults, stored.get(key.name, key.default), key) for key in keys}
+
+
+def _in_records(function: Callable[[Any, Sequence[Key]], Any], value: Any, key: Key) -> Any:
+    if not key.each or value is None:
+        return value
+    return (
+        [function(item, key.each) for item in value] if isinstance(value, list) else function(value, key.each)
+    )
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(item) for item in value]
+    if isinstance(value, str):
+        return _as_text(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _as_text(text: str) -> str:
+    runs = runs_of(text)
+    if any(run.is_bold or run.is_italic for run in runs):
+        return "".join(map(_with_emphasis, runs))
+    # Plain text is escaped if it would otherwise be stored like the math that it is not.
+    return escaped(text) if has_math(text) or has_math(from_spec(text)) else str(text)
+
+
+def _with_emphasis(run: Run) -> str:
+    emphasis = " ".join(["bold"] * run.is_bold + ["italic"] * run.is_italic)
+    return f"⟦{emphasis}: {escaped(from_runs([run]))}⟧" if emphasis else escaped(from_runs([run]))
+
+
+def _as_dates(value: Any, zone: str) -> Any:
+    if isinstance(value, tuple):
+        return [_as_dates(item, zone) for item in value]
+    return None if value is None else iso_time(value, zone)
