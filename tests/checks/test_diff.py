@@ -245,6 +245,6 @@ def test_named_numbers_and_the_caption_are_compared(folder):
     spec = CURVES + "series: s\ncaption: It gets {top}\nnumbers: {top: %s}"
     assert changes(load(spec % "max(y())"), load(spec % "min(y()), more: 1")) == [
         "named number top 6 → 2",
-        "named number more added (1)",
+        "named number more added",
         'caption "It gets 6" → "It gets 2"',
     ]

@@ -16,7 +16,7 @@ from figrepro.checks.baselines.keys import Key
 from figrepro.checks.baselines.snapshot import Snapshot
 from figrepro.checks.baselines.storage import read_snapshot
 from figrepro.runner.pipeline import Pipeline
-from figrepro.scene import Axis, Cell, ColorScale, Inset, Layer, Look, Subfigure, scale_for
+from figrepro.scene import Axis, Cell, ColorScale, Inset, Layer, Look, Subfigure, marks, scale_for
 from figrepro.scene.marks import Rule, Style
 from figrepro.scene.text import emphasised
 
@@ -55,6 +55,7 @@ NOT_STORED = {
     "Entry.style": "it repeats the style of the series' marks",
     "Entry.patch": "it follows from the series' marks",
     "Style.stated": "stating a default changes nothing",
+    "Style.role": "it only lets layout choose better defaults",
     "Numbers.origins": "moving a row to another line changes nothing",
 }
 # Modules whose classes are no part of a Scene, or, for venues, bear only on the Page and on lint.
@@ -78,7 +79,10 @@ def test_every_field_of_the_scene_is_stored_or_listed_as_not():
         stored |= set(STORED_APART.get(cls.__name__, "").split())
         if name not in stored and f"{cls.__name__}.{name}" not in NOT_STORED:
             forgotten.append(f"{cls.__name__}.{name}")
-    assert forgotten == []
+    assert not forgotten, forgotten
+    assert set(format2.MARKS) == {
+        cls for cls in vars(marks).values() if marks._Mark in getattr(cls, "__mro__", ())[1:]
+    }
 
 
 SPEC = Path(__file__).parent / "1/trend.yaml"

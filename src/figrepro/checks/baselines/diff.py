@@ -89,9 +89,7 @@ def _wording(old: Wording, new: Wording) -> Iterator[Change]:
     for name in dict.fromkeys([*old.numbers, *new.numbers]):
         was, now = old.numbers.get(name), new.numbers.get(name)
         if was is None or now is None:
-            yield Change(
-                "derived", "", f"named number {name} {'removed' if now is None else f'added ({now})'}"
-            )
+            yield Change("presentation", "", f"named number {name} {'removed' if now is None else 'added'}")
         elif was != now:
             yield Change("derived", "", f"named number {name}", was, now)
     for what, was, now in (("caption", old.caption, new.caption), ("alt text", old.alt, new.alt)):

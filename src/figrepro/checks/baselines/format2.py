@@ -129,6 +129,7 @@ _HORIZONTAL = Key("horizontal", "horizontal", False)
 MARKS: dict[type, MarkFormat] = {
     marks.Points: MarkFormat("points", ["x", "y", "sizes"], [Key("sized", "sizes", False, _is_given)]),
     marks.Line: MarkFormat("line", ["x", "y"], [Key("sparse_markers", "sparse_markers", False)]),
+    marks.Extension: MarkFormat("extension", ["x", "y"], [Key("in_view", "in_view", 0)]),
     marks.Band: MarkFormat("band", ["at", "low", "high"], [Key("whiskers", "whiskers", False), _HORIZONTAL]),
     marks.Bars: MarkFormat(
         "bars",
