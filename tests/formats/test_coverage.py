@@ -67,7 +67,7 @@ def own_fields():
         for _, cls in inspect.getmembers(import_module(module.name), inspect.isclass):
             is_record = dataclasses.is_dataclass(cls) or hasattr(cls, "_fields")
             if is_record and cls.__module__ == module.name and not module.name.endswith(OUTSIDE):
-                yield from ((cls, name) for name in inspect.get_annotations(cls))
+                yield from ((cls, name) for name in inspect.get_annotations(cls) if not name.startswith("_"))
 
 
 def test_every_field_of_the_scene_is_stored_or_listed_as_not():

@@ -171,3 +171,10 @@ def keys_of(thing: str, *, in_panel: bool) -> Sequence[Key]:
     if not in_panel and thing in FIGURE_THINGS:
         return FIGURE_THINGS[thing]
     raise ValueError(f"`{thing}` is not a part of a figure")
+
+
+def format_of(mark: marks.Mark) -> MarkFormat:
+    for cls in type(mark).__mro__:
+        if cls in MARKS:
+            return MARKS[cls]
+    raise TypeError(f"{type(mark).__name__} has no row in {__name__}.MARKS")

@@ -63,7 +63,7 @@ def _layer_things(layer: Layer, scales: Mapping[str, Scale]) -> _Things:
     if layer.name or (layer.x, layer.y) != ("x", "y"):
         yield "layer", settings_of(layer, format2.LAYER)
     for mark in layer.marks:
-        noun = format2.MARKS[type(mark)].noun
+        noun = format2.format_of(mark).noun
         yield (
             f"{mark.series} {noun}".lstrip(),
             _mark_settings(mark, {"x": scales[layer.x], "y": scales[layer.y]}),
@@ -74,7 +74,7 @@ def _layer_things(layer: Layer, scales: Mapping[str, Scale]) -> _Things:
 
 
 def _mark_settings(mark: Mark, scales: Mapping[str, Scale]) -> dict[str, Any]:
-    stored = format2.MARKS[type(mark)]
+    stored = format2.format_of(mark)
     sums = [_sums(part) for path in stored.shape for part in _parts(mark, path) if part is not None]
     settings = settings_of(mark.style, format2.STYLE) | settings_of(mark, stored.keys, scales)
     settings[SHAPE] = [forward for forward, _ in sums]
