@@ -146,3 +146,12 @@ def test_the_tables_of_a_readme(read_json):
     with pytest.warns(FigreproWarning, match="tables start on lines 3, 8"):
         assert contents(read_json(readme, "README.md")) == {"m": ["A", "B | C"], "v": ["61.5", "91.2"]}
     assert contents(read_json(readme, "README.md", header_line=8)) == {"n": ["D"], "w": ["1"]}
+
+
+def test_dashes_in_a_row_of_units_are_no_data(read):
+    assert contents(read("name,time,score\n,s,-\na,1,2\n")) == {
+        "name": ["a"],
+        "time s": ["1"],
+        "score": ["2"],
+    }
+    assert len(read("size,score\nm,-\nl,2\n")) == 2

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from figrepro.base.columns import ConsecutiveLines
 from figrepro.base.errors import FigreproError, Place
 from figrepro.tables.read import ReadOptions, from_records, from_text
 
@@ -76,3 +77,8 @@ def test_inline_text():
 def test_impossible_options_are_refused(options):
     with pytest.raises(FigreproError):
         ReadOptions(**options)
+
+
+@pytest.mark.parametrize("rows", [-1, slice(None, None, -2), np.array([2, -1], np.int8), np.arange(5) > 2])
+def test_consecutive_lines_are_indexed_as_an_array_is(rows):
+    np.testing.assert_array_equal(ConsecutiveLines(range(300, 305))[rows], np.arange(300, 305)[rows])

@@ -53,12 +53,36 @@ class Labels:
         return [self.names[code] for code in self.codes.tolist()]
 
 
+@dataclass(frozen=True)
+class ConsecutiveLines:
+    """Stands in for an array of line numbers that count up evenly, and takes none of its memory."""
+
+    lines: range
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, slice):
+            return ConsecutiveLines(self.lines[rows])
+        if isinstance(rows, int | np.integer):
+            return self.lines[rows]
+        chosen = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp) % max(len(self), 1)
+        return (chosen * self.lines.step + self.lines.start).astype(np.uint32)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Integers:
+        return np.arange(self.lines.start, self.lines.stop, self.lines.step, dtype=dtype or np.uint32)
+
+    def tolist(self) -> list[int]:
+        return list(self.lines)
+
+
 @dataclass(frozen=True, eq=False)
 class Origins:
     """The file and line of each row."""
 
     files: Labels
-    lines: Integers
+    lines: Integers | ConsecutiveLines
 
     def __getitem__(self, row: int) -> Place:
         return Place(self.files[row], int(self.lines[row]) or None)

@@ -73,9 +73,9 @@ class Notation:
             return Problem(f"{cell} is infinite, so it cannot be drawn", hint=gap_hint(text))
         if not parts:
             # A cell such as `94.1 (0.2)` or `<0.01` holds data, which calling it missing would throw away.
-            hint = "Write the bare number, or a number and its spread as `94.1 ± 0.2`."
+            hint = "Write a plain number, such as `-3.5`, or a number and its spread as `94.1 ± 0.2`."
             return Problem(
-                f"{cell} is not a number", hint=hint if re.search(r"^\W*\d", text) else gap_hint(text)
+                f"{cell} is not a number", hint=hint if re.match(r"(?!#).*\d", text) else gap_hint(text)
             )
         if unknown := next((part.suffix for part in parts if part.suffix not in self._factors), None):
             return Problem(

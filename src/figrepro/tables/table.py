@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figrepro.base.columns import Flags, Floats, Labels, Origins, Rows, describe_rows
+from figrepro.base.columns import ConsecutiveLines, Flags, Floats, Labels, Origins, Rows, describe_rows
 from figrepro.base.errors import FigreproError, Place, Problem, error, listing, suggest
 from figrepro.tables.cells import ALL, Cells, Selection, TextCells, compacted, each, joined, tidy
 from figrepro.tables.notation import Notation, excerpt, is_percentage
@@ -36,7 +36,7 @@ class DataFile:
         return Place(str(self.path), line)
 
     def table(self, cells: Mapping[str, Cells], lines: ArrayLike) -> "Table":
-        numbered = np.asarray(lines, dtype=np.uint32)
+        numbered = ConsecutiveLines(lines) if isinstance(lines, range) else np.asarray(lines, np.uint32)
         return Table(cells, Origins(Labels.repeat(self.name, len(numbered)), numbered), self.folder)
 
 

@@ -53,7 +53,7 @@ def read_frame(frame: object) -> Table:
         for name, (_, series) in zip(names, named, strict=True)
         if isinstance(series.dtype, pd.CategoricalDtype)
     }
-    return replace(source.table(cells, np.arange(1, len(frame) + 1)), ranks=ranks)
+    return replace(source.table(cells, range(1, len(frame) + 1)), ranks=ranks)
 
 
 def read_parquet(source: DataFile, options: ReadOptions) -> Table:
@@ -82,7 +82,7 @@ def read_parquet(source: DataFile, options: ReadOptions) -> Table:
 
     count = read([]).num_rows
     cells = {name: Deferred(count, partial(load, name)) for name in read(None).column_names}
-    return source.table(cells, np.arange(1, count + 1))
+    return source.table(cells, range(1, count + 1))
 
 
 def _name(label: object) -> str:

@@ -107,7 +107,7 @@ def _joined(upper: TextRow, lower: TextRow, below: Sequence[TextRow], source: Da
     names, group = [], ""
     for top, bottom in zip_longest(upper.cells, lower.cells, fillvalue=""):
         group = top or (group if bottom and not is_repeated else "")
-        names.append(" ".join(dict.fromkeys(filter(None, (group, bottom)))))
+        names.append(" ".join(dict.fromkeys(part for part in (group, bottom) if part not in ("", "-"))))
     line = lower.line
     # pandas gives the names of its index a third row.
     if (

@@ -12,7 +12,7 @@ from figrepro.tables.table import folded
 
 _YEAR = re.compile(r"(1[89]|2[01])\d\d")
 _UNIT = re.compile(
-    r"\(.+\)|\[.+\]|%|°.?|min|sec|deg|rad|ppm|dB|[pnµμumckMG]?(s|m|g|V|A|W|K|N|J|Hz|Pa|B|h)(/\w+)?"
+    r"\(.+\)|\[.+\]|-|%|°.?|min|sec|deg|rad|ppm|dB|[pnµμumckMG]?(s|m|g|V|A|W|K|N|J|Hz|Pa|B|h)(/\w+)?"
 )
 # Further rows alike make a run no more likely to be the table.
 _CONVINCING_ROWS = 5
@@ -186,7 +186,11 @@ def are_two_levels(upper: Sequence[str], lower: Sequence[str], below: Sequence[T
     measured = [column for column in sorted(filled(lower)) if _holds_values(below, column)]
     members = [lower[column] for column in measured]
     if not any(column and upper[column] in ("", upper[column - 1]) for column in measured):
-        return bool(members) and _are_units(lower) and all(upper[column] for column in measured)
+        # Under a column of names, `m` is a name.
+        is_named = any(lower[column].isalpha() for column in filled(lower) - set(measured))
+        return (
+            bool(members) and _are_units(lower) and not is_named and all(upper[column] for column in measured)
+        )
     # A name that stands once for both rows, as `Model` does, shows that the lower one is no data.
     labels = [column for column in in_use(below) if column < len(lower) and column not in measured]
     if any(upper[column] and lower[column] in ("", upper[column]) for column in labels):

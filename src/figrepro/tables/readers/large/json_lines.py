@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.json
 
-from figrepro.base.columns import Floats, Labels
+from figrepro.base.columns import Floats, Integers, Labels
 from figrepro.base.errors import FigreproError, Problem
 from figrepro.tables.cells import ALL, Cells, Selection, StoredCells, TextCells, renamed, tidy
 from figrepro.tables.notation import SAMPLE_ROWS, Notation, NotationFinder
@@ -90,11 +90,11 @@ class _JsonBlock:
         return self.arrays or self.careful.columns
 
     @cached_property
-    def lines(self) -> np.ndarray:
+    def lines(self) -> Integers:
         """Each row's line, counted from 1 at the block's first."""
         if self.arrays:
             return np.arange(1, len(next(iter(self.arrays.values()))) + 1, dtype=np.uint32)
-        return self.careful.origins.lines
+        return np.asarray(self.careful.origins.lines)
 
     def cells(self, name: str, notation: Callable[[], Notation], sample: Iterable[str]) -> Cells:
         if name not in self.names:

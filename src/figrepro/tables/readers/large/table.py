@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from figrepro.base.columns import Flags, Floats, Integers, Labels
+from figrepro.base.columns import ConsecutiveLines, Flags, Floats, Integers, Labels
 from figrepro.base.errors import Problem
 from figrepro.tables.cells import (
     ALL,
@@ -42,10 +42,12 @@ def read_large(file: Scanner, wanted: Collection[str], is_sparse: bool = False) 
     }
     names = {index: _NameGatherer() for index in chosen if index not in numbers}
     gatherers: dict[int, _NumberGatherer | _NameGatherer] = {**numbers, **names}
-    lines = bytearray()
+    lines: list[range | Integers] = []
     short_lines: list[int] = []
     for span, block in file.first_pass(names, numbers, is_sparse):
-        lines += (block.offsets + span.first_line).data
+        count, first = len(block.offsets), span.first_line
+        is_unbroken = not count or block.offsets[-1] == count - 1
+        lines.append(range(first, first + count) if is_unbroken else block.offsets + first)
         short_lines += block.short_lines
         for index, gatherer in gatherers.items():
             gatherer.add(block.columns[index])
@@ -60,7 +62,18 @@ def read_large(file: Scanner, wanted: Collection[str], is_sparse: bool = False) 
         )
         for index, name in enumerate(file.names)
     }
-    return under_header(file.header, file.source.table(cells, np.frombuffer(lines, np.uint32)))
+    return under_header(file.header, file.source.table(cells, _joined_lines(lines)))
+
+
+def _joined_lines(blocks: Sequence[range | Integers]) -> range | Integers:
+    """Most files have a row on every line, and then the lines need not be stored."""
+    filled = [lines for lines in blocks if len(lines)]
+    whole = range(int(filled[0][0]), int(filled[-1][-1]) + 1) if filled else range(0)
+    if len(whole) == sum(map(len, filled)):
+        return whole
+    return np.concatenate(
+        [ConsecutiveLines(lines) if isinstance(lines, range) else lines for lines in filled]
+    )
 
 
 def _is_measure(file: Scanner, index: int) -> bool:
