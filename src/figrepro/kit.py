@@ -3,14 +3,14 @@
 from figrepro import stats
 from figrepro.base.columns import Floats, Labels
 from figrepro.base.errors import error, located, suggest, warn
-from figrepro.compose.categories import Slots
+from figrepro.compose.categories import CategoryOptions, Slots
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
 from figrepro.compose.fits import Fitter
 from figrepro.compose.registry import Kind
 from figrepro.compose.series import Series, check_spread
 from figrepro.scene import Axis, ColorScale, Numbers
-from figrepro.scene.marks import Band, BarLabels, Bars, Cells, Line, Notes, Points, Rule, Style
+from figrepro.scene.marks import Band, BarLabels, Bars, Beyond, Cells, Line, Notes, Points, Rule, Style
 from figrepro.scene.text import fill, format_number, join
 from figrepro.spec.channels import AxisOptions, Categories, Channel, Column, Group, Spread
 from figrepro.spec.fields import Color, ColorMap, LabelFormat, Model, Name, NumberFormat, Several, Text
@@ -24,7 +24,9 @@ __all__ = [
     "Band",
     "BarLabels",
     "Bars",
+    "Beyond",
     "Categories",
+    "CategoryOptions",
     "Cells",
     "Centre",
     "Channel",

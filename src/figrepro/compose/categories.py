@@ -1,14 +1,20 @@
-"""Placing bars along an axis of names."""
+"""Placing marks along an axis of names."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from figrepro.base.columns import Floats
 from figrepro.compose.dataset import Dataset
+from figrepro.compose.drawing import Drawing, Sheet, axis
 from figrepro.compose.series import Series
 from figrepro.scene import Axis
+from figrepro.spec.channels import Categories, Channel
+from figrepro.spec.options import SeriesOptions
 
 
 @dataclass(frozen=True)
@@ -17,26 +23,34 @@ class Slots:
 
     key: str
     names: tuple[str, ...]
-    abreast: tuple[str, ...]  # The series that share each category's room; empty if they need not.
+    abreast: Mapping[str, Sequence[str]]  # For each category, the series that share its room, if any do.
+    levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # Each name's group and own name.
 
     @classmethod
-    def of(cls, data: Dataset, key: str, *, stacked: bool = False) -> dict[str, "Slots"]:
-        """Each panel's slots. All list the same categories, and so line up, unless they differ widely."""
+    def of(
+        cls, data: Dataset, key: str, *, stacked: bool = False, closed: bool = False
+    ) -> dict[str, "Slots"]:
+        """Each panel's slots. All list the same categories, and so line up, unless they differ widely.
+
+        A series keeps its place in a category where it has nothing, unless the gaps are `closed`.
+        """
         everything = next(iter(data)).names[key].names
+        codes = {series: np.flatnonzero(np.bincount(series.names[key].codes)).tolist() for series in data}
         used = {
-            panel: Counter(code for series in members for code in np.unique(series.names[key].codes).tolist())
+            panel: Counter(code for series in members for code in codes[series])
             for panel, members in data.panels.items()
         }
         alike = all(2 * len(counts) > len(everything) for counts in used.values())
         crowded = not stacked and any(max(counts.values()) > 1 for counts in used.values())
-        return {
-            panel: cls(
-                key,
-                everything if alike else tuple(everything[code] for code in sorted(used[panel])),
-                tuple(series.name for series in members) if crowded else (),
-            )
-            for panel, members in data.panels.items()
-        }
+        slots = {}
+        for panel, members in data.panels.items():
+            abreast: dict[str, list[str]] = {}
+            for series in members if crowded else ():
+                for code in codes[series] if closed else used[panel]:
+                    abreast.setdefault(everything[code], []).append(series.name)
+            names = everything if alike else tuple(everything[code] for code in sorted(used[panel]))
+            slots[panel] = cls(key, names, abreast)
+        return slots
 
     def sorted_by_mean(self, data: Dataset, key: str, *, descending: bool) -> "Slots":
         """The mean is over all series and panels, so that the panels still line up."""
@@ -46,10 +60,17 @@ class Slots:
             np.bincount(codes, weights) for weights in (np.nan_to_num(values), ~np.isnan(values))
         )
         means = dict(zip(next(iter(data)).names[self.key].names, totals / np.maximum(counts, 1), strict=True))
-        return replace(self, names=tuple(sorted(self.names, key=means.__getitem__, reverse=descending)))
+        names = sorted(self.names, key=lambda name: means.get(name, 0), reverse=descending)
+        if self.levels:
+            groups = list(dict.fromkeys(group for group, _ in self.levels.values()))
+            names.sort(key=lambda name: groups.index(self.levels[name][0]))
+        return replace(self, names=tuple(names))
 
     def axis(self, label: str | None) -> Axis:
-        return Axis(label=label or "", categories=self.names)
+        if not self.levels:
+            return Axis(label=label or "", categories=self.names)
+        groups, names = zip(*(self.levels[name] for name in self.names), strict=True)
+        return Axis(label=label or "", categories=names, groups=groups)
 
     def indices(self, series: Series) -> np.ndarray:
         labels = series.names[self.key]
@@ -58,7 +79,43 @@ class Slots:
 
     def bars(self, series: Series, thickness: float) -> tuple[Floats, float]:
         """The centres of a series' bars, and the thickness of each."""
+        indices = self.indices(series)
         if not self.abreast:
-            return self.indices(series).astype(float), thickness
-        share = thickness / len(self.abreast)
-        return self.indices(series) + (self.abreast.index(series.name) + 0.5) * share - thickness / 2, share
+            return indices.astype(float), thickness
+        share = thickness / max(map(len, self.abreast.values()))
+        rows = [self.abreast.get(name, ()) for name in self.names]
+        turns = np.array(
+            [row.index(series.name) - (len(row) - 1) / 2 if series.name in row else 0 for row in rows]
+        )
+        return indices + turns[indices] * share, share
+
+
+class CategoryOptions(SeriesOptions):
+    """The keys of a kind that shows values by category, with its series side by side."""
+
+    category: Categories = Field(default_factory=Categories)
+    y: Channel = Field(description="The value, in either direction")
+    direction: Literal["vertical", "horizontal"] = "vertical"
+    sort: Literal["ascending", "descending"] | None = Field(default=None, description="By mean value")
+    thickness: float = Field(default=0.8, gt=0, le=1)
+    close_gaps: bool = Field(default=False, description="Leave no room for a series that a category lacks")
+
+    @property
+    def is_horizontal(self) -> bool:
+        return self.direction == "horizontal"
+
+    def oriented(self, at: Floats, values: Floats) -> tuple[Floats, Floats]:
+        """The x and y of values at those places among the categories."""
+        return (values, at) if self.is_horizontal else (at, values)
+
+    def drawings(self, data: Dataset, *, stacked: bool = False) -> Iterator[tuple[Drawing, Slots]]:
+        """Each panel, empty but for its axes, with its slots."""
+        for name, slots in Slots.of(data, "category", stacked=stacked, closed=self.close_gaps).items():
+            if self.sort:
+                slots = slots.sorted_by_mean(data, "y", descending=self.sort == "descending")
+            axes = slots.axis(self.category.label), axis(self.y, data.headings["y"])
+            yield Drawing(name, *(axes[::-1] if self.is_horizontal else axes)), slots
+
+    def sheet(self, panels: Sequence[Drawing], *values: str) -> Sheet:
+        """`values` names the numbers that lie on the axis of values."""
+        return Sheet(panels, values, ()) if self.is_horizontal else Sheet(panels, (), values)

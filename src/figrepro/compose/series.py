@@ -12,6 +12,7 @@ from figrepro.compose.grouping import split
 from figrepro.scene import Numbers
 from figrepro.scene.text import exact
 from figrepro.spec.channels import Spread
+from figrepro.stats.distributions import quartiles
 from figrepro.stats.repeats import Centre, summarised
 
 _AGGREGATE = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `panel` or `where`."
@@ -59,6 +60,11 @@ class Series:
         """A column of numbers, or the positions of a column of names."""
         return self.names[key].codes if key in self.names else self.columns[key]
 
+    def is_named_by(self, key: str) -> bool:
+        """Whether every name in that column is the series' own, which then needs no legend."""
+        labels = self.names[key]
+        return self.name in labels.names and bool((labels.codes == labels.names.index(self.name)).all())
+
     def sorted_by(self, *keys: str) -> "Series":
         """In the order of those columns, so that the order of the file's rows cannot change the picture."""
         first = self.key(keys[0])
@@ -83,6 +89,20 @@ class Series:
         """Each name that occurs in that column, in the column's order, with its rows."""
         labels = self.names[key]
         return ((labels.names[code], self.take(rows)) for code, rows in split(labels.codes))
+
+    def quartiles(self, key: str, value: str = "y") -> "Series":
+        """A row for each name in the column `key`, with the numbers of a box plot. No value may be missing."""
+        groups = [rows for _, rows in split(self.names[key].codes)]
+        boxes = [quartiles(self[value][rows]) for rows in groups]
+        firsts = np.array([rows.start if isinstance(rows, slice) else rows[0] for rows in groups])
+        columns = {name: np.array([box[name] for box in boxes], dtype=float) for name in boxes[0]}
+        return replace(self.take(firsts), columns={}, provenance=None).with_derived(**columns)
+
+    def require_positive(self, key: str) -> None:
+        """Refuse what a log axis cannot show, for a kind that takes logarithms of the rows themselves."""
+        if (unloggable := self[key] <= 0).any():
+            row, hint = int(unloggable.argmax()), "Use `scale: linear`, or leave those rows out with `where`."
+            raise error(f"a log axis cannot show {key} = {exact(self[key][row])}", self.place(row), hint)
 
     def one_row_each(
         self,

@@ -1,7 +1,5 @@
 """Bars, grouped or stacked, in either direction."""
 
-from typing import Literal
-
 import numpy as np
 from pydantic import Field
 
@@ -10,36 +8,25 @@ from figrepro import kit
 _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
 
 
-class BarsOptions(kit.SeriesOptions):
-    category: kit.Categories = Field(default_factory=kit.Categories)
-    y: kit.Channel = Field(description="The value, in either direction")
-    direction: Literal["vertical", "horizontal"] = "vertical"
+class BarsOptions(kit.CategoryOptions):
     stack: bool = False
-    sort: Literal["ascending", "descending"] | None = Field(default=None, description="By mean value")
     aggregate: kit.Centre | None = Field(default=None, description="How to combine the rows of one bar")
     errorbars: kit.Spread | None = None
     labels: kit.LabelFormat = None
     hatch: bool = Field(default=False, description="Give each series a pattern as well as a colour")
-    thickness: float = Field(default=0.8, gt=0, le=1)
 
 
 def draw(options: BarsOptions, data: kit.Dataset) -> kit.Sheet:
     kit.check_spread(options.errorbars, options.aggregate, options.place("errorbars"))
-    horizontal = options.direction == "horizontal"
     panels = []
-    for name, slots in kit.Slots.of(data, "category", stacked=options.stack).items():
-        if options.sort:
-            slots = slots.sorted_by_mean(data, "y", descending=options.sort == "descending")
-        axes = slots.axis(options.category.label), kit.axis(options.y, data.headings["y"])
-        panel = kit.Drawing(name, *(axes[::-1] if horizontal else axes))
+    for panel, slots in options.drawings(data, stacked=options.stack):
         _draw_bars(panel, options, data, slots)
         panels.append(panel)
-    values = ("top", "bottom") if options.stack else ("y", "low", "high")
-    return kit.Sheet(panels, on_x=values if horizontal else (), on_y=() if horizontal else values)
+    return options.sheet(panels, *(("top", "bottom") if options.stack else ("y", "low", "high")))
 
 
 def _draw_bars(panel: kit.Drawing, options: BarsOptions, data: kit.Dataset, slots: kit.Slots) -> None:
-    horizontal = options.direction == "horizontal"
+    horizontal = options.is_horizontal
     tops, bottoms = np.zeros(len(slots.names)), np.zeros(len(slots.names))
     is_filled = np.zeros(len(slots.names), dtype=bool)
     for rows in data.panels[panel.name]:
@@ -65,8 +52,7 @@ def _draw_bars(panel: kit.Drawing, options: BarsOptions, data: kit.Dataset, slot
                 kit.Band(series.name, kit.Style(), at, low, high, whiskers=True, horizontal=horizontal)
             )
         panel.numbers.append(series.numbers("y", "error", "low", "high", "n", at=series.names["category"]))
-        # Bars that are named on their axis need no legend.
-        if series.names["category"].tolist() != [series.name]:
+        if not series.is_named_by("category"):
             panel.add_entry(series.name, style, patch=True)
     if options.stack:
         ends = {"top": tops, "bottom": bottoms} if bottoms.any() else {"top": tops}

@@ -42,6 +42,7 @@ class Points(_Mark):
     x: Floats
     y: Floats
     sizes: Floats | None = None  # Each marker's diameter, in points.
+    shades: Floats | None = None  # Values on the colour bar, in place of the style's colour.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,8 @@ class Line(_Mark):
     x: Floats
     y: Floats
     sparse_markers: bool = False  # Mark only a few points, enough to tell a dense curve by.
+    steps: Literal["", "after", "before", "middle"] = ""  # Where, from each point, its level holds.
+    shades: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +72,17 @@ class Band(_Mark):
     high: Floats
     whiskers: bool = False
     horizontal: bool = False
+    grounded: bool = False  # It stands on zero, as bars do.
+    smoothed: tuple[Floats, Floats] | None = None  # Drawn in place of `low` and `high`.
+
+
+@dataclass(frozen=True, eq=False)
+class Beyond(_Mark):
+    """The part of the panel between a frontier, in the order of x, and the corner that it faces."""
+
+    x: Floats
+    y: Floats
+    corner: str  # Such as `upper left`, for more y and less x.
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +94,7 @@ class BarLabels:
     inside: bool = False
     color: str | None = None  # None is black or white, whichever shows better.
     moved: str = "{}"
+    decimals: int | None = None  # Those that the values were typed with.
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +105,8 @@ class Bars(_Mark):
     thickness: float = 0.8
     horizontal: bool = False
     labels: tuple[BarLabels, ...] = ()
+    grounded: bool = True  # False for a box, which does not stand on zero.
+    shades: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +134,9 @@ class Cells(_Mark):
     values: Floats
     format: str = ""
     labelled: bool | None = None  # None prints the values if they fit.
+    decimals: int | None = None
+    border: str | None = None  # The colour of lines between the cells.
+    hatches_absent: bool = True
 
 
-Mark: TypeAlias = Points | Line | Band | Bars | Rule | Notes | Cells
+Mark: TypeAlias = Points | Line | Band | Beyond | Bars | Rule | Notes | Cells

@@ -6,6 +6,7 @@ from figrepro.base.errors import error
 from figrepro.render.marks.band import BandRenderer
 from figrepro.render.marks.bars import BarsRenderer
 from figrepro.render.marks.base import Renderer
+from figrepro.render.marks.beyond import BeyondRenderer
 from figrepro.render.marks.cells import CellsRenderer
 from figrepro.render.marks.extension import ExtensionRenderer
 from figrepro.render.marks.line import LineRenderer
@@ -17,6 +18,7 @@ from figrepro.scene import marks
 _RENDERERS: dict[type, type[Renderer[Any]]] = {
     marks.Band: BandRenderer,
     marks.Bars: BarsRenderer,
+    marks.Beyond: BeyondRenderer,
     marks.Cells: CellsRenderer,
     marks.Extension: ExtensionRenderer,
     marks.Line: LineRenderer,

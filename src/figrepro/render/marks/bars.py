@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
+from matplotlib.collections import PolyCollection
 from matplotlib.patches import Rectangle
 
 from figrepro.base.columns import Floats
@@ -11,6 +12,8 @@ from figrepro.render.geometry import View
 from figrepro.render.marks.base import Canvas, Needs, Renderer
 from figrepro.render.obstacles import spanning, transposed
 from figrepro.scene.marks import Bars
+
+_MANY_BARS = 100  # Past this, an artist for each is slow.
 
 
 class BarsRenderer(Renderer[Bars]):
@@ -21,14 +24,15 @@ class BarsRenderer(Renderer[Bars]):
     @property
     def needs(self) -> Needs:
         return Needs(
-            "x" if self.mark.horizontal else "y",
+            ("x" if self.mark.horizontal else "y") if self.mark.grounded else "",
             thickness=self.mark.thickness,
             prints_values=bool(self.mark.labels),
         )
 
     def extent(self) -> Mapping[str, Iterable[Floats]]:
         place, value = "yx" if self.mark.horizontal else "xy"
-        return {place: self._sides(), value: [self.mark.start, self.mark.end]}
+        shades = [] if self.mark.shades is None else [self.mark.shades]
+        return {place: self._sides(), value: [self.mark.start, self.mark.end], "color": shades}
 
     def unlabelled(self) -> Bars:
         return replace(self.mark, labels=())
@@ -45,13 +49,19 @@ class BarsRenderer(Renderer[Bars]):
     def draw(self, canvas: Canvas) -> None:
         mark, look = self.mark, canvas.brush.patch(self.mark.style)
         _, value = canvas.view.oriented(mark.horizontal)
-        starts, ends = value.floored(mark.start), value.floored(mark.end)
-        for at, start, end in zip(mark.at.tolist(), starts.tolist(), ends.tolist(), strict=True):
-            if not np.isnan(end - start):
-                corner, size = (at - mark.thickness / 2, start), (mark.thickness, end - start)
-                if mark.horizontal:
-                    corner, size = corner[::-1], size[::-1]
-                canvas.axes.add_artist(Rectangle(corner, size[0], size[1], **look, **canvas.common))
+        starts, ends, (near, far) = value.floored(mark.start), value.floored(mark.end), self._sides()
+        drawn = ~np.isnan(ends - starts)
+        corners = np.array([(near, starts), (far, starts), (far, ends), (near, ends)]).transpose(2, 0, 1)
+        corners = corners[drawn, :, :: -1 if mark.horizontal else 1]
+        if mark.shades is not None:
+            look["facecolor"] = canvas.shaded(mark.shades[drawn], mark.style)
+        if mark.shades is not None or len(corners) > _MANY_BARS:
+            canvas.axes.add_collection(PolyCollection(list(corners), **look, **canvas.common), autolim=False)
+        else:
+            for first, _, opposite, _ in corners:
+                canvas.axes.add_artist(Rectangle(tuple(first), *(opposite - first), **look, **canvas.common))
+        if mark.grounded and (ends < 0).any():
+            canvas.add_zero_line(mark.horizontal)
 
     def _sides(self) -> tuple[Floats, Floats]:
         return self.mark.at - self.mark.thickness / 2, self.mark.at + self.mark.thickness / 2

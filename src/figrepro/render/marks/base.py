@@ -5,15 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
 from figrepro.base.columns import Floats
 from figrepro.render.brush import Brush
 from figrepro.render.geometry import Callout, Label, View
-from figrepro.scene.marks import Mark
+from figrepro.scene.marks import Mark, Style
 
 DENSE = 5000  # Markers or cells past which a mark is an image, while text and axes stay vectors.
+_NO_VALUE = (0.7, 0.7, 0.7, 1)
+_ZERO_LINE_DEPTH = 1.4
 OwnMark = TypeVar("OwnMark", bound=Mark)
 
 
@@ -26,6 +29,22 @@ class Canvas(NamedTuple):
     colors: ScalarMappable | None
     turn: int  # The place of the mark's series among the figure's.
     common: dict[str, Any]  # Arguments for each of its artists.
+
+    def shaded(self, values: Floats, style: Style) -> Floats:
+        """An N×4 array of the colour bar's colours for those values. A missing one is grey."""
+        assert self.colors is not None
+        colors = np.array(self.colors.to_rgba(np.ma.masked_invalid(values)))
+        colors[np.isnan(values)] = _NO_VALUE
+        if self.brush.opaque:
+            colors[:, :3] = 1 - style.opacity * (1 - colors[:, :3])
+        else:
+            colors[:, 3] = style.opacity
+        return colors
+
+    def add_zero_line(self, horizontal: bool) -> None:
+        """The line that marks stand on, for when some reach below it and the frame no longer shows it."""
+        across = self.axes.axvline if horizontal else self.axes.axhline
+        across(0, color="#000000", linewidth=self.view.theme.rule_width, zorder=_ZERO_LINE_DEPTH)
 
 
 class Needs(NamedTuple):

@@ -1,10 +1,14 @@
 """A grid of coloured cells, with their values."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
-from figrepro.base.columns import Floats
+from figrepro.base.columns import Flags, Floats
 from figrepro.base.errors import warn
 from figrepro.render.geometry import Box, Label, View
 from figrepro.render.marks.bar_labels import even_format
@@ -14,6 +18,8 @@ from figrepro.scene import ColorScale
 from figrepro.scene.colors import ink_on
 from figrepro.scene.marks import Cells
 from figrepro.scene.text import format_number
+
+_ABSENT = "#999999"
 
 
 class CellsRenderer(Renderer[Cells]):
@@ -51,6 +57,24 @@ class CellsRenderer(Renderer[Cells]):
             rasterized=self.mark.values.size > DENSE,
             **canvas.common,
         )
+        depth, width = canvas.common["zorder"], canvas.view.theme.rule_width
+        if self.mark.hatches_absent and (absent := np.isnan(self.mark.values)).any():
+            # Bare paper would pass for the palest value of many colour maps.
+            look: dict[str, Any] = {
+                "facecolor": "none",
+                "edgecolor": _ABSENT,
+                "hatch": "/////",
+                "linewidth": 0,
+            }
+            is_dense = absent.size > DENSE
+            canvas.axes.add_artist(PathPatch(_outline(absent), **look, zorder=depth, rasterized=is_dense))
+        if self.mark.border:
+            across = [[(-0.5, row - 0.5), (columns - 0.5, row - 0.5)] for row in range(rows + 1)]
+            upright = [[(column - 0.5, -0.5), (column - 0.5, rows - 0.5)] for column in range(columns + 1)]
+            lines = LineCollection(
+                across + upright, colors=self.mark.border, linewidths=width, zorder=depth, clip_on=False
+            )
+            canvas.axes.add_collection(lines, autolim=False)
 
     def _fitting_labels(self, view: View) -> list[Label] | None:
         """The cells' values, or None if they were not insisted on and do not fit."""
@@ -71,3 +95,11 @@ class CellsRenderer(Renderer[Cells]):
             ink = ink_on(color.scale.color_at(float(color(value)) / color.length))
             labels.append(Label(text, Box.around(float(x(column)), float(y(row)), *size), ink))
         return labels
+
+
+def _outline(cells: Flags) -> Path:
+    """A rectangle round each stretch of chosen cells in a row."""
+    changes = np.diff(cells.astype(np.int8), prepend=0, append=0)
+    (row, left), (_, right) = np.nonzero(changes > 0), np.nonzero(changes < 0)
+    corners = np.array([(left, row), (right, row), (right, row + 1), (left, row + 1)]).transpose(2, 0, 1)
+    return Path.make_compound_path_from_polys(corners - 0.5)

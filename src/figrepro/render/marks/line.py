@@ -5,22 +5,28 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from matplotlib.cbook import STEP_LOOKUP_MAP
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 
 from figrepro.base.columns import Floats
 from figrepro.render.geometry import Projection, View
 from figrepro.render.marks.base import DENSE, Canvas, Renderer
+from figrepro.render.marks.points import PointsRenderer
 from figrepro.render.obstacles import along_line, spanning
 from figrepro.render.thinning import column_starts, extremes
-from figrepro.scene.marks import Line
+from figrepro.scene.marks import Line, Points, Style
 
+_DRAW_STYLES = {"": "default", "after": "steps-post", "before": "steps-pre", "middle": "steps-mid"}
 _SPARSE_MARKERS = 8
 _STAGGER = 0.382  # The golden section, which keeps any number of series' markers apart.
 
 
 class LineRenderer(Renderer[Line]):
     def extent(self) -> Mapping[str, Iterable[Floats]]:
-        return {"x": [self.mark.x], "y": [self.mark.y]}
+        mark = self.mark
+        return {"x": [mark.x], "y": [mark.y], "color": [] if mark.shades is None else [mark.shades]}
 
     def obstacles(self, view: View) -> Iterator[Floats]:
         style, theme = self.mark.style, view.theme
@@ -29,7 +35,7 @@ class LineRenderer(Renderer[Line]):
             across, up, across, up, half_line if style.marker == "none" else 0.6 * theme.marker_size(style)
         )
         if style.dash != "none":
-            yield along_line(across, up, half_line, view.x.length + view.y.length)
+            yield along_line(*_corners(self.mark, across, up), half_line, view.x.length + view.y.length)
 
     def thinned(self, view: View) -> Line:
         mark = self.mark
@@ -37,11 +43,18 @@ class LineRenderer(Renderer[Line]):
         if marks_every_point or (starts := column_starts(mark.x, view.x)) is None:
             return mark
         rows = extremes(mark.y, starts)
-        return replace(mark, x=mark.x[rows], y=mark.y[rows])
+        shades = None if mark.shades is None else mark.shades[rows]
+        return replace(mark, x=mark.x[rows], y=mark.y[rows], shades=shades)
 
     def draw(self, canvas: Canvas) -> None:
         mark, common = self.mark, canvas.common
-        look = canvas.brush.line(mark.style)
+        if mark.shades is not None and len(np.unique(mark.shades)) > 1:
+            _draw_graded(mark, canvas)
+            return
+        style = mark.style
+        if mark.shades is not None and len(mark.shades):
+            style = replace(style, color=to_hex(tuple(canvas.shaded(mark.shades[:1], Style())[0])))
+        look = canvas.brush.line(style) | {"drawstyle": _DRAW_STYLES[mark.steps]}
         present = ~np.isnan(mark.y) & ~np.isnan(mark.x)
         has_markers = mark.style.marker != "none"
         if mark.sparse_markers or not has_markers:
@@ -62,6 +75,30 @@ class LineRenderer(Renderer[Line]):
         is_dense = has_markers and not mark.sparse_markers and len(mark.x) > DENSE
         clip = not canvas.view.shows(mark.x[present], mark.y[present]).all()
         canvas.axes.add_artist(Line2D(mark.x, mark.y, **look, **common, clip_on=clip, rasterized=is_dense))
+
+
+def _corners(line: Line, x: Floats, y: Floats) -> Floats:
+    """The x and y of a line's points, with those at which its steps turn."""
+    return np.asarray(STEP_LOOKUP_MAP[_DRAW_STYLES[line.steps]](x, y))
+
+
+def _draw_graded(line: Line, canvas: Canvas) -> None:
+    """A line whose colour changes along it."""
+    assert line.shades is not None
+    corners = _corners(line, line.x, line.y).T
+    shades = _corners(line, line.x, line.shades)[1]
+    if line.style.dash != "none":
+        pieces = LineCollection(
+            list(np.stack([corners[:-1], corners[1:]], axis=1)),
+            colors=canvas.shaded((shades[:-1] + shades[1:]) / 2, line.style),
+            linewidths=canvas.view.theme.line_width(line.style),
+            capstyle="round",
+            rasterized=len(corners) > DENSE,
+            **canvas.common,
+        )
+        canvas.axes.add_collection(pieces, autolim=False)
+    if line.style.marker != "none" and not line.sparse_markers:
+        PointsRenderer(Points(line.series, line.style, line.x, line.y, shades=line.shades)).draw(canvas)
 
 
 def _marker_rows(line: Line, x: Projection, turn: int) -> list[int]:

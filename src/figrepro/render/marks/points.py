@@ -16,11 +16,13 @@ from figrepro.scene.marks import Points
 
 _MANY_POINTS = 100_000
 _CELLS_PER_POINT = 2
+_SMALLEST_RIMMED = 3.5  # Points. A white rim would be most of a smaller marker.
 
 
 class PointsRenderer(Renderer[Points]):
     def extent(self) -> Mapping[str, Iterable[Floats]]:
-        return {"x": [self.mark.x], "y": [self.mark.y]}
+        mark = self.mark
+        return {"x": [mark.x], "y": [mark.y], "color": [] if mark.shades is None else [mark.shades]}
 
     def obstacles(self, view: View) -> Iterator[Floats]:
         mark = self.mark
@@ -44,9 +46,12 @@ class PointsRenderer(Renderer[Points]):
         order = np.argsort(cells, kind="stable")
         cells = cells[order]
         is_visible = np.ones(len(cells), dtype=bool)
-        is_visible[needed:] = cells[needed:] != cells[:-needed]
+        # Where colours differ, it is the last markers that show.
+        kept = slice(needed, None) if mark.shades is None else slice(-needed)
+        is_visible[kept] = cells[needed:] != cells[:-needed]
         rows = np.sort(rows[order[is_visible]])
-        return replace(mark, x=mark.x[rows], y=mark.y[rows])
+        shades = None if mark.shades is None else mark.shades[rows]
+        return replace(mark, x=mark.x[rows], y=mark.y[rows], shades=shades)
 
     def draw(self, canvas: Canvas) -> None:
         mark = self.mark
@@ -54,17 +59,25 @@ class PointsRenderer(Renderer[Points]):
         shown = canvas.view.shows(mark.x, mark.y)
         look: dict[str, Any] = canvas.brush.line(mark.style) | {"linestyle": "none"}
         common: dict[str, Any] = canvas.common | {"clip_on": False, "rasterized": len(mark.x) > DENSE}
-        if mark.sizes is None:
+        if mark.sizes is None and mark.shades is None:
             canvas.axes.add_artist(Line2D(mark.x[shown], mark.y[shown], **look, **common))
             return
-        order = np.flatnonzero(shown)[np.argsort(-mark.sizes[shown], kind="stable")]  # Small ones on top.
+        order, sizes = np.flatnonzero(shown), np.array([look["markersize"]])
+        if mark.sizes is not None:
+            order = order[np.argsort(-mark.sizes[shown], kind="stable")]  # Small ones on top.
+            sizes = mark.sizes[order]
+        is_outlined = mark.style.edge or mark.style.hollow
+        face, edge = look["markerfacecolor"], look["markeredgecolor"] if is_outlined else "#ffffff"
+        if mark.shades is not None:
+            shades = canvas.shaded(mark.shades[order], mark.style)
+            face, edge = (face, shades) if mark.style.hollow else (shades, edge)
         canvas.axes.scatter(
             mark.x[order],
             mark.y[order],
-            mark.sizes[order] ** 2,
+            sizes**2,
             marker=look["marker"],
-            facecolors=look["markerfacecolor"],
-            edgecolors=look["markeredgecolor"] if mark.style.edge or mark.style.hollow else "#ffffff",
-            linewidths=0.5,
+            facecolors=face,
+            edgecolors=edge,
+            linewidths=0.5 if is_outlined or sizes.max(initial=0) >= _SMALLEST_RIMMED else 0,
             **common,
         )

@@ -1,0 +1,92 @@
+"""Filled areas over x, stacked unless the spec says otherwise."""
+
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+from figrepro import kit
+
+_SOLID, _OVERLAID = 0.85, 0.3
+
+
+class AreaOptions(kit.SeriesOptions):
+    x: kit.Channel
+    y: kit.Channel
+    stack: bool = True
+    normalize: bool = Field(default=False, description="Show each series' share of the total at each x")
+    aggregate: kit.Centre | None = Field(default=None, description="How to combine rows with the same x")
+
+
+def draw(options: AreaOptions, data: kit.Dataset) -> kit.Sheet:
+    y_axis = kit.axis(
+        options.y, f"Share of {data.headings['y'] or 'total'}" if options.normalize else data.headings["y"]
+    )
+    if options.normalize and not options.y.percent:
+        y_axis = replace(y_axis, format=y_axis.format or ".0%")
+    panels = []
+    for name, members in data.panels.items():
+        panel = kit.Drawing(name, kit.axis(options.x, data.headings["x"]), y_axis)
+        rows = [series.complete("x") for series in members]
+        if areas := [series.one_row_each("x", centre=options.aggregate) for series in rows if len(series)]:
+            _draw_areas(panel, options, data, areas)
+        panels.append(panel)
+    own = "share" if options.normalize else "y"
+    return kit.Sheet(panels, on_y=("top", "bottom") if options.stack else (own,))
+
+
+def _draw_areas(panel: kit.Drawing, options: AreaOptions, data: kit.Dataset, areas: list[kit.Series]) -> None:
+    x = np.unique(np.concatenate([series["x"] for series in areas]))
+    places = [np.searchsorted(x, series["x"]) for series in areas]
+    if options.stack or options.normalize:
+        _check_same_x(areas, places)
+    if options.normalize:
+        areas = _with_shares(areas, places, 100 if options.y.percent else 1)
+    tops, bottoms, is_filled = np.zeros(len(x)), np.zeros(len(x)), np.zeros(len(x), dtype=bool)
+    is_solid = options.stack and len(areas) > 1
+    for series, rows in zip(areas, places, strict=True):
+        y = series["share" if options.normalize else "y"]
+        start = np.zeros(len(y))
+        if options.stack:
+            start = np.where(y < 0, bottoms[rows], tops[rows])
+            is_filled[rows] |= ~np.isnan(y)
+            tops[rows] += np.fmax(y, 0)
+            bottoms[rows] += np.fmin(y, 0)
+        style = data.style(series.name, marker="none", opacity=_SOLID if is_solid else _OVERLAID)
+        panel.marks.append(kit.Band(series.name, style, series["x"], start, start + y, grounded=True))
+        if not is_solid or style.edge or len(series) == 1:
+            rim = kit.Style(style.edge or style.color, dash="solid", line_width=style.line_width)
+            panel.marks.append(kit.Line(series.name, rim, series["x"], start + y))
+            style = replace(style, edge=rim.color, line_width=None)
+        panel.numbers.append(series.numbers("x", "y", "share", "n"))
+        panel.add_entry(series.name, style, patch=True)
+    if options.stack:
+        ends = {"top": tops, "bottom": bottoms} if bottoms.any() else {"top": tops}
+        # Where nothing is stacked there is no number, rather than a zero.
+        ends = {key: np.where(is_filled, kit.stats.without_noise(end), np.nan) for key, end in ends.items()}
+        panel.numbers.append(kit.Numbers("", {"x": x, **ends}, None, frozenset({"x", *ends}), part="stack"))
+
+
+def _check_same_x(areas: list[kit.Series], places: list[np.ndarray]) -> None:
+    """A series may start late or end early. But a hole in it could be filled only by inventing a value."""
+    for series, rows in zip(areas, places, strict=True):
+        if (skips := np.diff(rows) > 1).any():
+            message = f"{series} has no row for an x that another series has, just after this row"
+            hint = "Stacked series need the same x. Add the row, with an empty y for a gap, or set `stack: false`."
+            raise kit.error(message, series.place(int(skips.argmax())), hint)
+
+
+def _with_shares(areas: list[kit.Series], places: list[np.ndarray], whole: float) -> list[kit.Series]:
+    for series in areas:
+        if (negative := series["y"] < 0).any():
+            place = series.place(int(negative.argmax()))
+            raise kit.error("a negative value has no share of a total", place, "Remove `normalize`.")
+    totals = np.bincount(np.concatenate(places), np.nan_to_num(np.concatenate([s["y"] for s in areas])))
+    totals = np.where(totals > 0, totals, np.nan)
+    return [
+        series.with_derived(share=kit.stats.without_noise(whole * series["y"] / totals[rows]))
+        for series, rows in zip(areas, places, strict=True)
+    ]
+
+
+KIND = kit.Kind(AreaOptions, draw)
