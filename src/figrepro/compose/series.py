@@ -91,7 +91,7 @@ class Series:
         return ((labels.names[code], self.take(rows)) for code, rows in split(labels.codes))
 
     def quartiles(self, key: str, value: str = "y") -> "Series":
-        """A row for each name in the column `key`, with the numbers of a box plot. No value may be missing."""
+        """A row for each name in the column `key`, with a box plot's numbers. No value may be missing."""
         groups = [rows for _, rows in split(self.names[key].codes)]
         boxes = [quartiles(self[value][rows]) for rows in groups]
         firsts = np.array([rows.start if isinstance(rows, slice) else rows[0] for rows in groups])

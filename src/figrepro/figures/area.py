@@ -72,7 +72,7 @@ def _check_same_x(areas: list[kit.Series], places: list[np.ndarray]) -> None:
     for series, rows in zip(areas, places, strict=True):
         if (skips := np.diff(rows) > 1).any():
             message = f"{series} has no row for an x that another series has, just after this row"
-            hint = "Stacked series need the same x. Add the row, with an empty y for a gap, or set `stack: false`."
+            hint = "Stacked series need the same x. Add the row (an empty y is a gap), or set `stack: false`."
             raise kit.error(message, series.place(int(skips.argmax())), hint)
 
 

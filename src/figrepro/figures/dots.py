@@ -20,18 +20,19 @@ class DotsOptions(kit.CategoryOptions):
     label: kit.Group | None = Field(
         default=None, description="A column whose text is written beside each dot"
     )
+    connect: bool = Field(default=False, description="Join each series' dots from category to category")
     jitter: bool = Field(default=True, description="Spread dots sideways where they would hide each other")
 
 
 def draw(options: DotsOptions, data: kit.Dataset) -> kit.Sheet:
     kit.check_spread(options.errorbars, options.aggregate, options.place("errorbars"))
     panels = []
-    for panel, slots in options.drawings(data):
+    for panel, slots in options.drawings(data, stacked=options.connect and not options.errorbars):
         members = [_dots(rows, options) for rows in data.panels[panel.name]]
-        members = [series for series in members if len(series)]
         straight = [_straight(series["y"], options) for series in members]
-        near = _NEAR * float(np.ptp(np.concatenate(straight))) if members else 0
-        most = max((np.bincount(series.key("category")).max() for series in members), default=1)
+        everything = np.concatenate(straight)
+        near = _NEAR * float(np.fmax.reduce(everything) - np.fmin.reduce(everything))
+        most = max(np.bincount(series.key("category")).max() for series in members)
         for series, values in zip(members, straight, strict=True):
             at, room = slots.bars(series, options.thickness)
             if options.jitter and most > 1:
@@ -42,10 +43,10 @@ def draw(options: DotsOptions, data: kit.Dataset) -> kit.Sheet:
 
 
 def _dots(rows: kit.Series, options: DotsOptions) -> kit.Series:
-    if not options.aggregate:
-        return rows.complete("y").sorted_by("category", "y").with_given_spread()
-    keys = ("category", "label") if options.label else ("category",)
-    return rows.one_row_each(*keys, centre=options.aggregate, spread=options.errorbars).complete("y")
+    if not options.aggregate and not options.connect:
+        return rows.sorted_by("category", "y").with_given_spread()
+    keys = ("category", "label") if options.label and not options.connect else ("category",)
+    return rows.one_row_each(*keys, centre=options.aggregate, spread=options.errorbars)
 
 
 def _straight(values: kit.Floats, options: DotsOptions) -> kit.Floats:
@@ -76,6 +77,7 @@ def _draw_dots(
     panel: kit.Drawing, options: DotsOptions, series: kit.Series, at: kit.Floats, style: kit.Style
 ) -> None:
     name, (x, y) = series.name, options.oriented(at, series["y"])
+    dash = "solid" if style.dash == "none" else style.dash
     style = replace(style, dash="none", marker="circle" if style.marker == "none" else style.marker)
     if "low" in series.columns:
         behind = replace(style, layer=style.layer - 1)
@@ -83,6 +85,12 @@ def _draw_dots(
             kit.Band(name, behind, at, series["low"], series["high"], True, options.is_horizontal)
         )
     panel.marks.append(kit.Points(name, style, x, y))
+    if options.connect:
+        style = replace(style, dash=dash)
+        order = np.argsort(at)
+        panel.marks.append(
+            kit.Line(name, replace(style, marker="none", layer=style.layer - 1), x[order], y[order])
+        )
     if options.label:
         panel.marks.append(kit.Notes(name, kit.Style(), x, y, tuple(series.names["label"].tolist())))
     panel.numbers.append(series.numbers("y", "error", "low", "high", "n", at=series.names["category"]))

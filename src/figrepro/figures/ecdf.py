@@ -47,8 +47,11 @@ def _draw_steps(panel: kit.Drawing, series: kit.Series, options: EcdfOptions, da
             if options.reverse
             else (np.append(x[0], x), np.append(0, y))
         )
-    steps = "before" if options.reverse else "after"
-    panel.marks.append(kit.Line(series.name, style, x, y, sparse_markers=True, steps=steps))
+    panel.marks.append(
+        kit.Line(
+            series.name, style, x, y, sparse_markers=True, steps="before" if options.reverse else "after"
+        )
+    )
     panel.numbers.append(series.numbers("x", "y"))
     panel.add_entry(series.name, style)
 

@@ -85,7 +85,7 @@ def _edges(values: kit.Floats, options: HistogramOptions) -> kit.Floats:
     is_log = options.x.scale != "linear"
     straight = np.log10(values) if is_log else values
     if options.bins:
-        edges = np.linspace(*np.histogram_bin_edges(straight, 1), int(options.bins[0]) + 1)
+        edges = np.histogram_bin_edges(straight, int(options.bins[0]))
     else:
         edges = kit.stats.round_edges(straight)
     # Without noise, a value typed as 0.3 falls into the bin that is said to start at 0.3.
@@ -120,8 +120,9 @@ def _draw_panel(
 
 def _normalized(counts: kit.Floats, total: float, edges: kit.Floats, options: HistogramOptions) -> kit.Floats:
     if options.normalize:
-        units = {"share": 1, "percent": 0.01, "density": np.diff(edges)}[options.normalize]
-        counts = counts / (total or 1) / units
+        counts = counts / (total or 1) * (100 if options.normalize == "percent" else 1)
+    if options.normalize == "density":
+        counts = counts / np.diff(edges)
     return kit.stats.without_noise(counts)
 
 

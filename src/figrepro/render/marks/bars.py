@@ -13,6 +13,7 @@ from figrepro.render.marks.base import Canvas, Needs, Renderer
 from figrepro.render.obstacles import spanning, transposed
 from figrepro.scene.marks import Bars
 
+_THINNEST_BOX = 0.2  # A thinner one, as within a violin, asks for no more room than this.
 _MANY_BARS = 100  # Past this, an artist for each is slow.
 
 
@@ -25,7 +26,7 @@ class BarsRenderer(Renderer[Bars]):
     def needs(self) -> Needs:
         return Needs(
             ("x" if self.mark.horizontal else "y") if self.mark.grounded else "",
-            thickness=self.mark.thickness,
+            thickness=self.mark.thickness if self.mark.grounded else max(self.mark.thickness, _THINNEST_BOX),
             prints_values=bool(self.mark.labels),
         )
 
