@@ -56,6 +56,9 @@ NOT_STORED = {
     "Entry.patch": "it follows from the series' marks",
     "Style.stated": "stating a default changes nothing",
     "Style.role": "it only lets layout choose better defaults",
+    "Band.smoothed": "it follows from the band and the smoothed line, which are stored",
+    "BarLabels.decimals": "2.50 is the same number as 2.5",
+    "Cells.decimals": "2.50 is the same number as 2.5",
     "Numbers.origins": "moving a row to another line changes nothing",
 }
 # Modules whose classes are no part of a Scene, or, for venues, bear only on the Page and on lint.

@@ -1,6 +1,6 @@
 """The few primitives that every kind is drawn with. Positions are in data units."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from figrepro.base.columns import Floats
@@ -52,6 +52,7 @@ class Line(_Mark):
     x: Floats
     y: Floats
     sparse_markers: bool = False  # Mark only a few points, enough to tell a dense curve by.
+    _: KW_ONLY
     steps: Literal["", "after", "before", "middle"] = ""  # Where, from each point, its level holds.
     shades: Floats | None = None
 

@@ -126,15 +126,33 @@ class MarkFormat(NamedTuple):
 
 
 _HORIZONTAL = Key("horizontal", "horizontal", False)
+_SHADED = Key("shaded", "shades", False, _is_given)
 MARKS: dict[type, MarkFormat] = {
-    marks.Points: MarkFormat("points", ["x", "y", "sizes"], [Key("sized", "sizes", False, _is_given)]),
-    marks.Line: MarkFormat("line", ["x", "y"], [Key("sparse_markers", "sparse_markers", False)]),
+    marks.Points: MarkFormat(
+        "points", ["x", "y", "sizes", "shades"], [Key("sized", "sizes", False, _is_given), _SHADED]
+    ),
+    marks.Line: MarkFormat(
+        "line",
+        ["x", "y", "shades"],
+        [Key("sparse_markers", "sparse_markers", False), Key("steps", "steps", ""), _SHADED],
+    ),
     marks.Extension: MarkFormat("extension", ["x", "y"], [Key("in_view", "in_view", 0)]),
-    marks.Band: MarkFormat("band", ["at", "low", "high"], [Key("whiskers", "whiskers", False), _HORIZONTAL]),
+    marks.Band: MarkFormat(
+        "band",
+        ["at", "low", "high"],
+        [Key("whiskers", "whiskers", False), _HORIZONTAL, Key("grounded", "grounded", False)],
+    ),
+    marks.Beyond: MarkFormat("shading", ["x", "y"], [Key("corner", "corner")]),
     marks.Bars: MarkFormat(
         "bars",
-        ["at", "start", "end", "labels.values"],
-        [Key("thickness", "thickness", 0.8), _HORIZONTAL, Key("labels", "labels", [], each=BAR_LABELS)],
+        ["at", "start", "end", "labels.values", "shades"],
+        [
+            Key("thickness", "thickness", 0.8),
+            _HORIZONTAL,
+            Key("labels", "labels", [], each=BAR_LABELS),
+            Key("grounded", "grounded", True),
+            _SHADED,
+        ],
     ),
     marks.Rule: MarkFormat(
         "rule",
@@ -142,7 +160,16 @@ MARKS: dict[type, MarkFormat] = {
         [Key("axis", "axis"), Key("value", "value", along=lambda rule: rule.axis), Key("label", "label", "")],
     ),
     marks.Notes: MarkFormat("notes", ["x", "y", "texts"]),
-    marks.Cells: MarkFormat("cells", ["values"], [Key("format", "format", ""), Key("labelled", "labelled")]),
+    marks.Cells: MarkFormat(
+        "cells",
+        ["values"],
+        [
+            Key("format", "format", ""),
+            Key("labelled", "labelled"),
+            Key("border", "border"),
+            Key("hatches_absent", "hatches_absent", True),
+        ],
+    ),
 }
 # The marks that are the same picture with their points in the other order.
 REVERSIBLE = ("points", "line", "band", "notes")

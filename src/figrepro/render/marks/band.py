@@ -60,7 +60,9 @@ class BandRenderer(Renderer[Band]):
         color = canvas.brush.paint(mark.style.color, mark.style.opacity)
         if not mark.whiskers:
             fill = axes.fill_betweenx if mark.horizontal else axes.fill_between
-            hatch = {"hatch": mark.style.hatch, "edgecolor": "#000000"} if mark.style.hatch else {}
+            hatch: dict[str, Any] = (
+                {"hatch": mark.style.hatch, "edgecolor": "#000000"} if mark.style.hatch else {}
+            )
             fill(mark.at, low, high, facecolor=color, linewidth=0, **hatch, **canvas.common)
             if mark.grounded and (high < 0).any():
                 canvas.add_zero_line(mark.horizontal)

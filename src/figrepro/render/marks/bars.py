@@ -59,8 +59,8 @@ class BarsRenderer(Renderer[Bars]):
         if mark.shades is not None or len(corners) > _MANY_BARS:
             canvas.axes.add_collection(PolyCollection(list(corners), **look, **canvas.common), autolim=False)
         else:
-            for first, _, opposite, _ in corners:
-                canvas.axes.add_artist(Rectangle(tuple(first), *(opposite - first), **look, **canvas.common))
+            for corner, (width, height) in zip(corners[:, 0], corners[:, 2] - corners[:, 0], strict=True):
+                canvas.axes.add_artist(Rectangle(tuple(corner), width, height, **look, **canvas.common))
         if mark.grounded and (ends < 0).any():
             canvas.add_zero_line(mark.horizontal)
 

@@ -35,7 +35,8 @@ class LineRenderer(Renderer[Line]):
             across, up, across, up, half_line if style.marker == "none" else 0.6 * theme.marker_size(style)
         )
         if style.dash != "none":
-            yield along_line(*_corners(self.mark, across, up), half_line, view.x.length + view.y.length)
+            across, up = _corners(self.mark, across, up)
+            yield along_line(across, up, half_line, view.x.length + view.y.length)
 
     def thinned(self, view: View) -> Line:
         mark = self.mark
@@ -54,7 +55,7 @@ class LineRenderer(Renderer[Line]):
         style = mark.style
         if mark.shades is not None and len(mark.shades):
             style = replace(style, color=to_hex(tuple(canvas.shaded(mark.shades[:1], Style())[0])))
-        look = canvas.brush.line(style) | {"drawstyle": _DRAW_STYLES[mark.steps]}
+        look: dict[str, Any] = canvas.brush.line(style) | {"drawstyle": _DRAW_STYLES[mark.steps]}
         present = ~np.isnan(mark.y) & ~np.isnan(mark.x)
         has_markers = mark.style.marker != "none"
         if mark.sparse_markers or not has_markers:
