@@ -118,7 +118,7 @@ LIMITS = {
     "1 MB": (SCATTER + "# " + "x" * 10**6, _rows(2)),
     "50 levels": (SCATTER + "title: " + "[" * 5000 + "]" * 5000, _rows(2)),
     "100,000 nodes": (SCATTER + BOMB, _rows(2)),
-    "100 panels": (SCATTER + "panel: s", _rows(101)),
+    "500 panels": (SCATTER + "panel: s", _rows(501)),
     "500 series": (SCATTER + "series: s", _rows(501)),
     "2,000 categories": ("kind: bars\ncategory: s\ny: y", _rows(2001)),
     "200 megapixels": (SCATTER + "width: 100in\nheight: 100in", _rows(2)),
