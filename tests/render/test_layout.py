@@ -147,7 +147,7 @@ def test_long_titles_wrap_and_crowded_ticks_turn_or_thin_out():
         ({"scale": "log"}, (1e-6, 1e-3), ["10⁻⁶", "10⁻³"]),
         ({"scale": "log2"}, (1024, 65536), ["1K", "64K"]),
         ({"ticks": {1: "one", 2: "two"}}, (1, 2), ["one", "two"]),
-        ({}, (-1, 1), ["−1.0", "0.0"]),
+        ({}, (-1, 1.5), ["−1.0", "0.0"]),
     ],
 )
 def test_tick_labels(axis, ends, expected):

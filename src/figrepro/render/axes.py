@@ -8,7 +8,7 @@ from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter, NullL
 
 from figrepro.render.geometry import Projection
 from figrepro.render.labels import DECORATION
-from figrepro.render.layout.panels import LABEL_PAD, tick_depth
+from figrepro.render.layout.panels import LABEL_PAD, names_depth
 from figrepro.render.layout.plans import AxisPlan, PanelPlan
 from figrepro.render.layout.ticks import Ticks, minor_ticks
 from figrepro.render.text.emphasis import emphasise
@@ -45,7 +45,7 @@ def set_range(axes: Axes, key: str, projection: Projection) -> None:
 def set_label(axis: Axis, plan: AxisPlan, name: str, across: float, theme: Theme) -> None:
     """At a fixed position, which spares matplotlib from measuring every tick label on each save."""
     emphasise(axis.set_label_text(for_matplotlib(plan.label)), plan.label, theme.typeface)
-    reach = (tick_depth(plan.ticks, theme) + LABEL_PAD * theme.em) / across
+    reach = (names_depth(plan, theme) + LABEL_PAD * theme.em) / across
     axis.set_label_coords(*{"x": (0.5, -reach), "y": (-reach, 0.5), "right": (1 + reach, 0.5)}[name])
 
 

@@ -112,6 +112,10 @@ class _Builder:
             self._draw_marks(by_scale, plan)
             for label in filter(None, (*plan.labels, plan.row_title)):
                 _add_label(axes, label, plan)
+            for axis in plan.axes.values():
+                for label, span in zip(axis.groups.labels, axis.groups.lines, strict=True):
+                    _add_label(axes, label, plan)
+                    _add_guide(axes, plan, span[::2], span[1::2])
             if plan.legend:
                 self.add_legend(axes, plan.legend, (plan.x.length, plan.y.length), axes.transAxes, theme)
         for inset in plan.insets:
@@ -211,6 +215,7 @@ def _add_guide(axes: Axes, plan: PanelPlan, across: Any, up: Any) -> None:
             color=_GUIDE,
             linewidth=0.5,
             zorder=1.5,
+            clip_on=False,
             label=DECORATION,
         )
     )

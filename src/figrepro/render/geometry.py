@@ -19,6 +19,7 @@ class Projection:
     end: float
     scale: Scale = field(compare=False)
     length: float = 1.0
+    fewest_whole: int = 0  # If the data are whole units: how few ticks are better than any between them.
 
     def __call__(self, values: ArrayLike) -> Floats:
         start, end = self._straight(self.start), self._straight(self.end)

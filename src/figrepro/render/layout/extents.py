@@ -1,6 +1,7 @@
 """The range that a scale must show."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,12 @@ from figrepro.render.geometry import Projection
 from figrepro.render.marks import renderer_of
 from figrepro.render.marks.base import Renderer
 from figrepro.scene import ColorScale, Panel, Scale
+from figrepro.scene.marks import Rule
 
 _MARGIN = 0.05
 _BESIDE_NAMES = 0.7  # Room past the first and last category, which lie 1 apart.
+_FEWEST_WHOLE_PLACES, _FEWEST_WHOLE_VALUES = 1, 3
+_SAMPLE = 251
 _BELOW_SHORTEST_BAR = 3  # A factor, on a log axis, without which that bar would have no length.
 
 
@@ -24,8 +28,21 @@ def projection_for(panels: Sequence[Panel], name: str, scale: Scale) -> Projecti
         pad = 0.5 if any(renderer.needs.tiles for renderer in renderers) else _BESIDE_NAMES
         ends = -pad, len(scale.categories) - 1 + pad
         return Projection(*(ends[::-1] if key == "y" else ends), scale)
-    columns = [values for renderer in renderers for values in renderer.extent().get(key, ())]
-    return _holding(columns, scale, has_bars=any(renderer.needs.stands_on == key for renderer in renderers))
+    extents = [(renderer.mark, renderer.extent()) for renderer in renderers]
+    columns = [values for _, extent in extents for values in extent.get(key, ())]
+    has_bars = any(renderer.needs.stands_on == key for renderer in renderers)
+    # A rule or a fit may lie between the years without making them any less whole.
+    data = (
+        own.get(key, ()) for mark, own in extents if not isinstance(mark, Rule) and mark.style.role != "fit"
+    )
+    is_whole = all(_are_whole(values, scale) for own in data for values in own)
+    fewest = _FEWEST_WHOLE_PLACES if key == "x" and not has_bars else _FEWEST_WHOLE_VALUES
+    return replace(_holding(columns, scale, has_bars=has_bars), fewest_whole=fewest * is_whole)
+
+
+def _are_whole(values: Floats, scale: Scale) -> bool:
+    sample = values.ravel()[:: values.size // _SAMPLE + 1]
+    return bool(scale.are_whole(sample[np.isfinite(sample)]).all())
 
 
 def zoomed(panel: Panel, name: str, x: Projection) -> Projection:

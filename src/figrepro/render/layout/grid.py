@@ -122,10 +122,9 @@ class _Solver:
         wanted = [Heights(0, 0)] * self._rows
         for members in groups.values():
             slots = [self._slots[index] for index in members]
-            plans = [self._plans[index] for index in members if self._plans]
             width = max(spans[index][1] - spans[index][0] for index in members)
             own = heights_for(
-                slots, plans, round(width, 9), is_alone=self._cells[members[0]].columns == self._columns
+                slots, round(width, 9), is_alone=self._cells[members[0]].columns == self._columns
             )
             for cell in (self._cells[index] for index in members):
                 for row in range(cell.row, cell.row + cell.rows):

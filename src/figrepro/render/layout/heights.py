@@ -5,19 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.slots import Slot
+from figrepro.render.layout.ticks import row_height
 from figrepro.render.marks import renderer_of
-from figrepro.render.text.typeset import line_count, measure
+from figrepro.render.text.typeset import measure
 
 # In font sizes.
 _LEAST = 5.5
 _NATURAL = (9.5, 21)
 _LONGEST_UPRIGHT_LABEL = 14
-_MOST_FOR_CELLS, _MOST_FOR_NAMES = (
-    30,
-    100,
-)  # Past these, thinning the names out serves better than a longer page.
+_MOST_FOR_CELLS, _MOST_FOR_BARS = 30, 50
+_LOWEST_WITH_NAMES, _LINE, _BETWEEN_ROWS = 4, 1.2, 0.36
 _LARGEST_CELL, _ROOMY_ROW, _THINNEST_BAR = 2.4, 1.9, 0.7
 
 _AREA_OF_A_LABEL = 32  # In squares of the small font size.
@@ -30,9 +28,7 @@ class Heights(NamedTuple):
     natural: float  # At which they look best.
 
 
-def heights_for(
-    slots: Sequence[Slot], plans: Sequence[PanelPlan], width: float, *, is_alone: bool
-) -> Heights:
+def heights_for(slots: Sequence[Slot], width: float, *, is_alone: bool) -> Heights:
     """For panels that are to be equally high. `is_alone` says that none has a neighbour beside it."""
     theme, panels = slots[0].theme, [slot.panel for slot in slots]
     em = theme.em
@@ -53,18 +49,27 @@ def heights_for(
     upright = min(
         max(measure(label, em, theme.typeface).width for label in labels), _LONGEST_UPRIGHT_LABEL * em
     )
-    lines = max((line_count(label) for plan in plans for label in plan.axes["y"].ticks.labels), default=1)
+    scales = {panel.y for panel in panels}
     thinnest_labelled = min((need.thickness for need in all_needs if need.prints_values), default=1)
-    row = 1.2 * theme.small * max(lines, 1 / thinnest_labelled)
-    if any(need.tiles for need in all_needs):
-        square = width / max(len(panel.x.categories) for panel in panels)
-        natural = max(count * row, count * min(square, _LARGEST_CELL * em), upright, 4 * em)
-        return Heights(min(count * row, _MOST_FOR_CELLS * em), natural)
-    thinnest = min((need.thickness for need in all_needs), default=1)
-    natural = max(
-        (count + 0.4) * max(1.3 * row, _ROOMY_ROW * em, _THINNEST_BAR * em / thinnest), upright, 4 * em
+    tight, row = (
+        max(
+            _LINE * theme.small / thinnest_labelled,
+            *(row_height(scale.categories, theme, is_tight=is_tight) for scale in scales),
+        )
+        for is_tight in (True, False)
     )
-    return Heights(min((count + 0.4) * row, _MOST_FOR_NAMES * em), natural)
+    are_tiles = any(need.tiles for need in all_needs)
+    # Rows that cannot all be named on a page, or need not be, gain nothing from a longer one.
+    can_be_named = count * tight < theme.page.venue.max_height and not all(s.is_countable for s in scales)
+    most = np.inf if can_be_named else (_MOST_FOR_CELLS if are_tiles else _MOST_FOR_BARS) * em
+    if are_tiles:
+        square = width / max(len(panel.x.categories) for panel in panels)
+        natural = max(count * row, count * min(square, _LARGEST_CELL * em), upright, _LOWEST_WITH_NAMES * em)
+        return Heights(min(count * tight, most), natural)
+    thinnest = min((need.thickness for need in all_needs), default=1)
+    pitch = max(row + _BETWEEN_ROWS * theme.small, _ROOMY_ROW * em, _THINNEST_BAR * em / thinnest)
+    rows = abs(slots[0].y.end - slots[0].y.start) + count - len(panels[0].y.categories)
+    return Heights(min(rows * tight, most), max(rows * pitch, upright, _LOWEST_WITH_NAMES * em))
 
 
 def aspect_of(slot: Slot) -> float:

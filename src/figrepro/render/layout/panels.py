@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from figrepro.render.geometry import Box, Label, Margins
+from figrepro.render.layout.groups import Groups, plan_groups
 from figrepro.render.layout.insets import with_inset
 from figrepro.render.layout.panel_legends import with_legend
 from figrepro.render.layout.plans import AxisPlan, PanelPlan
@@ -38,9 +39,13 @@ def plan_panel(slot: Slot, role: Role) -> PanelPlan:
     panel, em, face = slot.panel, slot.theme.em, slot.theme.typeface
     axes = {name: _plan_axis(plan, name, role) for name in ("x", "y", "right") if name in panel.scales}
     title = wrap(panel.title, plan.x.length + _OVERHANG * em, em, face)
-    is_cramped = plan.is_cramped or any(
-        line_count(wrapped) > line_count(text) + 1 or len(wrapped.split()) > len(text.split())
-        for wrapped, text in ((title, panel.title), (axes["x"].label, panel.x.label))
+    is_cramped = (
+        plan.is_cramped
+        or axes["x"].ticks.lacks_names
+        or any(
+            line_count(wrapped) > line_count(text) + 1 or len(wrapped.split()) > len(text.split())
+            for wrapped, text in ((title, panel.title), (axes["x"].label, panel.x.label))
+        )
     )
     plan = replace(plan, axes=axes, title=title, is_cramped=is_cramped)
     plan = replace(plan, row_title=_row_title(plan))
@@ -66,9 +71,14 @@ def tick_depth(ticks: Ticks, theme: Theme) -> float:
     return theme.tick_reach - theme.tick_pad if ticks.values else 0
 
 
+def names_depth(axis: AxisPlan, theme: Theme) -> float:
+    """As `tick_depth`, with the outer names of a two-level axis."""
+    return tick_depth(axis.ticks, theme) + axis.groups.depth
+
+
 def axis_depth(axis: AxisPlan, theme: Theme) -> float:
     label = measure(axis.label, theme.em, theme.typeface)
-    return tick_depth(axis.ticks, theme) + (LABEL_PAD * theme.em + label.height if axis.label else 0)
+    return names_depth(axis, theme) + (LABEL_PAD * theme.em + label.height if axis.label else 0)
 
 
 def _plan_inset(slot: Slot) -> PanelPlan:
@@ -91,7 +101,9 @@ def _plan_axis(plan: PanelPlan, name: str, role: Role) -> AxisPlan:
         nearest = min(label.box.bottom if name == "x" else label.box.left for label in plan.labels)
         ticks = replace(ticks, pushed=max(-nearest, 0))
     label = "" if name in role.without_label else scale.label
-    return AxisPlan(ticks, wrap(label, projection.length + _OVERHANG * theme.em, theme.em, theme.typeface))
+    label = wrap(label, projection.length + _OVERHANG * theme.em, theme.em, theme.typeface)
+    groups = plan_groups(projection, tick_depth(ticks, theme), theme, horizontal=name == "x")
+    return AxisPlan(ticks, label, groups if ticks.values else Groups())
 
 
 def _row_title(plan: PanelPlan) -> Label | None:
@@ -121,7 +133,8 @@ def _margins(plan: PanelPlan) -> Margins:
         overhang(plan.x.length, plan.title, x.label),
         overhang(plan.y.length, y.label, right.label),
     )
-    boxes = [thing.box for thing in (*plan.labels, plan.legend, plan.row_title) if thing] or [Box(0, 0, 0, 0)]
+    things = (*plan.labels, *x.groups.labels, *y.groups.labels, plan.legend, plan.row_title)
+    boxes = [thing.box for thing in things if thing] or [Box(0, 0, 0, 0)]
     reach = Box(*np.min(boxes, axis=0)[:2], *np.max(boxes, axis=0)[2:])
     return Margins(
         left=max(axis_depth(y, theme), x.ticks.before, past_sides, -reach.left, edge),

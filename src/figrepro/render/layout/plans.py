@@ -8,6 +8,7 @@ import numpy as np
 
 from figrepro.base.columns import Floats
 from figrepro.render.geometry import Box, Label, Margins, Projection, View
+from figrepro.render.layout.groups import Groups
 from figrepro.render.layout.legends import LegendPlan
 from figrepro.render.layout.slots import Slot
 from figrepro.render.layout.ticks import Ticks
@@ -23,6 +24,7 @@ _HEADROOMS = (0.06, 0.12, 0.18, 0.25, 0.33, 0.42, 0.5)  # Shares of a panel's he
 class AxisPlan(NamedTuple):
     ticks: Ticks
     label: str
+    groups: Groups = Groups()
 
 
 class InsetPlan(NamedTuple):

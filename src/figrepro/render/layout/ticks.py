@@ -1,8 +1,10 @@
-"""Choosing ticks that fit: numbers thin out; names wrap, then turn, then thin out."""
+"""Choosing ticks that fit: numbers thin out; names wrap, then turn, and thin out only as a last resort."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +12,18 @@ from figrepro.base.columns import Floats
 from figrepro.render.geometry import Projection
 from figrepro.render.text.typeset import line_count, measure, with_superscripts, wrap
 from figrepro.render.theme import Theme
+
+# In sizes of small text.
+_ROOM_FOR_A_NUMBER = {True: 4, False: 2.8}  # By whether the axis is horizontal.
+_BETWEEN_WORDS, _BETWEEN_LINES, _BETWEEN_PARAGRAPHS = 0.2, 0.05, 0.6
+_BETWEEN_NUMBERS = 0.5
+_LONGEST_TURNED = (14, 28)  # The second is for names that have no room to wrap.
+_THINNEST_LINE = 0.9
+
+_FEWEST_TICKS, _MOST_TICKS = 3, 8
+_MOST_LEVEL_LINES = 3
+_WIDEST_NAME = (0.35, 0.5)  # Shares of the page. The second is for rows too low for the first.
+_SHORT_NAME = 4  # Characters.
 
 
 @dataclass(frozen=True)
@@ -22,78 +36,117 @@ class Ticks:
     after: float = 0
     collide: bool = False
     pushed: float = 0  # How far the labels make way for others that stick out of the panel.
+    lacks_names: bool = False
+
+
+class _Candidate(NamedTuple):
+    values: Floats
+    labels: Sequence[str]
+    angle: int = 0
 
 
 def choose_ticks(projection: Projection, theme: Theme, *, horizontal: bool) -> Ticks:
-    ticks = Ticks()
-    for values, labels, angle in _candidates(projection, theme, horizontal):
-        ticks = _measured(values, labels, angle, projection, theme, horizontal)
+    scale, ticks = projection.scale, Ticks()
+    for candidate in _candidates(projection, theme, horizontal):
+        ticks = _measured(candidate, projection, theme, horizontal)
         if not ticks.collide:
             break
-    return ticks
+    return replace(ticks, lacks_names=len(ticks.values) < len(scale.categories) and not scale.is_countable)
 
 
-def _candidates(
-    projection: Projection, theme: Theme, horizontal: bool
-) -> Iterator[tuple[list[float], list[str], int]]:
+def row_height(names: Sequence[str], theme: Theme, *, is_tight: bool) -> float:
+    """How far apart rows must lie for each to have its name beside it."""
+    if len(names) * _THINNEST_LINE * theme.small > (theme.page.height or theme.page.venue.max_height):
+        return theme.small  # They will thin out, so measuring all would be wasted.
+    wrapped = _beside_rows(names, _WIDEST_NAME[is_tight], theme)
+    heights = np.array([measure(name, theme.small, theme.typeface).height for name in wrapped])
+    neighbours = (heights[1:] + heights[:-1]) / 2 if len(names) > 1 else heights
+    return float(neighbours.max(initial=0)) + 2 * _BETWEEN_LINES * theme.small
+
+
+def _beside_rows(names: Sequence[str], share: float, theme: Theme) -> list[str]:
+    return [wrap(name, share * theme.page.width, theme.small, theme.typeface) for name in names]
+
+
+def _candidates(projection: Projection, theme: Theme, horizontal: bool) -> Iterator[_Candidate]:
     """From the most informative to the least."""
-    axis, (low, high) = projection.scale, sorted((projection.start, projection.end))
+    scale, names = projection.scale, list[str]()
 
-    def numbered(values: Floats) -> list[str]:
-        return [with_superscripts(label, theme.typeface) for label in axis.tick_texts(values)]
+    def numbered(values: Floats) -> _Candidate:
+        texts = scale.tick_texts(values)
+        return _Candidate(values, [with_superscripts(text, theme.typeface) for text in texts])
 
-    if axis.categories:
-        values = axis.tick_values(low, high, len(axis.categories))
-        names = axis.tick_texts(values)
-    elif axis.ticks is not None:
-        shown = projection.shows(projection(axis.ticks))
-        values = np.array(axis.ticks)[shown]
-        given = [text for text, keep in zip(axis.tick_labels or (), shown, strict=False) if keep]
-        names = [text or number for text, number in zip(given, numbered(values), strict=False)]
+    if scale.categories:
+        values, names = np.arange(len(scale.categories), dtype=float), list(scale.categories)
+    elif scale.ticks is not None:
+        shown = projection.shows(projection(scale.ticks))
+        values = np.array(scale.ticks)[shown]
+        given = [text for text, keep in zip(scale.tick_labels or (), shown, strict=False) if keep]
+        names = [text or number for text, number in zip(given, numbered(values).labels, strict=False)]
     else:
-        room = projection.length / (theme.small * (4 if horizontal else 2.8))
-        for count in range(int(np.clip(room, 2, 8)), 0, -1):
-            values = axis.tick_values(low, high, count)
-            yield values.tolist(), numbered(values), 0
-        names = []
+        room = projection.length / (theme.small * _ROOM_FOR_A_NUMBER[horizontal])
+        for values in _round_values(projection, int(np.clip(room, 2, _MOST_TICKS))):
+            yield numbered(values)
+            if len(values) > _FEWEST_TICKS + 1 and len(values) % 2:  # Or the next may have only two.
+                yield numbered(values[::2])
+    if names:
+        yield from _named(values, names, projection.length, theme, horizontal)
+    else:
+        yield from (numbered(values[::stride]) for stride in range(1, len(values) + 1))
 
-    angle = 0
-    labels = names or numbered(values)
-    if names and projection.length / len(names) > 0.5 * theme.small:
-        slot = projection.length / len(names) - 0.5 * theme.small
-        width = slot if horizontal else 0.35 * theme.page.width
-        wrapped = [
-            wrap(name, width, theme.small, theme.typeface, break_words=not horizontal) for name in names
-        ]
-        labels = labels if horizontal else wrapped
-        if not horizontal or max(map(line_count, wrapped)) <= 3:
-            yield values.tolist(), wrapped, 0
-        if horizontal:
+
+def _round_values(projection: Projection, wanted: int) -> Iterator[Floats]:
+    """Fewer and fewer, starting with enough to read the scale by."""
+    scale, (low, high) = projection.scale, sorted((projection.start, projection.end))
+
+    def about(number: int) -> Floats:
+        values = scale.tick_values(low, high, number)
+        whole = values[scale.are_whole(values)] if projection.fewest_whole else values
+        return whole if len(whole) >= projection.fewest_whole else values
+
+    enough = (more for more in range(wanted, wanted + _MOST_TICKS) if len(about(more)) >= _FEWEST_TICKS)
+    return map(about, range(next(enough, wanted), 0, -1))
+
+
+def _named(
+    values: Floats, names: Sequence[str], length: float, theme: Theme, horizontal: bool
+) -> Iterator[_Candidate]:
+    em, face, pitch = theme.small, theme.typeface, length / len(names)
+    can_all_fit = pitch > _THINNEST_LINE * em / 2
+    if can_all_fit and horizontal:
+        level = [wrap(name, pitch - _BETWEEN_NUMBERS * em, em, face, break_words=False) for name in names]
+        if max(map(line_count, level)) <= _MOST_LEVEL_LINES:
+            yield _Candidate(values, level)
+        for longest in _LONGEST_TURNED:
+            turned = [wrap(name, longest * em, em, face) for name in names]
             # Slanted names reach sideways, so long ones stand upright instead.
-            slanted = [wrap(name, 14 * theme.small, theme.small, theme.typeface) for name in names]
-            yield values.tolist(), slanted, 45
-            yield values.tolist(), slanted, 90
-    if names and horizontal and max(map(len, names)) > 4:
-        angle = 90
-    fewest = (
-        max(1, int(len(values) * 0.9 * theme.small / projection.length)) if angle or not horizontal else 1
-    )
-    for stride in range(fewest, len(values) + 1):
-        yield values[::stride].tolist(), labels[::stride], angle
+            yield from (_Candidate(values, turned, angle) for angle in (45, 90))
+    elif can_all_fit:
+        yield from (_Candidate(values, _beside_rows(names, share, theme)) for share in _WIDEST_NAME)
+    angle = 90 if horizontal and max(map(len, names)) > _SHORT_NAME else 0
+    for stride in (factor * 10**power for power in count() for factor in (1, 2, 3, 5)):
+        if stride * pitch >= _THINNEST_LINE * em or stride >= len(names):
+            kept = names[::stride] if horizontal else _beside_rows(names[::stride], _WIDEST_NAME[0], theme)
+            yield _Candidate(values[::stride], kept, angle)
+        if stride >= len(names):
+            return
 
 
-def _measured(
-    values: list[float], labels: list[str], angle: int, projection: Projection, theme: Theme, horizontal: bool
-) -> Ticks:
-    if not values:
-        return Ticks()
+def _measured(candidate: _Candidate, projection: Projection, theme: Theme, horizontal: bool) -> Ticks:
+    values, labels, angle = candidate
+    if not len(values):
+        return Ticks(collide=True)
     sizes = np.array([measure(label, theme.small, theme.typeface) for label in labels])
-    along, across = sizes.T if horizontal and not angle else sizes.T[::-1]
+    is_in_line = horizontal and not angle
+    along, across = sizes.T if is_in_line else sizes.T[::-1]
     at = projection(values)
     starts, ends = at - along / 2, at + along / 2
-    gap = theme.small * (0.2 if horizontal and not angle else 0.05)
-    if angle and any("\n" in label for label in labels):
-        gap = 0.6 * theme.small  # Or the lines of neighbouring names run together.
+    gap = _BETWEEN_LINES
+    if is_in_line:
+        is_stated = len(projection.scale.categories) == len(values) or projection.scale.ticks
+        gap = _BETWEEN_WORDS if is_stated else _BETWEEN_NUMBERS
+    elif angle and any("\n" in label for label in labels):
+        gap = _BETWEEN_PARAGRAPHS  # Or the lines of neighbouring names run together.
     if angle == 45:
         # These hang from their top right corner; their thickness must clear the next one's.
         starts, ends = at, at + along * math.sqrt(2)
@@ -102,11 +155,10 @@ def _measured(
     else:
         reach, depth, after = float(-starts.min()), float(across.max()), ends.max()
     order = np.argsort(at)
-    collide = bool((starts[order][1:] - ends[order][:-1] < gap).any())
-    collide |= angle == 45 and reach > 0.25 * projection.length + 3 * theme.em
-    return Ticks(
-        values, labels, angle, depth, max(reach, 0), max(float(after) - projection.length, 0), collide
-    )
+    collide = bool((starts[order][1:] - ends[order][:-1] < gap * theme.small).any())
+    collide |= angle == 45 and reach > projection.length / 4 + 3 * theme.em
+    past_end = max(float(after) - projection.length, 0)
+    return Ticks(values.tolist(), labels, angle, depth, max(reach, 0), past_end, collide)
 
 
 def minor_ticks(projection: Projection, major: Sequence[float]) -> list[float]:

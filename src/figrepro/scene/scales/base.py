@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from figrepro.base.columns import Floats
+from figrepro.base.columns import Flags, Floats
 
 ScaleName = Literal["linear", "log", "log2", "time"]
 
@@ -43,6 +43,20 @@ class Scale(Axis, ABC):
     @property
     def log_base(self) -> int | None:
         return None
+
+    @property
+    def is_countable(self) -> bool:
+        """Whether a reader can tell what lies between two ticks."""
+        return True
+
+    def are_whole(self, values: Floats) -> Flags:
+        """Whether each is a whole unit. Where all the data are, a tick between two would mean nothing."""
+        whole: Flags = values == np.round(values)
+        return whole
+
+    def states(self, text: str, value: float) -> bool:
+        """Whether a tick's text is true of its value, as far as the text alone can show."""
+        return True
 
     def forward(self, values: Floats) -> Floats:
         """The values in the coordinates where equal steps are equally long."""

@@ -55,6 +55,9 @@ class ColorScale(Scale):
     def backward(self, straight: Floats) -> Floats:
         return self._along_bar.backward(straight)
 
+    def states(self, text: str, value: float) -> bool:
+        return self._along_bar.states(text, value)
+
     def around(self, value: float) -> tuple[float, float]:
         return self._along_bar.around(value)
 

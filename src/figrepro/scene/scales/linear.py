@@ -1,47 +1,73 @@
 """Evenly spaced numbers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from figrepro.base.columns import Floats, without_noise
 from figrepro.scene.scales.base import Scale
-from figrepro.scene.text import format_number, power_of
+from figrepro.scene.scales.spelling import finer_formats, read_number
+from figrepro.scene.text import NUMBER_FORMAT, exact, format_number, power_of
 
 _PLAIN_RANGE = (1e-3, 1e15)  # Outside it, numbers are written as powers of ten.
 _ABBREVIATED_FROM = 1e5
+_WITHOUT_QUARTERS = (0.01, 10)  # Steps and epochs are whole numbers, and quarters cost a digit.
+_MOST_DIGITS, _ROUNDED, _NOISE = 9, 0.0101, 1e-12
 _MINOR_STEPS, _MOST_MINOR = 5, 500
 
 
 @dataclass(frozen=True)
 class LinearScale(Scale):
     def tick_values(self, low: float, high: float, count: int) -> Floats:
+        """Only those that the format states exactly, if they make a scale."""
         values = _round_values(low, high, count, (1, 2, 2.5, 5, 10))
         step = values[1] - values[0]
-        if 0.01 < step < 10 and f"{step:e}".startswith("2.5"):
-            # Steps and epochs are whole numbers, and quarters cost a digit.
+        if _WITHOUT_QUARTERS[0] < step < _WITHOUT_QUARTERS[1] and f"{step:e}".startswith("2.5"):
             values = _round_values(low, high, count + 1, (1, 2, 5, 10))
         largest = np.full(len(values), max(abs(low), abs(high)))
-        return self.within(without_noise(values, largest, 14), low, high)
+        values = self.within(without_noise(values, largest, 14), low, high)
+        if not NUMBER_FORMAT.fullmatch(self.format):
+            return values
+        rows = np.flatnonzero([self.states(format_number(v, self.format), v) for v in values.tolist()])
+        return values[rows] if len(set(np.diff(rows))) == 1 else values
 
     def tick_texts(self, values: Floats) -> list[str]:
+        """In the format that was asked for, with more digits if it would misstate a tick."""
+        numbers = values.tolist()
+        for texts in self._spellings(values):
+            if len(set(texts)) == len(set(numbers)) and all(map(self.states, texts, numbers)):
+                return texts
+        return [exact(value).replace("-", "−") for value in numbers]
+
+    def states(self, text: str, value: float) -> bool:
+        """Exactly, or to within a hundredth of a value such as ⅓, which has no short decimal."""
+        number = read_number(text)
+        if self.format == "exponent" and value > 0:
+            return math.isclose(number, math.log(value, self.log_base or 10), abs_tol=_ROUNDED)
+        # Large numbers have many digits of their own, so only decimals make one endless.
+        is_endless = len(exact(value).partition("e")[0].partition(".")[2].lstrip("0")) > _MOST_DIGITS
+        return math.isclose(number, value, rel_tol=_ROUNDED if is_endless else _NOISE)
+
+    def _spellings(self, values: Floats) -> Iterator[list[str]]:
+        """From the most wanted to the longest."""
         numbers = values.tolist()
         if self.format == "exponent":
             base = self.log_base or 10
-            return [format_number(math.log(value, base) if value > 0 else math.nan) for value in numbers]
-        if self.format == "power" or (not self.format and self._is_extreme(values)):
-            return [power_of(value, self._power_base(values)).replace("-", "−") for value in numbers]
-        if self.format:
-            return [format_number(value, self.format) for value in numbers]
-        short = [format_number(value, "count") for value in numbers]
-        if np.abs(values).max(initial=0) >= _ABBREVIATED_FROM and len(set(short)) == len(short):
-            return short
-        return [
-            format_number(value, f".{places}f")
-            for value, places in zip(numbers, self._decimals(values), strict=True)
-        ]
+            yield [format_number(math.log(v, base) if v > 0 else math.nan) for v in numbers]
+        elif self.format == "power" or (not self.format and self._is_extreme(values)):
+            yield [power_of(value, self._power_base(values)).replace("-", "−") for value in numbers]
+        elif self.format:
+            yield from self._with_more_digits(numbers)
+        else:
+            if np.abs(values).max(initial=0) >= _ABBREVIATED_FROM:
+                yield [format_number(value, "count") for value in numbers]
+            places = zip(numbers, self._decimals(values), strict=True)
+            yield [format_number(value, f".{decimals}f") for value, decimals in places]
+
+    def _with_more_digits(self, numbers: list[float]) -> Iterator[list[str]]:
+        return ([format_number(value, style) for value in numbers] for style in finer_formats(self.format))
 
     def minor_values(self, low: float, high: float, length: float, major: Sequence[float]) -> Floats:
         if not self.minor_ticks or len(major) < 2:

@@ -1,7 +1,7 @@
 """Numbers spaced by their ratios. Over a short range, their ticks are those of a linear scale."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -9,7 +9,8 @@ import numpy as np
 
 from figrepro.base.columns import Floats, without_noise
 from figrepro.scene.scales.linear import LinearScale, decimals_of
-from figrepro.scene.text import abbreviated, power_of
+from figrepro.scene.scales.spelling import finer_formats
+from figrepro.scene.text import abbreviated, format_number, power_of
 
 _PLAIN_RANGE = (0.01, 1e6)
 _ROOM_FOR_MINOR_TICKS = 25  # Points in a decade.
@@ -42,7 +43,8 @@ class LogScale(LinearScale):
             return powers[:: math.ceil(len(powers) / (2 * count))]
         for factors in self._factors:
             values = self.within(np.outer(decades, factors).ravel(), low, high)
-            if 3 - (len(factors) == 1) <= len(values) <= count + 2:
+            fewest = 2 if len(factors) == 1 else 3  # Powers alone are worth having fewer ticks for.
+            if fewest <= len(values) <= count + 2:
                 return without_noise(values)
         return super().tick_values(low, high, count)
 
@@ -66,6 +68,15 @@ class LogScale(LinearScale):
         is_long_power = largest > self._largest_plain_power and self._are_powers(values)
         return bool(least < _PLAIN_RANGE[0] or largest >= _PLAIN_RANGE[1] or is_long_power)
 
+    def _with_more_digits(self, numbers: list[float]) -> Iterator[list[str]]:
+        """Each with the digits that it needs, as in 0.01, 0.1, 1."""
+
+        def shortest(value: float) -> str:
+            texts = (format_number(value, style) for style in finer_formats(self.format))
+            return next((text for text in texts if self.states(text, value)), "")
+
+        yield list(map(shortest, numbers))
+
     def _power_base(self, values: Floats) -> int:
         return self.log_base if self._are_powers(values) else 10
 
@@ -82,6 +93,9 @@ class BinaryScale(LogScale):
     @property
     def log_base(self) -> int:
         return 2
+
+    def states(self, text: str, value: float) -> bool:
+        return text == abbreviated(value, "KMGT", 1024) or super().states(text, value)
 
     def tick_texts(self, values: Floats) -> list[str]:
         is_large = _IN_UNITS_OF_1024[0] < values.max(initial=0) < _IN_UNITS_OF_1024[1]

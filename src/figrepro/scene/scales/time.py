@@ -1,20 +1,32 @@
 """Moments, held as seconds since 1970, with ticks on the calendar."""
 
-import warnings
+import math
+import re
 from dataclasses import dataclass
-from datetime import datetime
-from importlib import import_module
+from datetime import MAXYEAR, MINYEAR, datetime, timedelta
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from figrepro.base.columns import Floats
+from figrepro.base.columns import Flags, Floats
 from figrepro.base.zones import zone_named
 from figrepro.scene.scales.base import Scale
 from figrepro.scene.text import moment
 
-_DAY = 86_400
+_MINUTE, _HOUR, _DAY = 60, 3600, 86_400
+_MONTH = 365.2425 * _DAY / 12
+# In seconds. Each divides the next unit, or is a run of days or weeks, so the gaps are even.
+_STEPS = (
+    *(factor * 10.0**power for power in (-6, -5, -4, -3, -2, -1) for factor in (1, 2, 5)),
+    *(unit * factor for unit in (1, _MINUTE) for factor in (1, 2, 5, 10, 15, 30)),
+    *(_HOUR * factor for factor in (1, 2, 3, 6, 12)),
+    *(_DAY * factor for factor in (1, 2, 4, 7, 14)),
+    *(_MONTH * factor for factor in (1, 2, 3, 4, 6)),
+    *(12 * _MONTH * factor * 10**power for power in range(4) for factor in (1, 2, 5)),
+)
+_FINEST_STEP_OF_FORMAT = {"S": 1, "M": _MINUTE, "HI": _HOUR, "aAdj": _DAY, "bBm": _MONTH, "yY": 12 * _MONTH}
+_A_MONDAY = datetime(2024, 1, 1)
+_CALENDAR = (-62_135_000_000, 253_402_000_000)  # Python's, with a few days to spare.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -23,25 +35,24 @@ class TimeScale(Scale):
     def around(self, value: float) -> tuple[float, float]:
         return value - _DAY, value + _DAY
 
-    def tick_values(self, low: float, high: float, count: int) -> Floats:
-        dates: Any = import_module("matplotlib.dates")  # It has no annotations.
+    def are_whole(self, values: Floats) -> Flags:
+        """Whether each is the start of a day."""
+        times = (moment(value, self.zone) for value in values.clip(*_CALENDAR).tolist())
+        return np.array([_finest_unit(time) < 3 for time in times], dtype=bool)
 
-        zone = zone_named(self.zone)
-        # Half-months and the like would leave uneven gaps, so only units that divide the next are offered.
-        locator = dates.AutoDateLocator(zone, minticks=2, maxticks=count + 1)
-        locator.intervald[dates.YEARLY] = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000]
-        locator.intervald[dates.MONTHLY] = [1, 2, 3, 6, 12]
-        locator.intervald[dates.HOURLY] = [1, 2, 3, 6, 12, 24]
-        with warnings.catch_warnings(action="ignore"):  # It warns when it has to take its widest step.
-            days = locator.tick_values(moment(low, self.zone), moment(high, self.zone))
-        seconds = [dates.num2date(day, zone).timestamp() for day in days]
-        return self.within(np.array(seconds).round(3), low, high)
+    def tick_values(self, low: float, high: float, count: int) -> Floats:
+        """On the shortest step that gives few enough, and that the format can tell apart if any does."""
+        low, high = np.clip([low, high], *_CALENDAR).tolist()
+        steps = [step for step in _STEPS if (high - low) / step <= count + 1] or [_STEPS[-1]]
+        stated = self._every(max(steps[0], self._finest_stated_step()), low, high)
+        return stated if len(stated) > 1 else self._every(steps[0], low, high)
 
     def tick_texts(self, values: Floats) -> list[str]:
         """The finest unit that the ticks need, and below it the coarser ones wherever they change."""
         times = [moment(value, self.zone) for value in values.tolist()]
-        if self.format:
-            return [time.strftime(self.format) for time in times]
+        formatted = [time.strftime(self.format) for time in times]
+        if self.format and all(one != other for one, other in pairwise(formatted)):
+            return formatted
         unit = max(map(_finest_unit, times), default=0)
         texts = [("", ""), *(_written(time, unit) for time in times)]
         return [
@@ -49,10 +60,31 @@ class TimeScale(Scale):
             for (_, before), (own, context) in pairwise(texts)
         ]
 
+    def _finest_stated_step(self) -> float:
+        steps = _FINEST_STEP_OF_FORMAT.items()
+        return next((step for codes, step in steps if re.search(f"%[{codes}]", self.format)), 0)
+
+    def _every(self, step: float, low: float, high: float) -> Floats:
+        """The multiples of a step in that range, as the zone's clocks and calendars count them."""
+        first, last = (moment(end, self.zone).replace(tzinfo=None) for end in (low, high))
+        if step >= _MONTH:
+            months = round(step / _MONTH)
+            start, end = (12 * time.year + time.month - 1 for time in (first, last))
+            places = (divmod(month, 12) for month in range(start - start % months, end + 1, months))
+            times = [datetime(year, month + 1, 1) for year, month in places if MINYEAR <= year <= MAXYEAR]
+        else:
+            length = timedelta(seconds=step)
+            start, end = (math.floor((time - _A_MONDAY) / length) for time in (first, last))
+            times = [_A_MONDAY + index * length for index in range(start, end + 1)]
+        zone = zone_named(self.zone)
+        # An hour that the clocks skip falls on the next one.
+        return self.within(np.unique([time.replace(tzinfo=zone).timestamp() for time in times]), low, high)
+
 
 def _finest_unit(time: datetime) -> int:
-    """0 for the start of a year, then month, day, minute, second, and 5 for a fraction of one."""
-    parts = (1, time.month - 1, time.day - 1, time.hour or time.minute, time.second, time.microsecond)
+    """0 for the start of a year, then month, day, minute, second, millisecond and microsecond."""
+    fractions = divmod(time.microsecond, 1000)
+    parts = (1, time.month - 1, time.day - 1, time.hour or time.minute, time.second, *fractions)
     return max(unit for unit, part in enumerate(parts) if part)
 
 
@@ -61,4 +93,5 @@ def _written(time: datetime, unit: int) -> tuple[str, str]:
     day = f"{time.day} {month}"
     if unit < 3:
         return [(year, ""), (month, year), (day, year)][unit]
-    return time.time().isoformat(("minutes", "seconds", "milliseconds")[unit - 3]), f"{day} {year}"
+    clock = time.time().isoformat(("minutes", "seconds", "milliseconds", "microseconds")[unit - 3])
+    return clock, f"{day} {year}"

@@ -1,0 +1,50 @@
+"""The outer names of a two-level axis: each beyond its categories' names, with a line along them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from figrepro.render.geometry import Box, Label, Projection
+from figrepro.render.text.typeset import line_count, measure, wrap
+from figrepro.render.theme import Theme
+from figrepro.scene.scales.band import BandScale
+
+_PAD, _BETWEEN = 0.35, 0.4  # In sizes of small text.
+_REACH = 0.42  # How far a line runs past its first and last category, which lie 1 apart.
+_LONGEST_ACROSS = 9  # In sizes of small text.
+_MOST_LINES_ALONG = 2
+
+
+class Groups(NamedTuple):
+    labels: Sequence[Label] = ()
+    lines: Sequence[Box] = ()  # Each from its lower left corner to its upper right.
+    depth: float = 0  # What they add to the depth of the axis.
+
+
+def plan_groups(projection: Projection, start: float, theme: Theme, *, horizontal: bool) -> Groups:
+    """`start` is how far the inner names reach. The outer ones run along the axis if all of them fit so."""
+    scale, em, face = projection.scale, theme.small, theme.typeface
+    if not (spans := scale.group_spans() if isinstance(scale, BandScale) else []):
+        return Groups()
+    pitch = float(abs(projection(1) - projection(0)))
+    rooms = [(last - first + 1) * pitch - _BETWEEN * em for _, first, last in spans]
+    names = [
+        wrap(span[0], room, em, face, break_words=False) for span, room in zip(spans, rooms, strict=True)
+    ]
+    is_along = all(
+        measure(name, em, face).width <= room and line_count(name) <= _MOST_LINES_ALONG + horizontal
+        for name, room in zip(names, rooms, strict=True)
+    )
+    if not is_along:
+        names = [wrap(name, _LONGEST_ACROSS * em, em, face, break_words=False) for name, _, _ in spans]
+
+    def box(near: float, far: float, low: float, high: float) -> Box:
+        return Box(low, -far, high, -near) if horizontal else Box(-far, low, -near, high)
+
+    labels, lines, line, edge = [], [], start + _PAD * em, start + 2 * _PAD * em
+    sizes = [measure(name, em, face)[:: 1 if is_along else -1] for name in names]
+    for name, (length, depth), (_, first, last) in zip(names, sizes, spans, strict=True):
+        low, high = sorted(projection([first - _REACH, last + _REACH]).tolist())
+        place = box(edge, edge + depth, (low + high - length) / 2, (low + high + length) / 2)
+        labels.append(Label(name, place, turned=is_along != horizontal))
+        lines.append(box(line, line, low, high))
+    return Groups(labels, lines, edge - start + max(depth for _, depth in sizes))
