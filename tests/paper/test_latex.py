@@ -47,7 +47,7 @@ def test_the_snippet(keys, environment, has_description):
     assert r"\includegraphics{\figreprofolder name.pdf}" in snippet
     assert r"\caption{Up to 6\% with $\alpha$}" in snippet
     assert r"\label{fig:sub/name}" in snippet
-    assert (r"\Description{Curves chart" in snippet) == has_description
+    assert (r"\Description{Line chart" in snippet) == has_description
 
 
 def test_data_is_escaped():
@@ -74,7 +74,7 @@ def test_a_caption_cannot_run_tex_or_fail_later(caption):
 
 def test_alt_text_comes_from_the_scene():
     alt = Pipeline.load(DATA / "scatter.yaml").alt
-    assert alt.startswith('Scatter chart titled "MATH500" of Accuracy (%) against Data Size')
+    assert alt.startswith('Scatter plot titled "MATH500" of Accuracy (%) against Data Size')
     assert "Highest 84.4 (Qwen2.5-Math-7B-S²R-ORL (ours)); lowest 77.2" in alt
 
 

@@ -1,41 +1,77 @@
 """A figure in words, for readers who cannot see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
 from figrepro.base.errors import listing
-from figrepro.scene import Panel, Scene
+from figrepro.scene import Inset, Layer, Numbers, Panel, Scene
 from figrepro.scene.text import format_number, pieces
 
-_MOST_PANELS = 6
-_MAIN_NUMBERS = ("total", "value", "smoothed", "y")
+_MOST_PANELS, _MOST_NAMES, _MOST_SERIES, _MOST_SLOPES = 6, 6, 8, 4
+# The number that says most about a row, whichever comes first, and what it is called.
+_MAIN_NUMBERS = {"total": "", "value": "", "smoothed": "", "q2": "median ", "y": ""}
+_NOUNS = {
+    "bars": "Bar chart",
+    "curves": "Line chart",
+    "scatter": "Scatter plot",
+    "trend": "Scatter plot with trend lines",
+    "improvement": "Stacked bar chart",
+    "heatmap": "Heat map",
+    "box": "Box plot",
+    "violin": "Violin plot",
+    "dots": "Dot plot",
+    "histogram": "Histogram",
+    "ecdf": "Cumulative distribution",
+    "table": "Table",
+    "subfigures": "Figure",
+    "captured": "Chart",
+}
+_OF_ONE_VARIABLE = ("histogram", "ecdf")
 
 
 def headline(scene: Scene) -> str:
-    first = scene.panels[0]
-    opening = f"{scene.kind.capitalize()} chart"
+    opening = _NOUNS.get(scene.kind, f"{scene.kind.capitalize()} chart")
     if scene.title:
         opening += f' titled "{_plain(scene.title)}"'
-    x, y = _plain(first.x.label), _plain(first.y.label)
-    if first.color:
-        opening += f" of {_plain(first.color.label) or 'values'} by {x or 'column'} and {y or 'row'}"
-    elif first.x.categories or first.y.categories:
-        names, measure = (first.x.categories, y) if first.x.categories else (first.y.categories, x)
-        opening += f" of {measure or 'values'} for {listing(map(_plain, names), 6)}"
-    else:
-        opening += f" of {y or 'y'} against {x or 'x'}"
-    return opening + (f", in {len(scene.panels)} panels" if len(scene.panels) > 1 else "")
+    panels = [panel for panel in scene.panels if not isinstance(panel.place, Inset)]
+    parts = [(name, next(own)) for name, own in groupby(panels, lambda panel: panel.subfigure.name)]
+    if len(parts) > 1:
+        topics = [f"({_plain(name)}) {_topic(first)}" for name, first in parts[:_MOST_PANELS]]
+        return f"{opening} in {len(parts)} parts: {'; '.join(topics)}"
+    if panels:
+        is_of_x = scene.kind in _OF_ONE_VARIABLE
+        opening += f" of {_plain(panels[0].x.label) or 'values' if is_of_x else _topic(panels[0])}"
+    opening += f", in {len(panels)} panels" if len(panels) > 1 else ""
+    return opening + (", with an inset" if len(panels) < len(scene.panels) else "")
 
 
 def alt_text(scene: Scene) -> str:
     sentences = [headline(scene)]
     if named := [_plain(name) for name in scene.series if name]:
-        sentences.append(f"Series: {listing(named, 8)}")
+        sentences.append(f"Series: {listing(named, _MOST_SERIES)}")
     for panel in scene.panels[:_MOST_PANELS]:
-        if facts := "; ".join(_facts(panel)):
-            sentences.append(f"{_plain(panel.name)}: {facts}" if panel.name else facts[0].upper() + facts[1:])
+        for layer in panel.layers:
+            if facts := "; ".join(_facts(layer, scene.kind if layer is panel.layers[0] else "")):
+                where = ", ".join(map(_plain, filter(None, (panel.name, layer.name))))
+                sentences.append(f"{where}: {facts}" if where else facts[0].upper() + facts[1:])
     return ". ".join(sentences) + "."
+
+
+def _topic(panel: Panel) -> str:
+    x, y = _plain(panel.x.label), _plain(panel.y.label)
+    if panel.x.categories and panel.y.categories:
+        shown = _plain(panel.color.label) if panel.color else ""
+        return f"{shown or 'values'} by {x or 'column'} and {y or 'row'}"
+    if names := panel.x.categories or panel.y.categories:
+        measure, against = y if panel.x.categories else x, f"for {listing(map(_plain, names), _MOST_NAMES)}"
+    else:
+        measure, against = y or "y", f"against {x or 'x'}"
+    if right := panel.scales.get("right"):
+        measure += f" and, on the right axis, {_plain(right.label) or 'a second quantity'}"
+    colored = f", coloured by {_plain(panel.color.label) or 'value'}" if panel.color else ""
+    return f"{measure or 'values'} {against}{colored}"
 
 
 def _plain(text: str) -> str:
@@ -44,21 +80,34 @@ def _plain(text: str) -> str:
     )
 
 
-def _facts(panel: Panel) -> Iterator[str]:
-    names = [name for block in panel.numbers for name in block.columns]
-    main = next((name for name in (*_MAIN_NUMBERS, *names) if name in names), "")
-    extremes = [
-        (float(block.columns[main][row]), block, int(row))
-        for block in panel.numbers
-        if main in block.columns and not np.isnan(block.columns[main]).all()
-        for row in (np.nanargmin(block.columns[main]), np.nanargmax(block.columns[main]))
-    ]
-    for word, choose in (("highest", max), ("lowest", min)) if extremes else ():
-        value, block, row = choose(extremes, key=lambda extreme: extreme[0])
-        at = f"at {format_number(block.columns['x'][row])}" if block.at is None else _plain(block.at[row])
-        whose = ", ".join(dict.fromkeys(filter(None, (_plain(block.series), at))))
-        yield f"{word} {format_number(value)}" + (f" ({whose})" if whose else "")
-    for block in [block for block in panel.numbers if "slope" in block.columns][:4]:
+def _facts(layer: Layer, kind: str) -> Iterator[str]:
+    blocks = [block for block in layer.numbers if len(block)]
+    names = [name for block in blocks for name in block.columns]
+    if kind == "ecdf":  # Its y always runs up to 1, so the range of x says more.
+        yield from _extremes(blocks, "x", "")
+    elif main := next((name for name in (*_MAIN_NUMBERS, *names) if name in names), ""):
+        yield from _extremes(blocks, main, _MAIN_NUMBERS.get(main, ""))
+    for block in [block for block in blocks if "slope" in block.columns][:_MOST_SLOPES]:
         stated = "" if "slope" in block.derived else "stated "
         slope = format_number(block.columns["slope"][0], ".3g")
         yield f"{_plain(block.series)} {stated}slope {slope}".lstrip()
+
+
+def _extremes(blocks: Sequence[Numbers], name: str, called: str) -> Iterator[str]:
+    having = [block for block in blocks if name in block.columns]
+    rows = [
+        (block, int(np.argmax(block.columns[name] == value)))
+        for block in [block for block in having if not block.part] or having  # Data, rather than predictions.
+        for value in (np.fmin.reduce(block.columns[name]), np.fmax.reduce(block.columns[name]))
+        if not np.isnan(value)
+    ]
+    for word, choose in (("highest", max), ("lowest", min)) if rows else ():
+        block, row = choose(rows, key=lambda found: float(found[0].columns[name][found[1]]))
+        at = _plain(block.at[row]) if block.at is not None else f"at {_text(block, 'x', row)}" * (name != "x")
+        whose = ", ".join(dict.fromkeys(filter(None, (_plain(block.series), at))))
+        yield f"{word} {called}{_text(block, name, row)}" + (f" ({whose})" if whose else "")
+
+
+def _text(block: Numbers, name: str, row: int) -> str:
+    value = float(block.columns[name][row])
+    return block.text(name, value) if name in block.times else format_number(value)

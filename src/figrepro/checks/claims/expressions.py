@@ -14,8 +14,8 @@ from simpleeval import FunctionNotDefined, NameNotDefined, SimpleEval
 
 from figrepro.base.columns import Flags, Floats, difference
 from figrepro.base.errors import error, suggest
-from figrepro.checks.claims.lookups import Lookups, Quantity, paired
-from figrepro.scene.text import format_number
+from figrepro.checks.claims.lookups import Lookups
+from figrepro.checks.claims.quantities import Quantity, paired, seconds_of
 
 _LONGEST, _MOST_NODES = 2000, 400
 _FLOAT_NOISE = 1e-11
@@ -156,7 +156,7 @@ class Evaluator:
     def _compare(
         self, expression: Expression, left: ast.expr, right: ast.expr, relation: str
     ) -> tuple[bool, list[str]]:
-        first, second = self.value(expression, left), self.value(expression, right)
+        first, second = self._side(expression, left, right), self._side(expression, right, left)
         paired(first, second)
         a, b = np.broadcast_arrays(first.values, second.values)
         stated = [_precision(expression.text(side)) for side in (left, right)]
@@ -170,9 +170,11 @@ class Evaluator:
         )
         row = int(outcome.argmin())
         actual = [
-            f"{expression.text(side)} is {format_number(float(values[row]), '.6g')}"
-            for side, values, step in zip((left, right), (a, b), stated, strict=True)
-            if step is None
+            f"{expression.text(side)} is {quantity.text(float(values[row]), '.6g')}"
+            for side, quantity, values, step in zip(
+                (left, right), (first, second), (a, b), stated, strict=True
+            )
+            if step is None and not isinstance(side, ast.Constant)
         ]
         among = (
             f" (one of {np.sum(~outcome)} that fail, among {len(a)})"
@@ -181,6 +183,18 @@ class Evaluator:
         )
         claim = f"{expression.text(left)} {relation} {expression.text(right)}"
         return bool(outcome.all()), [f"stated {claim}; {' and '.join(actual) or 'both are constants'}{among}"]
+
+    def _side(self, expression: Expression, side: ast.expr, other: ast.expr) -> Quantity:
+        """One side of a comparison, where text is a date if the other side is one."""
+        if isinstance(side, ast.Constant) and isinstance(side.value, str):
+            zone = self.value(expression, other).zone
+            if zone is not None and (seconds := seconds_of(side.value, zone)) is not None:
+                return Quantity.of(seconds, zone)
+            if zone is not None:
+                raise error(
+                    f"`{side.value}` is not a date", hint="Write it as 2024-03-05 or 2024-03-05T14:30."
+                )
+        return self.value(expression, side)
 
     def _quantity(self, value: object) -> Quantity:
         if isinstance(value, int | float):
@@ -214,17 +228,21 @@ def _precision(text: str) -> float | None:
 
 def _binary(function: Callable[[Floats, Floats], Floats]) -> Callable[[Quantity, Quantity], Quantity]:
     def apply(first: Quantity, second: Quantity) -> Quantity:
-        return replace(paired(first, second), values=function(first.values, second.values))
+        return replace(paired(first, second), values=function(first.values, second.values), zone=None)
 
     return apply
 
 
 def _each(function: Callable[[Floats], Floats]) -> Callable[[Quantity], Quantity]:
-    return lambda quantity: replace(quantity, values=function(quantity.values))
+    return lambda quantity: replace(quantity, values=function(quantity.values), zone=None)
 
 
 def _summary(reduce: Any) -> Callable[..., Quantity]:
-    return lambda first, *rest: Quantity.of(reduce(np.concatenate([part.values for part in (first, *rest)])))
+    def apply(first: Quantity, *rest: Quantity) -> Quantity:
+        zone = None if reduce in (len, np.sum) else first.zone
+        return Quantity.of(reduce(np.concatenate([part.values for part in (first, *rest)])), zone)
+
+    return apply
 
 
 def _rank(value: Quantity, among: Quantity) -> Quantity:

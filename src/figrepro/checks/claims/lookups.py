@@ -1,102 +1,108 @@
-"""Finding a Scene's numbers by panel, series and position, and calculating with them."""
+"""Finding a Scene's numbers by panel, layer, series and position."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from figrepro.base.columns import Flags, Floats
 from figrepro.base.errors import FigreproError, error, suggest
+from figrepro.checks.claims.quantities import Quantity, seconds_of
 from figrepro.scene import Numbers, Panel, Scene
 from figrepro.scene.marks import Line
 from figrepro.scene.text import exact, matches
 
 _MOST_WORK = 3 * 10**8  # Numbers handled for one spec: a few seconds' worth.
 _MOST_AT_ONCE = 5 * 10**7
-_STEP_COST = 2000  # What looking at one block or name costs, in the same unit.
+_STEP_COST, _NAME_COST = 2000, 100  # What looking at one block and at one name cost, in the same unit.
 _MOST_SUGGESTED = 200
-Key = str | float
+# What each keyword matches. `group` is a panel's subfigure, row or column.
+_ROLES = {
+    "panel": ("panel", "group"),
+    "subfigure": ("group",),
+    "layer": ("layer", "layer number"),
+    "series": ("series",),
+    "at": ("at",),
+}
+# With no keyword, the second are tried only if the first match nothing, as a series may be named `a` too.
+_ANY_ROLE = (("panel", "series", "at"), ("group", "layer"))
+Term = str | float
 
 
-@dataclass(frozen=True, eq=False)
-class Quantity:
-    """One number or many. Those from a lookup remember where each was, so that only like meets like."""
+class _Block(NamedTuple):
+    panel: Panel
+    layer: str
+    layer_number: int
+    numbers: Numbers
 
-    values: Floats
-    places: tuple[Floats, ...] = ()  # Codes for the panel, series and position.
-    # The panels, series or positions that it happens to cover, where the lookup did not name just one.
-    covers: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    def names(self, role: str) -> Sequence[str]:
+        return {
+            "panel": [self.panel.name],
+            "group": self.panel.aliases,
+            "layer": [self.layer],
+            "layer number": [str(self.layer_number)],
+            "series": [self.numbers.series],
+        }[role]
 
-    @classmethod
-    def of(cls, value: float) -> "Quantity":
-        return cls(np.array([value], dtype=float))
-
-    def single(self, need: str) -> float:
-        if len(self.values) != 1:
-            hint = "Name the panel, series and `at`, or use `max`, `min` or `mean`."
-            raise error(f"{need} must be one number, but is {len(self.values):,}", hint=hint)
-        return float(self.values[0])
-
-
-def paired(first: Quantity, second: Quantity) -> Quantity:
-    """The one of two quantities whose places a result has, when they are combined number by number."""
-    for role in sorted(first.covers.keys() & second.covers.keys()):
-        left, right = first.covers[role], second.covers[role]
-        # One series may be set against another, but not against several in place of their partners.
-        if left != right and (role != "series" or len(left) != len(right)):
-            raise error(
-                f"the two sides hold different panels, series or positions: one lacks `{min(left ^ right)}`",
-                hint="Leave it out with `without=`, name the one point, or use `max`, `min` or `mean`.",
-            )
-    if 1 in (len(first.values), len(second.values)):
-        return max(first, second, key=lambda side: (len(side.values), len(side.covers)))
-    hint = "Narrow both sides to the same panels and positions, or use `max`, `min` or `mean`."
-    if len(first.values) != len(second.values):
-        raise error(f"cannot pair {len(first.values):,} numbers with {len(second.values):,}", hint=hint)
-    # One series may be set against another; but whatever varies on both sides must vary alike.
-    for ours, theirs in zip(first.places, second.places, strict=False):
-        if np.ptp(ours) and np.ptp(theirs) and not np.array_equal(ours, theirs):
-            raise error("the two sides hold different panels, series or positions", hint=hint)
-    return first if first.places else second
+    def rest_of_panel(self, groups: Collection[str]) -> str:
+        """Its panel's name without the groups that a lookup named, by which it meets its like in another."""
+        own = set(groups) & set(self.panel.aliases)
+        parts = self.panel.name.split(" / ")
+        if own - set(parts):  # A subfigure was named by its tag or title.
+            own.add(self.panel.subfigure.name)
+        return " / ".join(part for part in parts if part not in own)
 
 
 class _Coverage:
-    """The panels, series and positions that a lookup has found, and which of the three it named."""
+    """The panels, series and positions that a lookup has found."""
 
     def __init__(self) -> None:
         self._found: dict[str, set[str]] = {"panel": set(), "series": set(), "at": set()}
-        self._named: set[str] = set()
 
-    def add(self, panel: Panel, block: Numbers, rows: Flags, named: set[str]) -> None:
-        self._named |= named
-        self._found["panel"].add(panel.name)
-        self._found["series"].add(block.series)
+    def add(self, block: _Block, panel_name: str, rows: Flags) -> None:
+        panel, numbers = block.panel, block.numbers
+        self._found["panel"].add(panel_name)
+        self._found["series"].add(numbers.series)
         # Series share the categories of an axis and the steps of a curve, but not the points of a scatter.
-        if block.at is not None and (panel.x.categories or panel.y.categories):
-            self._found["at"].update(block.at.names[code] for code in np.unique(block.at.codes[rows]))
-        elif block.at is None and any(isinstance(m, Line) and m.series == block.series for m in panel.marks):
-            self._found["at"].update(block.at_text(int(row)) for row in np.flatnonzero(rows)[[0, -1]])
+        if numbers.at is not None and (panel.x.categories or panel.y.categories):
+            self._found["at"].update(numbers.at.names[code] for code in np.unique(numbers.at.codes[rows]))
+        elif numbers.at is None and any(
+            isinstance(m, Line) and m.series == numbers.series for m in panel.marks
+        ):
+            self._found["at"].update(numbers.at_text(int(row)) for row in np.flatnonzero(rows)[[0, -1]])
         self._found["at"].discard("")
 
-    def unnamed(self) -> dict[str, frozenset[str]]:
-        settled = {role for role in self._named if len(self._found[role]) == 1}
+    def unnamed(self, named: Collection[str]) -> dict[str, frozenset[str]]:
+        settled = {role for role, found in self._found.items() if role in named and len(found) == 1}
         if "at" not in settled:  # Only at one position does each series have one number.
             settled.add("series")
+        if "group" in named and self._found["panel"] == {""}:
+            settled.add("panel")
         return {
             role: frozenset(found) for role, found in self._found.items() if found and role not in settled
         }
 
 
+class _Condition(NamedTuple):
+    term: Term
+    roles: frozenset[str]  # In which it matches something.
+    excludes: bool
+
+
 class Lookups:
     def __init__(self, scene: Scene) -> None:
-        self._blocks = [(panel, block) for panel in scene.panels for block in panel.numbers]
+        self._blocks = [
+            _Block(panel, layer.name, number, numbers)
+            for panel in scene.panels
+            for number, layer in enumerate(panel.layers, 1)
+            for numbers in layer.numbers
+        ]
         self._codes: dict[str, int] = {}
         self._work = 0
 
     def names(self) -> set[str]:
-        return {name for _, block in self._blocks for name in block.columns}
+        return {name for block in self._blocks for name in block.numbers.columns}
 
     def charge(self, work: int) -> None:
         self._work += work
@@ -104,87 +110,102 @@ class Lookups:
             raise error("the expressions need too much work", hint="Name a number once and reuse it.")
 
     def function(self, name: str) -> Callable[..., Quantity]:
-        def look_up(*anywhere: Key, **fixed: Key | list[Key]) -> Quantity:
-            for keyword in fixed:
-                if keyword not in (keywords := ("panel", "series", "at", "without")):
-                    raise error(f"`{name}` takes no `{keyword}`", hint=suggest(keyword, keywords, "keywords"))
-            without = fixed.pop("without", [])
-            left_out = [("without", key) for key in (without if isinstance(without, list) else [without])]
-            conditions: list[Any] = [*(("", key) for key in anywhere), *fixed.items(), *left_out]
-            return self._find(name, conditions)
+        blocks = [block for block in self._blocks if name in block.numbers.columns]
+
+        def condition(term: Term, choices: Sequence[Sequence[str]], excludes: bool = False) -> _Condition:
+            for roles in choices:
+                if found := {
+                    role for role in roles if any(np.any(self._hits(role, term, b)) for b in blocks)
+                }:
+                    return _Condition(term, frozenset(found), excludes)
+            raise _unknown(name, term, blocks)
+
+        def look_up(*anywhere: Term, without: Term | Sequence[Term] = (), **fixed: Term) -> Quantity:
+            for keyword in fixed.keys() - _ROLES:
+                raise error(
+                    f"`{name}` takes no `{keyword}`", hint=suggest(keyword, [*_ROLES, "without"], "keywords")
+                )
+            left_out = [without] if isinstance(without, Term) else without
+            conditions = [
+                *(condition(term, _ANY_ROLE) for term in anywhere),
+                *(condition(term, [_ROLES[keyword]]) for keyword, term in fixed.items()),
+                *(condition(term, _ANY_ROLE, excludes=True) for term in left_out),
+            ]
+            return self._find(name, blocks, conditions)
 
         return look_up
 
-    def _find(self, name: str, conditions: list[tuple[str, Key]]) -> Quantity:
-        parts = []
-        met = set()
-        coverage = _Coverage()
-        for panel, block in self._blocks:
-            if name not in block.columns:
-                continue
-            values = block.columns[name]
-            self.charge(len(values) + _STEP_COST)
-            keep = ~np.isnan(values)
-            named = set()
-            for role, key in conditions:
-                by_role = dict(self._hits(role, key, panel.name, block))
-                if hit_roles := {each for each, hits in by_role.items() if np.any(hits)}:
-                    met.add((role, key))
-                hits = reduce(np.logical_or, by_role.values())
-                keep &= np.logical_not(hits) if role == "without" else hits
-                named |= set() if role == "without" else hit_roles
+    def _find(self, name: str, blocks: Sequence[_Block], conditions: Sequence[_Condition]) -> Quantity:
+        wanted = [each for each in conditions if not each.excludes]
+        groups = [_as_text(each.term) for each in wanted if "group" in each.roles]
+        parts, zones, coverage = [], set(), _Coverage()
+        for block in blocks:
+            numbers = block.numbers
+            self.charge(len(numbers) + _STEP_COST)
+            keep = ~np.isnan(numbers.columns[name])
+            for term, roles, excludes in conditions:
+                hits = reduce(np.logical_or, (self._hits(role, term, block) for role in roles))
+                keep &= np.logical_not(hits) if excludes else hits
             if count := int(keep.sum()):
-                at = block.columns["x"] if block.at is None else self._coded(block.at.names)[block.at.codes]
-                places: list[Any] = [
-                    np.full(count, code, dtype=np.float32) for code in self._coded((panel.name, block.series))
-                ]
-                parts.append((values[keep], *places, at[keep]))
-                coverage.add(panel, block, keep, named)
-        for condition in conditions:
-            if condition not in met:
-                raise self._unknown(name, condition[1])
+                at = (
+                    numbers.columns["x"]
+                    if numbers.at is None
+                    else self._coded(numbers.at.names)[numbers.at.codes]
+                )
+                panel = block.rest_of_panel(groups)
+                codes = self._coded((panel, block.layer, numbers.series))
+                places: list[Any] = [np.full(count, code, dtype=np.float32) for code in codes]
+                parts.append((numbers.columns[name][keep], *places, at[keep]))
+                zones.add(numbers.times.get(name))
+                coverage.add(block, panel, keep)
         if not parts:
             raise error(
                 f"no `{name}` matches all of those names together", hint="`figrepro values` lists them."
             )
-        values, *codes = (np.concatenate(column) for column in zip(*parts, strict=True))
-        return Quantity(values, tuple(codes), coverage.unnamed())
+        if None in zones and len(zones) > 1:
+            raise error(f"`{name}` is a date in some panels and a number in others", hint="Name the panel.")
+        values, *places = (np.concatenate(column) for column in zip(*parts, strict=True))
+        named = {role for each in wanted for role in each.roles}
+        return Quantity(values, tuple(places), coverage.unnamed(named), min(zones, key=str))
 
-    def _hits(self, role: str, key: Key, panel: str, block: Numbers) -> Iterator[tuple[str, Flags | bool]]:
-        text = key if isinstance(key, str) else exact(key)
-        is_any = role in ("", "without")
+    def _hits(self, role: str, term: Term, block: _Block) -> Flags | bool:
+        text, numbers = _as_text(term), block.numbers
         self.charge(_STEP_COST)
-        if is_any or role == "panel":
-            yield "panel", matches(panel, text)
-        if is_any or role == "series":
-            yield "series", matches(block.series, text)
-        if (is_any or role == "at") and block.at is not None:
-            self.charge(len(block.at.names) * 100)
-            yield "at", np.array([matches(name, text) for name in block.at.names])[block.at.codes]
-        elif is_any or role == "at":
-            self.charge(len(block))
-            yield "at", block.columns["x"] == _as_number(key)
+        if role != "at":
+            return any(matches(name, text) for name in block.names(role))
+        if numbers.at is not None:
+            self.charge(len(numbers.at.names) * _NAME_COST)
+            return np.array([matches(name, text) for name in numbers.at.names], dtype=bool)[numbers.at.codes]
+        if "x" in numbers.times and "*" in text:
+            self.charge(len(numbers) * _NAME_COST)
+            return np.array([matches(numbers.at_text(row), text) for row in range(len(numbers))], dtype=bool)
+        self.charge(len(numbers))
+        x = seconds_of(text, numbers.times["x"]) if "x" in numbers.times else _as_number(term)
+        return False if x is None else np.equal(numbers.columns["x"], x)
 
     def _coded(self, names: tuple[str, ...]) -> Floats:
         return np.array([self._codes.setdefault(name, len(self._codes)) for name in names], dtype=float)
 
-    def _unknown(self, name: str, key: Key) -> FigreproError:
-        known = [
-            text
-            for panel, block in self._blocks
-            if name in block.columns
-            for text in (
-                panel.name,
-                block.series,
-                *(block.at.names[:_MOST_SUGGESTED] if block.at is not None else ()),
-            )
-        ]
-        text = key if isinstance(key, str) else exact(key)
-        return error(f"no `{name}` belongs to `{text}`", hint=suggest(text, filter(None, known), "names"))
+
+def _unknown(name: str, term: Term, blocks: Sequence[_Block]) -> FigreproError:
+    known = []
+    for block in blocks:
+        numbers = block.numbers
+        known += [block.panel.name, *block.panel.aliases, block.layer, numbers.series]
+        if numbers.at is not None:
+            known += numbers.at.names[:_MOST_SUGGESTED]
+        elif "x" in numbers.times:
+            known += map(numbers.at_text, range(min(len(numbers), _MOST_SUGGESTED)))
+    text = _as_text(term)
+    return error(f"no `{name}` belongs to `{text}`", hint=suggest(text, filter(None, known), "names"))
 
 
-def _as_number(key: Key) -> float:
+def _as_text(term: Term) -> str:
+    return term if isinstance(term, str) else exact(term)
+
+
+def _as_number(term: Term) -> float | None:
     try:
-        return float(key)
+        return float(term)
     except ValueError:
-        return float("nan")
+        return None

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from figrepro.base.errors import FigreproError, Place, Problems, error, located
 from figrepro.checks.claims.expressions import Evaluator, parse
-from figrepro.checks.claims.lookups import Lookups, Quantity
+from figrepro.checks.claims.lookups import Lookups
+from figrepro.checks.claims.quantities import Quantity
 from figrepro.checks.claims.verdict import Verdict
 from figrepro.scene import Scene
-from figrepro.scene.text import fill, format_number, pieces
+from figrepro.scene.text import fill, pieces
 
 
 class NumberFormula(NamedTuple):
@@ -68,7 +69,7 @@ class Evaluation:
             try:
                 with located(statements.place("numbers", name)):
                     value = self._evaluator.value(parse(number.expression, is_condition=False))
-                    self._named[name] = Quantity.of(value.single(f"`{name}`"))
+                    self._named[name] = Quantity.of(value.single(f"`{name}`"), value.zone)
             except FigreproError as fault:
                 self._faults[name] = fault
 
@@ -76,7 +77,7 @@ class Evaluation:
         """Each named number that could be worked out, in its format."""
         formulas = self._statements.numbers
         return {
-            name: format_number(float(value.values[0]), formulas[name].format)
+            name: value.text(float(value.values[0]), formulas[name].format)
             for name, value in self._named.items()
         }
 
