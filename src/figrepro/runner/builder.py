@@ -7,7 +7,7 @@ from typing import NamedTuple
 from figrepro.base.errors import Problem
 from figrepro.base.inputs import Search
 from figrepro.base.project import SpecFile
-from figrepro.runner.cache import Slot
+from figrepro.runner.cache import MemoSlot
 from figrepro.runner.outputs import Destination, update_numbers
 
 
@@ -22,8 +22,8 @@ class Request(NamedTuple):
         return Destination(self.folder, self.spec.name)
 
     @property
-    def slot(self) -> Slot:
-        return Slot(str(self.destination.file("built")), self.spec, self)
+    def slot(self) -> MemoSlot:
+        return MemoSlot(str(self.destination.file("built")), self.spec, self)
 
 
 class Built(NamedTuple):

@@ -29,7 +29,7 @@ class Memo(NamedTuple):
     result: Any  # As JSON restores it.
 
 
-class Slot(NamedTuple):
+class MemoSlot(NamedTuple):
     """Where the memo of the work that gives `target` is kept. Work with other `options` takes its place."""
 
     target: str

@@ -8,7 +8,7 @@ from figrepro.base.errors import Place, Problem
 from figrepro.base.project import SpecFile
 from figrepro.checks.claims.verdict import Verdict
 from figrepro.checks.reports.result import Remark, Result
-from figrepro.runner.cache import Slot
+from figrepro.runner.cache import MemoSlot
 
 
 class Inspection(NamedTuple):
@@ -20,8 +20,8 @@ class Inspection(NamedTuple):
     outputs: Path | None = None  # The folder in which to look for stale outputs.
 
     @property
-    def slot(self) -> Slot:
-        return Slot(str(self.baselines / f"{self.spec.name}.checked"), self.spec, self)
+    def slot(self) -> MemoSlot:
+        return MemoSlot(str(self.baselines / f"{self.spec.name}.checked"), self.spec, self)
 
 
 def check(

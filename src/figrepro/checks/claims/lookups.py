@@ -120,12 +120,12 @@ class Lookups:
                     return _Condition(term, frozenset(found), excludes)
             raise _unknown(name, term, blocks)
 
-        def look_up(*anywhere: Term, without: Term | Sequence[Term] = (), **fixed: Term) -> Quantity:
+        def look_up(*anywhere: Term, without: Term | list[Term] | tuple[()] = (), **fixed: Term) -> Quantity:
             for keyword in fixed.keys() - _ROLES:
                 raise error(
                     f"`{name}` takes no `{keyword}`", hint=suggest(keyword, [*_ROLES, "without"], "keywords")
                 )
-            left_out = [without] if isinstance(without, Term) else without
+            left_out = without if isinstance(without, list | tuple) else [without]
             conditions = [
                 *(condition(term, _ANY_ROLE) for term in anywhere),
                 *(condition(term, [_ROLES[keyword]]) for keyword, term in fixed.items()),
