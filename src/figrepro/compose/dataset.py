@@ -1,15 +1,16 @@
 """A table as a spec sees it: typed, renamed, and split into panels and series."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from figrepro.base import limits
 from figrepro.base.columns import Floats, Labels, describe_rows, without_noise
-from figrepro.base.errors import Place, Problems, error, listing, suggest, warn
+from figrepro.base.errors import Place, Problems, error, listing, located, suggest, warn
 from figrepro.compose import wide
+from figrepro.compose.facets import PANEL_ROW, GridCell, crossed
 from figrepro.compose.grouping import in_numeric_order, regroup, split
 from figrepro.compose.series import Series
 from figrepro.scene.colors import MARKERS, PALETTE
@@ -21,13 +22,21 @@ from figrepro.spec.options import Options
 from figrepro.tables.table import Table
 
 
+_TIMESTAMPS = (1e8, 1e10)  # From 1973 to 2286, which rules out years and milliseconds.
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     panels: Mapping[str, tuple[Series, ...]]
     series_names: tuple[str, ...]
     headings: Mapping[str, str]  # The file's name for the column of each key.
     aliases: Mapping[str, Mapping[str, str]]
-    styles: Mapping[str, Mapping[str, object]]
+    styles: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    turns: Mapping[str, int] = field(default_factory=dict)  # Each series' place among the whole figure's.
+    times: Mapping[str, str] = field(default_factory=dict)  # The zone of each key whose column holds dates.
+    grid: Mapping[str, GridCell] = field(default_factory=dict)  # For panels in rows and columns.
+    # For each panel, the categories that earlier layers have placed. This one's must follow them.
+    placed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Series]:
         return (series for panel in self.panels.values() for series in panel)
@@ -35,7 +44,7 @@ class Dataset:
     def style(self, series: str, **defaults: object) -> Style:
         """A series' style: the spec's settings, over the kind's `defaults`, over its turn in the palette."""
         markers = [marker for marker in MARKERS if marker != "none"]
-        turn = {"marker": markers[self.series_names.index(series) % len(markers)]}
+        turn = {"marker": markers[self.turns[series] % len(markers)]}
         return Style(**{**turn, **defaults, **self.styles[series]})  # type: ignore[arg-type]
 
     def clickable(self, origin: Place) -> Place:
@@ -53,56 +62,70 @@ class Dataset:
 
 def columns_wanted(options: Options) -> set[str]:
     wanted = {"provenance"}
-    for _, field in options:
-        if isinstance(field, Channel):
-            wanted.update(field.column)
-        elif isinstance(field, Column | Group) and field.column:
-            wanted.add(field.column)
-        elif isinstance(field, Spread):
-            wanted.update(filter(None, (field.low, field.high, field.error)))
+    for option in (*dict(options).values(), options.panel and options.panel.row):
+        if isinstance(option, Channel):
+            wanted.update(option.column)
+        elif isinstance(option, Column | Group) and option.column:
+            wanted.add(option.column)
+        elif isinstance(option, Spread):
+            wanted.update(filter(None, (option.low, option.high, option.error)))
     return wanted
 
 
-def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, StyleOptions]) -> Dataset:
-    """Read the column of every `Channel`, `Column`, `Spread` and `Group` field of the options."""
+def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()) -> Dataset:
+    """Read the column of every `Channel`, `Column`, `Spread` and `Group` field of the options.
+
+    An `inherited` group may rename and order names that only another layer has.
+    """
     problems = Problems()
     table, fields = wide.lengthened(options, table)
+    if rows_of_panels := getattr(fields["panel"], "row", None):
+        fields[PANEL_ROW] = rows_of_panels
+    times: dict[str, str] = {}
     columns: dict[str, Floats] = {}
     names: dict[str, Labels] = {}
     headings: dict[str, str] = {}
     aliases: dict[str, dict[str, str]] = {}
-    for key, field in fields.items():
-        with problems.gather(options.place(key, "column")):
-            if isinstance(field, Channel | Column):
-                heading = table.resolve(field.column if isinstance(field, Column) else field.column[0])
+    for key, option in fields.items():
+        written = ("panel", "row") if key == PANEL_ROW else (key,)
+        with problems.gather(options.place(*written, "column")):
+            if isinstance(option, Channel) and _holds_times(option, table):
+                headings[key] = "" if option.column[0] == wide.VALUES else table.resolve(option.column[0])
+                columns[key], times[key] = _times(option, table)
+            elif isinstance(option, Channel | Column):
+                heading = table.resolve(option.column if isinstance(option, Column) else option.column[0])
                 headings[key] = "" if heading == wide.VALUES else heading
-                columns[key] = _scaled(table.numbers(heading), field.percent)
-                if field.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
+                columns[key] = _scaled(table.numbers(heading), option.percent)
+                if option.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
                     message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
                     warn(message, options.place(key, "percent"), "Remove it if they are percentages already.")
-            elif isinstance(field, Spread):
+            elif isinstance(option, Spread):
                 percent = getattr(fields.get("y"), "percent", False)
-                for part, heading in field.model_dump(exclude={"of"}, exclude_none=True).items():
+                for part, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
                     headings[part] = table.resolve(heading)
                     columns[part] = _scaled(table.numbers(heading), percent)
-            elif isinstance(field, Group) and field.column is not None:
-                is_wide = field.column == wide.NAMES
-                headings[key] = "" if is_wide else table.resolve(field.column)
-                labels = table.labels(field.column)
+            elif isinstance(option, Group) and option.column is not None:
+                is_wide = option.column == wide.NAMES
+                headings[key] = "" if is_wide else table.resolve(option.column)
+                labels = table.labels(option.column)
                 labels = labels if is_wide else in_numeric_order(labels)
-                names[key], aliases[key] = regroup(labels, field, partial(options.place, key), problems)
+                names[key], aliases[key] = regroup(labels, option, partial(options.place, *written), Problems() if written[0] in inherited else problems)
                 limit = {"series": limits.SERIES, "panel": limits.PANELS}.get(key, limits.CATEGORIES)
                 limit.enforce(len(names[key].names))
-            elif isinstance(field, Group) and (key != "panel" or field.rename or field.order):
+            elif isinstance(option, Group) and (key != "panel" or option.rename or option.order):
                 raise error(
                     f"`{key}` needs a column",
                     hint=f"Write `{key}: COLUMN`. {suggest('', table.columns, 'columns')}",
                 )
-    if "series" in names or fields.get("series") is None:
-        _check_styled_names(options, aliases.get("series", {}), problems)
     problems.raise_any()
 
     provenance = table.labels("provenance") if table.has("provenance") else None
+    grid = {}
+    if PANEL_ROW in names:
+        with located(options.place("panel", "row")):
+            names["panel"], grid = crossed(names.pop(PANEL_ROW), names.get("panel"))
+        aliases["panel"] = {name: name for name in grid}
+        headings.setdefault("panel", headings[PANEL_ROW])
     whole = Series("", "", columns, names, table.origins, table.folder, provenance)
     _check_one_metric(options, table, whole)
     for key, labels in names.items():
@@ -113,8 +136,7 @@ def read_dataset(options: Options, table: Table, shared_styles: Mapping[str, Sty
             message = f"`{headings[key]}` is empty on {lines}, which are drawn without a name"
             warn(message, whole.place(rows[0]), "Fill in the name, or leave those rows out with `where`.")
     series_names = names["series"].names if "series" in names else ("",)
-    styles = _styles(series_names, aliases.get("series", {}), (shared_styles, options.styles))
-    dataset = Dataset(_split(whole), series_names, headings, aliases, styles)
+    dataset = Dataset(_split(whole), series_names, headings, aliases, times=times, grid=grid)
     _warn_of_gaps(options, dataset)
     return dataset
 
@@ -133,6 +155,23 @@ def _check_one_metric(options: Options, table: Table, whole: Series) -> None:
             raise error(message, options.place("y"), hint)
 
 
+def _holds_times(channel: Channel, table: Table) -> bool:
+    return channel.scale == "time" or table.is_times(channel.column[0])
+
+
+def _times(channel: Channel, table: Table) -> tuple[Floats, str]:
+    column = channel.column[0]
+    if channel.percent or (channel.scale != "time" and "scale" in channel.model_fields_set and channel.scale != "linear"):
+        raise error(f"`{column}` holds dates", hint="Remove `scale` and `percent`.")
+    if table.is_times(column) or not table.is_numeric(column):
+        return table.times(column)
+    seconds = table.numbers(column)
+    if ((seconds < _TIMESTAMPS[0]) | (seconds > _TIMESTAMPS[1])).any():
+        hint = "Numbers on a time axis are seconds since 1970. For years or durations, remove `scale`."
+        raise error(f"`{column}` holds neither dates nor timestamps", hint=hint)
+    return seconds, "UTC"
+
+
 def _scaled(values: Floats, percent: bool) -> Floats:
     if (np.fmax.reduce(values) > 1e100) or (np.fmin.reduce(values) < -1e100):
         raise error("the column holds a number beyond 1e100", hint="Rescale it, or leave that row out.")
@@ -145,41 +184,12 @@ def _split(whole: Series) -> dict[str, tuple[Series, ...]]:
     whole = replace(whole, names=names)
     codes = series.codes
     if len(panel.names) > 1:
-        codes = panel.codes.astype(np.uint16) * np.uint16(len(series.names)) + codes.astype(np.uint16)
+        codes = panel.codes.astype(np.min_scalar_type(len(panel.names) * len(series.names) + 256)) * len(series.names) + codes
     panels: dict[str, list[Series]] = {}
     for code, rows in split(codes):
         panel_name, name = panel.names[code // len(series.names)], series.names[code % len(series.names)]
         panels.setdefault(panel_name, []).append(replace(whole.take(rows), name=name, panel=panel_name))
     return {name: tuple(members) for name, members in panels.items()}
-
-
-def _check_styled_names(options: Options, aliases: Mapping[str, str], problems: Problems) -> None:
-    for pattern in options.styles:
-        if pattern != "*" and not any(matches(name, pattern) for name in aliases):
-            hint = (
-                suggest(pattern, aliases, "series")
-                if aliases
-                else "Styles belong to series: add `series: COLUMN`."
-            )
-            problems.add(f"the data has no series `{pattern}`", options.place("styles", pattern), hint)
-
-
-def _styles(
-    names: tuple[str, ...], aliases: Mapping[str, str], layers: Iterable[Mapping[str, StyleOptions]]
-) -> dict[str, dict[str, object]]:
-    styles: dict[str, dict[str, object]] = {name: {} for name in names}
-    for layer in layers:
-        for pattern in sorted(layer, key=lambda pattern: (pattern != "*", "*" not in pattern)):
-            for alias, name in (aliases or {"": ""}).items():
-                if matches(alias, pattern):
-                    styles[name] |= layer[pattern].model_dump(exclude_none=True)
-    for style in styles.values():
-        style["stated"] = frozenset(style)
-    taken = {style.get("color") for style in styles.values()}
-    free = [color for color in PALETTE if color not in taken] or PALETTE
-    for turn, style in enumerate(style for style in styles.values() if "color" not in style):
-        style["color"] = free[turn % len(free)]
-    return styles
 
 
 def _warn_of_gaps(options: Options, dataset: Dataset) -> None:

@@ -1,22 +1,28 @@
 """The first half of the pipeline: from a spec and its data to a Scene."""
 
+from functools import partial
+from typing import Any
 from pathlib import Path
 
 from figrepro.base.errors import Problems, located
 from figrepro.base.project import shared_settings_for
-from figrepro.compose.assemble import compose
+from figrepro.compose.assemble import Assembler, NumberNamer
+from figrepro.compose.charts import TreeReader, parse_options
+from figrepro.compose.layers import with_named_series
+from figrepro.compose.palette import styled
+from figrepro.compose.reading import read_layers
 from figrepro.compose.dataset import columns_wanted, read_dataset
 from figrepro.compose.registry import load_kind
 from figrepro.scene import Scene
 from figrepro.spec.data import filter_rows, read_table
 from figrepro.spec.document import Document, read_document
-from figrepro.spec.options import Options, Shared
+from figrepro.spec.options import FigureOptions, Shared
 from figrepro.spec.page import page_for
 from figrepro.spec.validate import validate
 from figrepro.tables.table import Table
 
 
-def read_options(path: Path, problems: Problems) -> tuple[Options, Shared]:
+def read_options(path: Path, problems: Problems) -> tuple[FigureOptions, Shared]:
     """A spec over its shared settings. Faults that leave enough to check the data stay in `problems`."""
     options, shared = None, Shared()
     if shared_path := shared_settings_for(path):
@@ -32,27 +38,16 @@ def read_options(path: Path, problems: Problems) -> tuple[Options, Shared]:
     return options.model_copy(update=changes), shared
 
 
-def parse_options(document: Document, problems: Problems) -> Options | None:
-    with problems.gather(document.place("kind")):
-        options: Options | None = validate(
-            load_kind(document.content.get("kind")).options, document, problems
-        )
-        return options
-    return None
-
-
-def load_scene(
-    options: Options, shared: Shared, problems: Problems, table: Table | None = None, venue: str | None = None
-) -> Scene:
-    with problems.gather():
-        page_for(
-            options, shared, venue, is_wide=False
-        )  # For its errors, which should not wait for the data's.
-    with problems.gather():
-        table = read_table(options, columns_wanted(options)) if table is None else table
-        data = read_dataset(options, filter_rows(options, table), shared.styles)
+def load_scene(options: FigureOptions, shared: Shared, problems: Problems, name_numbers: NumberNamer, frame: Any = None, venue: str | None = None) -> Scene:
+    """Raises what is already in `problems` along with what it finds. `frame` is a DataFrame in place of `data`."""
+    with problems.gather():  # The page's errors should not wait for the data's.
+        page_for(options, shared, venue, is_wide=False)
+    tree = TreeReader(problems).read(options, frame)
+    layers = [layer for chart in tree.charts() for layer in chart.layers]
+    datasets = read_layers(layers, options._document.path.parent, problems)
+    if len(datasets) == len(layers):
+        for chart in tree.charts():
+            datasets |= with_named_series(chart, datasets)
+        datasets = styled(tree, datasets, shared.styles, problems)
     problems.raise_any()
-    del table  # Large tables hold more than the Scene needs.
-    with located(options.place()):
-        sheet = load_kind(options.kind).draw(options, data)
-    return compose(options, data, sheet, page_for(options, shared, venue, sheet.is_wide))
+    return Assembler(datasets, partial(page_for, options, shared, venue), name_numbers).scene(tree)

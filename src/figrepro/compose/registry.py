@@ -1,5 +1,6 @@
 """Kinds by name: ours are the modules of `figures`, and others come from `figrepro.kinds` entry points."""
 
+import inspect
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from figrepro.base.errors import error, suggest
+from figrepro.base.inputs import note_file
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Sheet
-from figrepro.spec.options import Options
+from figrepro.spec.options import FigureOptions, Options, SubfiguresOptions
 from figrepro.spec.schema import schema_of
 
+SUBFIGURES = "subfigures"  # It draws nothing itself, so it has options but no `Kind`.
 KindOptions = TypeVar("KindOptions", bound=Options)
 
 
@@ -41,7 +44,7 @@ def _known() -> dict[str, str]:
 
 
 def kind_names() -> list[str]:
-    return sorted(_known())
+    return sorted({*_known(), SUBFIGURES})
 
 
 def load_kind(name: object) -> Kind[Any]:
@@ -55,8 +58,14 @@ def load_kind(name: object) -> Kind[Any]:
         raise error(f"the kind `{name}` failed to load: {cause}", hint=hint) from cause
     if not isinstance(kind, Kind):
         raise error(f"the kind `{name}` is not a `figrepro.kit.Kind`", hint=hint)
+    note_file(inspect.getfile(kind.draw))
     return kind
 
 
+def options_model(name: object) -> type[FigureOptions]:
+    is_ours = name == SUBFIGURES and name not in _known()
+    return SubfiguresOptions if is_ours else load_kind(name).options
+
+
 def json_schema() -> dict[str, Any]:
-    return schema_of({name: load_kind(name).options for name in kind_names()})
+    return schema_of({name: options_model(name) for name in kind_names()})

@@ -1,7 +1,7 @@
 """A panel: named scales, the layers that are drawn against them, and a place."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from figrepro.scene.marks import Mark, Style
@@ -94,3 +94,10 @@ class Panel:
     @property
     def entries(self) -> tuple[Entry, ...]:
         return tuple(entry for layer in self.layers for entry in layer.entries)
+
+    def with_marks(self, marks: Sequence[Mark], numbers: Sequence[Numbers] = (), *, on: str = "y") -> "Panel":
+        """With more in the first layer that lies on that upright scale."""
+        layers = [*self.layers] if any(layer.y == on for layer in self.layers) else [Layer(y=on), *self.layers]
+        index, layer = next((index, layer) for index, layer in enumerate(layers) if layer.y == on)
+        layers[index] = replace(layer, marks=(*layer.marks, *marks), numbers=(*layer.numbers, *numbers))
+        return replace(self, layers=tuple(layers))

@@ -35,6 +35,9 @@ class Look:
     grid_color: str = "#e0e0e0"
     frame: str = "open"
     tick_direction: str = "out"
+    minor_grid: bool = False
+    background: str | None = None
+    frame_color: str | None = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from figrepro.scene.venues import FontMode
 from figrepro.spec.channels import AxisOptions
 from figrepro.spec.fields import (
     Color,
+    Coordinate,
     Font,
     FontSize,
     InvalidValueError,
@@ -75,6 +76,8 @@ class GridOptions(Model):
     axis: Literal["none", "x", "y", "both"] = "both"
     dash: Dash = "solid"
     color: Color | None = None
+    minor: bool = Field(default=False, description="Lines at the minor ticks too")
+    background: Color | None = None
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -86,12 +89,17 @@ class PanelOptions(Model):
     title: Text | None = None
     x: AxisOptions | None = None
     y: AxisOptions | None = None
+    right: AxisOptions | None = None
     legend: Corner | None = None
+    styles: dict[Name, StyleOptions] = {}
+    grid: GridOptions | None = None
+    frame_color: Color | None = None
 
 
 class ReferenceLine(Model):
-    x: float | None = None
-    y: float | None = None
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    axis: Literal["left", "right"] = Field(default="left", description="The axis that `y` is on")
     label: Text = ""
     panel: Name | None = Field(default=None, description="Draw it in this panel only")
     color: Color = "#666666"

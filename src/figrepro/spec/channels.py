@@ -1,37 +1,41 @@
 """Options that tie a column of the data to something in the figure."""
 
 import math
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from figrepro.spec.fields import InvalidValueError, Model, Name, Several, Text, check_number_format
+from figrepro.spec.fields import Coordinate, InvalidValueError, Model, Name, Several, Text, check_number_format
 
 
 def _ticks_as_mapping(value: Any) -> Any:
     return dict.fromkeys(map(str, value)) if isinstance(value, list | tuple | range) else value
 
 
+def is_date_format(format: str) -> bool:
+    return bool(re.fullmatch(r"([^%]{0,20}%[aAbBdHIjmMpSyYZz]){1,10}[^%]{0,20}", format))
+
+
 def _tick_format(value: str) -> str:
-    return value if value == "exponent" else check_number_format(value)
+    return value if value == "exponent" or is_date_format(value) else check_number_format(value)
 
 
 Ticks = Annotated[
-    dict[float, Text | None],
+    dict[Coordinate, Text | None],
     BeforeValidator(_ticks_as_mapping),
     Field(max_length=2000),
-    WithJsonSchema({"anyOf": [{"type": "array", "items": {"type": "number"}}, {"type": "object"}]}),
+    WithJsonSchema({"anyOf": [{"type": "array", "items": {"type": ["number", "string"]}}, {"type": "object"}]}),
 ]
-Limit = Annotated[float, Field(ge=-1e300, le=1e300)] | None
 
 
 class AxisOptions(Model):
     label: Text | None = None
-    scale: Literal["linear", "log", "log2"] = "linear"
-    limits: tuple[Limit, Limit] = Field(default=(None, None), description="[low, high]; either may be null")
+    scale: Literal["linear", "log", "log2", "time"] = "linear"
+    limits: tuple[Coordinate | None, Coordinate | None] = Field(default=(None, None), description="[low, high]; either may be null")
     ticks: Ticks | None = Field(default=None, description="A list of values, or a mapping from value to text")
     format: Annotated[str, AfterValidator(_tick_format)] = Field(
-        default="", description="Such as .1f or .0%; or si, count, power or exponent"
+        default="", description="Such as .1f or .0%; or si, count, power or exponent; for dates, such as %b %Y"
     )
     minor_ticks: bool | None = None
 
@@ -84,7 +88,9 @@ class Categories(Group):
 class Panels(Group):
     """A column with a name for each panel."""
 
+    row: Group | None = Field(default=None, description="A second column of names, for the rows of a grid")
     columns: int | None = Field(default=None, ge=1, description="The most panels in a row")
+    sizes: Literal["equal", "content"] = Field(default="equal", description="`content` makes all bars equally thick")
     share: Literal["none", "x", "y", "both"] = "none"
     tags: bool = Field(default=False, description="Put (a), (b), … before the titles")
     titles: bool = True

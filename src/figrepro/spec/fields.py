@@ -15,11 +15,13 @@ from pydantic import (
     PlainValidator,
     ValidationInfo,
     WithJsonSchema,
+    WrapValidator,
+    ValidatorFunctionWrapHandler,
     model_validator,
 )
 from pydantic_core import core_schema
 
-from figrepro.base.errors import suggest
+from figrepro.base.errors import FigreproError, suggest
 from figrepro.scene import text, venues
 
 Item = TypeVar("Item")
@@ -148,6 +150,32 @@ def _font(value: str, info: ValidationInfo) -> str:
 # Editors see `label: 1.10` as a number, so the schema lets any scalar stand for text.
 _ANY_SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
 
+class Moment(float):
+    """A date where a spec could have a number. Its value is provisional until its axis's zone is known."""
+
+    text: str
+
+    def __new__(cls, text: str) -> "Moment":
+        from figrepro.tables.times import time_span
+
+        try:
+            moment = super().__new__(cls, time_span(text)[0])
+        except FigreproError as fault:
+            raise InvalidValueError(fault.problems[0].message, fault.problems[0].hint) from None
+        moment.text = text
+        return moment
+
+    def __getnewargs__(self) -> tuple[str]:  # type: ignore[override]
+        return (self.text,)
+
+
+def _number_or_date(value: Any, as_number: ValidatorFunctionWrapHandler) -> Any:
+    return Moment(str(value)) if re.match(r"\d{4}-\d\d", str(value)) else as_number(value)
+
+
+Coordinate = Annotated[
+    float, Field(ge=-1e300, le=1e300), WrapValidator(_number_or_date), WithJsonSchema({"type": ["number", "string"]})
+]
 Name = Annotated[str, _ANY_SCALAR]
 Text = Annotated[str, Field(max_length=5000), AfterValidator(text.from_spec), _ANY_SCALAR]
 Color = Annotated[str, AfterValidator(_color)]

@@ -1,5 +1,6 @@
 """The keys that every kind takes, and those that a paper's figures can share."""
 
+from inspect import get_annotations
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -20,6 +21,7 @@ from figrepro.spec.appearance import (
     Width,
 )
 from figrepro.spec.channels import Group, Panels
+from figrepro.spec.composition import Composition
 from figrepro.spec.document import Document
 from figrepro.spec.fields import (
     Font,
@@ -33,6 +35,9 @@ from figrepro.spec.fields import (
     Several,
     Text,
 )
+
+
+_Weight = Annotated[float, Field(ge=0.01, le=100)]
 
 
 class DataOptions(Model):
@@ -119,7 +124,7 @@ class _Shareable(Model):
     font_size: FontSize | None = None
     dpi: int = Field(default=300, ge=30, le=100_000)
     grid: GridOptions | None = None
-    frame: Literal["open", "box"] = "open"
+    frame: Literal["open", "box", "bottom", "none"] = "open"
     tick_direction: Literal["out", "in"] = "out"
     styles: dict[Name, StyleOptions] = Field(default={}, description='By series name; "*" is every series')
     waive: Several[Annotated[str, OneOf(*RULES)]] = Field(
@@ -139,19 +144,12 @@ class Shared(_Shareable):
     venues: dict[str, VenueOptions] = Field(default={}, description="Venues of your own, by name")
 
 
-class Options(_Shareable):
-    """The keys of every kind. A kind subclasses this; its `Channel`, `Column` and `Group` fields are read."""
-
-    gap_hint: ClassVar[str] = "They are left out, and never count as zero."
+class FigureOptions(_Shareable):
+    """The keys of a whole figure, whatever is drawn in it."""
 
     kind: str
-    data: DataOptions
-    where: dict[Name, Filter] = Field(default={}, description="Keep only the rows that match")
-    panel: Panels | None = None
-    panels: dict[Name, PanelOptions] = Field(default={}, description="Settings for single panels, by name")
     title: Text = ""
     legend: LegendOptions | None = None
-    reference_lines: Several[ReferenceLine] = ()
     width: Width | None = Field(
         default=None, description="text, column, a fraction of the text width, or 85mm"
     )
@@ -164,6 +162,18 @@ class Options(_Shareable):
     )
     claims: tuple[Claim, ...] = ()
 
+
+class Options(FigureOptions, Composition):
+    """The keys of every kind. A kind subclasses this; its `Channel`, `Column` and `Group` fields are read."""
+
+    gap_hint: ClassVar[str] = "They are left out, and never count as zero."
+
+    data: DataOptions
+    where: dict[Name, Filter] = Field(default={}, description="Keep only the rows that match")
+    panel: Panels | None = None
+    panels: dict[Name, PanelOptions] = Field(default={}, description="Settings for single panels, by name")
+    reference_lines: Several[ReferenceLine] = ()
+
     def expects_blanks(self, key: str, values: Floats) -> bool:
         """Whether empty cells in this column of one series mean something, and so deserve no warning."""
         return key in ("low", "high", "error") and bool(np.isnan(values).all())
@@ -173,3 +183,24 @@ class SeriesOptions(Options):
     """The keys of a kind that draws series."""
 
     series: Group | None = None
+
+
+class SubfiguresOptions(FigureOptions):
+    subfigures: Annotated[tuple[str | dict[str, Any], ...], Field(min_length=1)] = Field(description="Specs, inline or by path")
+    data: DataOptions | None = Field(default=None, description="For the subfigures that have none of their own")
+    columns: int | None = Field(default=None, ge=1, le=100)
+    widths: tuple[_Weight, ...] = Field(default=(), description="Relative widths of the columns")
+    heights: tuple[_Weight, ...] = Field(default=(), description="Relative heights of the rows")
+    share: Literal["none", "x", "y", "both"] = "none"
+    tags: bool = Field(default=True, description="Put (a), (b), … before the titles")
+
+
+def redefines(model: type[Model], key: str) -> bool:
+    """Whether a kind declares the key itself. It may have done so before the key meant anything to us."""
+    own = (base for base in model.__mro__ if issubclass(base, Options) and base is not Options)
+    return any(key in get_annotations(base) for base in own)
+
+
+def composition_of(options: Options) -> Composition:
+    keys = [key for key in Composition.model_fields if not redefines(type(options), key)]
+    return Composition.model_construct(**{key: getattr(options, key) for key in keys})

@@ -6,12 +6,12 @@ from figrepro.scene import Page
 from figrepro.scene.venues import DEFAULT, INCH, VENUES, Venue
 from figrepro.spec.appearance import VenueOptions
 from figrepro.spec.fields import parse_length
-from figrepro.spec.options import Options, Shared
+from figrepro.spec.options import FigureOptions, Shared
 
 _NEAR_A_COLUMN = 1.3
 
 
-def page_for(options: Options, shared: Shared, chosen_venue: str | None, is_wide: bool) -> Page:
+def page_for(options: FigureOptions, shared: Shared, chosen_venue: str | None, is_wide: bool) -> Page:
     known = dict(VENUES)
     for name, defined in shared.venues.items():
         known[name] = _venue(defined, known, shared.place("venues", name))._replace(name=name)

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 from figrepro.base.errors import Problems, suggest
 from figrepro.spec.document import Document, KeyPath
 from figrepro.spec.fields import InvalidValueError
-from figrepro.spec.options import Options, Shared
+from figrepro.spec.options import FigureOptions, Shared
 
-Settings = TypeVar("Settings", bound=Options | Shared)
+Settings = TypeVar("Settings", bound=BaseModel)
 
 _WANTED = {
     "float": "a number",
@@ -32,6 +32,7 @@ _FROM_OTHER_TOOLS = {
     **{f"{axis}scale": f"{axis}: {{column: …, scale: log}}" for axis in "xy"},
     **dict.fromkeys(("hue", "color"), "series: COLUMN"),
     **dict.fromkeys(("col", "row", "facet"), "panel: COLUMN"),
+    "twinx": "layers: [{y: COLUMN, axis: right}]",
     "figsize": "width: 85mm",
 }
 
@@ -50,8 +51,9 @@ def validate(model: type[Settings], document: Document, problems: Problems) -> S
                     problems.add(message, document.place(*keys or ["kind"]), hint)
                 _remove(content, keys)
         else:
-            settings._document = document
-            return settings  # type: ignore[return-value]
+            if isinstance(settings, FigureOptions | Shared):
+                settings._document = document
+            return settings
     return None
 
 

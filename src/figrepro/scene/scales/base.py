@@ -31,6 +31,12 @@ class Axis:
     groups: tuple[str, ...] = ()  # For two levels of names: the outer one of each category.
     zone: str = ""  # Where a time axis is read; empty if its times have no zone.
 
+    def admits(self, value: float) -> bool:
+        """Whether the stated limits leave the value in view."""
+        low, high = self.limits
+        ends = (-np.inf if low is None else low, np.inf if high is None else high)
+        return min(ends) <= value <= max(ends)
+
     def settings(self) -> dict[str, Any]:
         """The keywords that make this axis again."""
         return {field.name: getattr(self, field.name) for field in fields(Axis)}

@@ -1,0 +1,76 @@
+"""The panels of one chart: their names, titles and cells."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import numpy as np
+
+from figrepro.base import limits
+from figrepro.base.columns import Labels
+from figrepro.scene import Arrangement, Cell, Panel
+from figrepro.scene.text import join
+from figrepro.spec.channels import Panels
+
+PANEL_ROW = "panel row"  # No key has a space in its name.
+_BESIDE_NAMES = 0.4  # What an axis of categories is longer than their count.
+
+
+class GridCell(NamedTuple):
+    cell: Cell
+    row: str
+    column: str
+
+
+def crossed(rows: Labels, columns: Labels | None) -> tuple[Labels, dict[str, GridCell]]:
+    """A panel for each pair of names that occurs, and its cell."""
+    columns = columns or Labels.repeat("", len(rows))
+    pairs, codes = np.unique(rows.codes.astype(np.int64) * len(columns.names) + columns.codes, return_inverse=True)
+    limits.PANELS.enforce(len(pairs))
+    grid = {}
+    for row, column in (divmod(pair, len(columns.names)) for pair in pairs.tolist()):
+        names = rows.names[row], columns.names[column]
+        name = " / ".join(names) if columns.names != ("",) else names[0]
+        while name in grid:  # `a / b` and `c` are not `a` and `b / c`.
+            name += "′"
+        grid[name] = GridCell(Cell(row, column), *names)
+    return Labels(codes.astype(np.uint16), tuple(grid)), grid
+
+
+def letter(index: int) -> str:
+    return ascii_lowercase[index % 26] * (index // 26 + 1)
+
+
+def tagged(title: str, tag: str) -> str:
+    return join(f"({tag}) ", title) if title else f"({tag})"
+
+
+def arranged(panels: Sequence[Panel], options: Panels, grid: Mapping[str, GridCell]) -> tuple[list[Panel], Arrangement]:
+    """The panels with their names as titles and, unless they are to wrap to fit, in their cells."""
+    share = options.share if "share" in options.model_fields_set or not grid else "both"
+    arrangement = Arrangement(options.columns, share, options.repeat_labels)
+    if grid:
+        return [_in_grid(panel, grid, options.titles) for panel in panels], arrangement
+    panels = [replace(panel, title=panel.name if options.titles else "") for panel in panels]
+    if options.sizes == "equal":
+        return panels, arrangement
+    sizes = tuple(map(_length_of_names, panels))
+    if panels[0].x.categories:
+        return [replace(panel, place=Cell(0, index)) for index, panel in enumerate(panels)], replace(arrangement, widths=sizes)
+    return [replace(panel, place=Cell(index, 0)) for index, panel in enumerate(panels)], replace(arrangement, heights=sizes)
+
+
+def _in_grid(panel: Panel, grid: Mapping[str, GridCell], has_titles: bool) -> Panel:
+    """A column is named above its first panel, and a row beside its last."""
+    cell, row, column = grid[panel.name]
+    is_first = not any(other.column == cell.column and other.row < cell.row for other, *_ in grid.values())
+    is_last = not any(other.row == cell.row and other.column > cell.column for other, *_ in grid.values())
+    title, row_title = column if is_first and has_titles else "", row if is_last and has_titles else ""
+    return replace(panel, place=cell, title=title, row_title=row_title, aliases=tuple(filter(None, (row, column))))
+
+
+def _length_of_names(panel: Panel) -> float:
+    """The length of a panel's axis of categories, in thicknesses of its bars."""
+    thickness = min((float(np.min(getattr(mark, "thickness", 1))) for mark in panel.marks), default=1)
+    return round((len(panel.x.categories or panel.y.categories) + _BESIDE_NAMES) / thickness, 6)

@@ -1,0 +1,47 @@
+"""What a spec writes for a place on an axis, as that axis's value."""
+
+from dataclasses import replace
+
+from figrepro.base.errors import error, suggest
+from figrepro.scene import Axis
+from figrepro.scene.text import exact
+from figrepro.spec.channels import is_date_format
+from figrepro.spec.fields import Moment
+
+
+def position(written: str | float, axis: Axis) -> float:
+    """A number, a date or a category. Among categories, a number counts them from 0."""
+    text = written if isinstance(written, str) else written.text if isinstance(written, Moment) else exact(written)
+    if axis.scale == "time":
+        from figrepro.tables.times import time_span
+
+        return time_span(text, axis.zone)[0]
+    if isinstance(written, str) and text in axis.categories:
+        return float(axis.categories.index(text))
+    try:
+        value = float(text) if isinstance(written, str | Moment) else written
+    except ValueError:
+        hint = suggest(text, axis.categories, "categories") if axis.categories else "This axis holds numbers."
+        raise error(f"`{text}` is not on the axis", hint=hint) from None
+    if not abs(value) <= 1e300:
+        raise error(f"`{text}` is not on the axis", hint="Write a finite number.")
+    if value <= 0 and axis.scale in ("log", "log2"):
+        raise error(f"a log axis cannot show {text}", hint="Its limits, ticks and annotations must be above zero.")
+    return value
+
+
+def settled(axis: Axis, zone: str | None) -> Axis:
+    """The axis with its limits and ticks as values. `zone` is that of its dates, if it holds dates."""
+    if axis.categories:
+        if axis.scale != "linear":
+            raise error("this axis holds names, so it has no scale", hint="Remove `scale`.")
+        return axis
+    if zone is not None:
+        axis = replace(axis, scale="time", zone=zone)
+    elif axis.scale == "time":
+        raise error("this axis holds no dates", hint="Remove `scale`.")
+    if axis.format and is_date_format(axis.format) != (zone is not None):
+        what, example = ("numbers", ".1f") if zone is None else ("dates", '"%b %Y"')
+        raise error(f"`{axis.format}` is not a format for {what}", hint=f"Write one such as `{example}`.")
+    low, high = (limit if limit is None else position(limit, axis) for limit in axis.limits)
+    return replace(axis, limits=(low, high), ticks=axis.ticks and tuple(position(tick, axis) for tick in axis.ticks))
