@@ -9,7 +9,7 @@ import pytest
 from support import DATA, ROOT, cli
 
 from figrepro.base.lint_rules import RULES
-from figrepro.compose.registry import kind_names, load_kind
+from figrepro.compose.registry import kind_names, options_model
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -68,7 +68,7 @@ def test_the_gallery_and_the_workflow_are_quoted_as_they_are():
 
 
 def test_every_key_and_rule_is_documented():
-    keys = {key for kind in kind_names() for key in load_kind(kind).options.model_fields}
-    for page, names in (("spec.md", keys), ("papers.md", RULES)):
-        text = (ROOT / "docs" / page).read_text("utf-8")
+    keys = {key for kind in kind_names() for key in options_model(kind).model_fields}
+    for page, names in (("spec composing", keys), ("papers", RULES)):
+        text = "".join((ROOT / f"docs/{name}.md").read_text("utf-8") for name in page.split())
         assert [name for name in names if f"`{name}`" not in text] == []

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from figrepro.base.errors import Place, Problems, error, suggest
 from figrepro.base.files import write_file
-from figrepro.compose.loading import parse_options
+from figrepro.compose.charts import parse_options
 from figrepro.paper.alt_text import headline
 from figrepro.runner.pipeline import Pipeline
 from figrepro.scene.values import Value, values_of
 from figrepro.spec.document import Document
 from figrepro.spec.options import Shared
-from figrepro.tables.read import from_dataframe
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -74,7 +73,7 @@ def plot(data: "pd.DataFrame", /, kind: str, **keys: Any) -> Plot:
     if options is None:
         problems.raise_any()
     assert options is not None
-    return Plot(Pipeline.from_options(options, Shared(), problems, from_dataframe(data)))
+    return Plot(Pipeline.from_options(options, Shared(), problems, data))
 
 
 def _plain(value: Any) -> Any:

@@ -44,7 +44,8 @@ STORED_APART = {
     "Panel": "name scales layers place look subfigure observed",
     "Layer": "name marks numbers entries",
     "Entry": "series template",
-    "_Mark": "series style",
+    "Mark": "series style",
+    "Annotation": "template",
     "BarLabels": "values",
     "Numbers": "series columns at derived provenance part times",
 }
@@ -59,6 +60,8 @@ NOT_STORED = {
     "Band.smoothed": "it follows from the band and the smoothed line, which are stored",
     "BarLabels.decimals": "2.50 is the same number as 2.5",
     "Cells.decimals": "2.50 is the same number as 2.5",
+    "Annotation.text": "it follows from the template and the numbers, which are stored",
+    "Annotation.is_filled": "it is true of every finished Scene whose text has a field",
     "Numbers.origins": "moving a row to another line changes nothing",
 }
 # Modules whose classes are no part of a Scene, or, for venues, bear only on the Page and on lint.

@@ -13,7 +13,7 @@ from figrepro.compose.positions import position
 from figrepro.scene import Numbers, Panel, Scale
 from figrepro.scene.annotations import Annotation, Arrow, Comment, Guide, Point, Range, Span
 from figrepro.scene.marks import Mark, Notes, Style
-from figrepro.scene.text import fill, format_number
+from figrepro.scene.text import fill
 from figrepro.spec.annotations import AnnotationOptions, PointOptions
 from figrepro.spec.options import Options, composition_of
 
@@ -22,7 +22,13 @@ _GUIDE = Style("#666666", dash="dashed", line_width=0.8)
 _SHADE = Style("#888888", opacity=0.18)
 
 
-def annotated(panels: Sequence[Panel], options: Options, panels_named: Callable[[str, Place], list[str]], aliases: Mapping[str, str], problems: Problems) -> list[Panel]:
+def annotated(
+    panels: Sequence[Panel],
+    options: Options,
+    panels_named: Callable[[str, Place], list[str]],
+    aliases: Mapping[str, str],
+    problems: Problems,
+) -> list[Panel]:
     """The panels with their annotations, whose texts are still to be filled in by `with_numbers`."""
     composition, result = composition_of(options), list(panels)
     for label, where in composition.point_labels.items():
@@ -30,11 +36,21 @@ def annotated(panels: Sequence[Panel], options: Options, panels_named: Callable[
             result = _with_label_moved(result, label, where)
     for index, annotation in enumerate(composition.annotations):
         with problems.gather(place := options.place("annotations", index)):
-            chosen = panels_named(annotation.panel, place) if annotation.panel else [panel.name for panel in panels]
+            chosen = (
+                panels_named(annotation.panel, place)
+                if annotation.panel
+                else [panel.name for panel in panels]
+            )
             # A `{name}` that names nothing is found now, while its line is known.
-            fields = [*options.numbers, *(("ratio", "factor", "difference", "percent") if annotation.form == "arrow" else ())]
+            fields = [
+                *options.numbers,
+                *(("ratio", "factor", "difference", "percent") if annotation.form == "arrow" else ()),
+            ]
             fill(annotation.text, dict.fromkeys(fields, "0"))
-            result = [_Annotator(p, annotation, aliases, place).annotated() if p.name in chosen else p for p in result]
+            result = [
+                _Annotator(p, annotation, aliases, place).annotated() if p.name in chosen else p
+                for p in result
+            ]
     return result
 
 
@@ -56,20 +72,28 @@ def with_numbers(panels: Sequence[Panel], named: Callable[[], Mapping[str, str]]
         return replace(mark, text=fill(mark.template, {**computed, **numbers}), is_filled=True)
 
     return [
-        replace(panel, layers=tuple(replace(own, marks=tuple(filled(m, own.numbers) for m in own.marks)) for own in panel.layers))
+        replace(
+            panel,
+            layers=tuple(
+                replace(own, marks=tuple(filled(m, own.numbers) for m in own.marks)) for own in panel.layers
+            ),
+        )
         for panel in panels
     ]
 
 
 class _Annotator:
-    def __init__(self, panel: Panel, options: AnnotationOptions, aliases: Mapping[str, str], place: Place) -> None:
+    def __init__(
+        self, panel: Panel, options: AnnotationOptions, aliases: Mapping[str, str], place: Place
+    ) -> None:
         self._panel, self._options, self._aliases, self._place = panel, options, aliases, place
         self._scale = "right" if options.axis == "right" else "y"
         if self._scale not in panel.scales:
             raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
 
     def annotated(self) -> Panel:
-        options, numbers = self._options, []
+        options = self._options
+        numbers: list[Numbers] = []
         mark: Annotation
         if options.start and options.to:
             mark, numbers = self._arrow(options.start, options.to)
@@ -78,24 +102,43 @@ class _Annotator:
             slope = 1 if options.slope is None else options.slope
             mark = Guide(*self._common(_GUIDE), through, slope, self._range(options.x, self._panel.x))
         elif options.form in ("text", "pointer"):
-            target, side = self._anchor(options.to).point if options.to else None, options.at.side if options.at else ""
+            target, side = (
+                self._anchor(options.to).point if options.to else None,
+                options.at.side if options.at else "",
+            )
             at = self._anchor(options.at).point if options.at and not side else None
             mark = Comment(*self._common(_TEXT), at, target, side, options.pin, has_arrow=bool(target))
         else:
-            ranges = self._range(options.x, self._panel.x), self._range(options.y, self._panel.scales[self._scale])
+            ranges = (
+                self._range(options.x, self._panel.x),
+                self._range(options.y, self._panel.scales[self._scale]),
+            )
             mark = Span(*self._common(_SHADE), *ranges)
         return self._panel.with_marks([mark], numbers, on=self._scale)
 
     def _common(self, default: Style) -> tuple[str, Style, str, str]:
-        stated = self._options.model_dump(include={"color", "dash", "line_width", "opacity"}, exclude_none=True)
-        return "", replace(default, **stated, stated=frozenset(stated)), self._options.text, self._options.text
+        stated = self._options.model_dump(
+            include={"color", "dash", "line_width", "opacity"}, exclude_none=True
+        )
+        return (
+            "",
+            replace(default, **stated, stated=frozenset(stated)),
+            self._options.text,
+            self._options.text,
+        )
 
-    def _anchor(self, where: PointOptions, other: Anchor | None = None, *, may_be_outside: bool = False) -> Anchor:
+    def _anchor(
+        self, where: PointOptions, other: Anchor | None = None, *, may_be_outside: bool = False
+    ) -> Anchor:
         found = anchor(where, self._panel, self._scale, self._aliases, other)
         self._scale = found.scale
         for value, name in zip(found.point, ("x", found.scale), strict=True):
             if not may_be_outside and not self._panel.scales[name].admits(value):
-                warn("the annotation is outside the limits, so it is not drawn", self._place, "Widen or remove `limits`.")
+                warn(
+                    "the annotation is outside the limits, so it is not drawn",
+                    self._place,
+                    "Widen or remove `limits`.",
+                )
         return found
 
     def _range(self, written: tuple[str | None, str | None] | None, scale: Scale) -> Range:
@@ -121,16 +164,20 @@ class _Annotator:
             template = "{factor:.1f}×"
         if not (is_of_data or "{" in template or options.name):
             return Arrow("", style, template, template, first.point, last.point, options.heads), []
-        is_level = first.point[1] == last.point[1] or (self._panel.y.categories and not self._panel.x.categories)
+        is_level = first.point[1] == last.point[1] or (
+            self._panel.y.categories and not self._panel.x.categories
+        )
         along = "xy".index(options.compare or ("x" if is_level else "y"))
         taken = [block.series for block in self._panel.numbers if block.part == "arrow"]
         name = options.name or f"arrow {len(taken) + 1}"
         if name in taken:
             raise error(f"two arrows are named `{name}`", hint="Rename one.")
-        numbers = _comparison(first.values[along], last.values[along], self._panel.scales[("x", first.scale)[along]])
+        numbers = _comparison(
+            first.values[along], last.values[along], self._panel.scales[("x", first.scale)[along]]
+        )
         for missing in {"ratio", "factor", "percent"} - numbers.keys():
             if "{" + missing in template:
-                hint = "A ratio needs two numbers of one sign. Write `text: \"{difference}\"`."
+                hint = 'A ratio needs two numbers of one sign. Write `text: "{difference}"`.'
                 raise error(f"the arrow's ends have no {missing}", hint=hint)
         arrow = Arrow(name, style, template, template, first.point, last.point, options.heads)
         return arrow, [Numbers.summary(name, "arrow", numbers)]
@@ -143,29 +190,46 @@ def _comparison(start: float, end: float, scale: Scale) -> dict[str, float]:
         return {"difference": float(without_noise(change / 86_400)[0])}
     numbers = {"difference": float(change[0])}
     if start * end > 0:
-        numbers |= {"ratio": end / start, "factor": max(end / start, start / end), "percent": 100 * change[0] / abs(start)}
+        numbers |= {
+            "ratio": end / start,
+            "factor": max(end / start, start / end),
+            "percent": 100 * change[0] / abs(start),
+        }
     return dict(zip(numbers, without_noise(np.array(list(numbers.values()))).tolist(), strict=True))
 
 
 def _with_label_moved(panels: Sequence[Panel], label: str, where: PointOptions) -> list[Panel]:
-    known = [text for panel in panels for mark in panel.marks if isinstance(mark, Notes) for text in mark.texts]
+    known = [
+        text for panel in panels for mark in panel.marks if isinstance(mark, Notes) for text in mark.texts
+    ]
     if label not in known:
         raise error(f"no point has the label `{label}`", hint=suggest(label, known, "labels"))
     if not (where.at == "hide" or where.side or where.is_literal):
-        raise error("a label cannot go there", hint="Write `hide`, `[x, y]`, or a side such as `above` or `lower left`.")
+        raise error(
+            "a label cannot go there",
+            hint="Write `hide`, `[x, y]`, or a side such as `above` or `lower left`.",
+        )
 
     def moved(mark: Mark, panel: Panel, scale: str) -> list[Mark]:
         if not isinstance(mark, Notes) or label not in mark.texts:
             return [mark]
         at: Point | None = anchor(where, panel, scale, {}).point if where.is_literal else None
         comments = [
-            Comment(mark.series, _TEXT, text, "", at, (x, y), where.side, is_pinned=bool(at))
+            Comment(
+                mark.series, _TEXT, text, text, at, (x, y), where.side, is_pinned=bool(at), is_filled=True
+            )
             for text, x, y in zip(mark.texts, mark.x.tolist(), mark.y.tolist(), strict=True)
             if text == label and where.at != "hide"
         ]
         return [replace(mark, texts=tuple("" if text == label else text for text in mark.texts)), *comments]
 
     return [
-        replace(panel, layers=tuple(replace(own, marks=tuple(new for mark in own.marks for new in moved(mark, panel, own.y))) for own in panel.layers))
+        replace(
+            panel,
+            layers=tuple(
+                replace(own, marks=tuple(new for mark in own.marks for new in moved(mark, panel, own.y)))
+                for own in panel.layers
+            ),
+        )
         for panel in panels
     ]

@@ -46,14 +46,18 @@ class Assembler:
         options = tree.options
         if isinstance(tree, ChartSpec):
             composed = compose_chart(tree, self.datasets)
-            composed = replace(composed, panels=[*composed.panels, *insets_of(tree, composed.panels, self.datasets)])
+            composed = replace(
+                composed, panels=[*composed.panels, *insets_of(tree, composed.panels, self.datasets)]
+            )
         else:
             composed = self._subfigures(tree)
         limits.PANELS.enforce(len(composed.panels), options.place("kind"))
         # A spec in a file of its own has its own named numbers; one written inline uses those around it.
         if not (is_outermost or options.numbers):
             return composed
-        panels = with_numbers(composed.panels, lambda: self.name_numbers(options, self._scene(tree, composed)))
+        panels = with_numbers(
+            composed.panels, lambda: self.name_numbers(options, self._scene(tree, composed))
+        )
         return replace(composed, panels=panels)
 
     def _subfigures(self, tree: SubfiguresSpec) -> Composed:
@@ -61,7 +65,14 @@ class Assembler:
         parts = []
         for keys, part in tree.parts:
             with problems.gather():
-                parts.append(Part(keys, part.options.title, look_of(part.options), self._composed(part, is_outermost=False)))
+                parts.append(
+                    Part(
+                        keys,
+                        part.options.title,
+                        look_of(part.options),
+                        self._composed(part, is_outermost=False),
+                    )
+                )
         problems.raise_any()
         panels, arrangement = side_by_side(options, parts, self._tags, look_of(options))
         panels = without_entries(panels, options, datasets, problems)

@@ -19,7 +19,9 @@ class _Flagged(NamedTuple):
     rows: Flags
 
 
-def check_axis(key: str, shown: Iterable[tuple[Scale, Numbers]], names: Iterable[str], data: Dataset, place: Place) -> None:
+def check_axis(
+    key: str, shown: Iterable[tuple[Scale, Numbers]], names: Iterable[str], data: Dataset, place: Place
+) -> None:
     """Refuse what a log axis cannot show, and warn of what it or the stated limits cut off."""
     unloggable: list[_Flagged] = []
     bottomless: list[_Flagged] = []
@@ -31,7 +33,9 @@ def check_axis(key: str, shown: Iterable[tuple[Scale, Numbers]], names: Iterable
         for name in filter(block.columns.__contains__, names):
             values = block.columns[name]
             if scale.log_base:
-                (bottomless if name in _SPREAD_ENDS else unloggable).append(_Flagged(block, name, values <= 0))
+                (bottomless if name in _SPREAD_ENDS else unloggable).append(
+                    _Flagged(block, name, values <= 0)
+                )
             if low is not None:
                 outside.append(_Flagged(block, name, values < low))
             if high is not None:
@@ -41,7 +45,9 @@ def check_axis(key: str, shown: Iterable[tuple[Scale, Numbers]], names: Iterable
         raise error(f"a log {key} axis cannot show {found[1]}", found[0], hint)
     if found := _first_of(bottomless, data, place):
         hint = "It is drawn down to the edge. `minmax` or a linear axis would show all of it."
-        warn(f"a spread reaches zero or below, which a log {key} axis cannot show: {found[1]}", found[0], hint)
+        warn(
+            f"a spread reaches zero or below, which a log {key} axis cannot show: {found[1]}", found[0], hint
+        )
     if found := _first_of(outside, data, place):
         warn(f"outside the limits of the {key} axis: {found[1]}", found[0], "Widen or remove `limits`.")
 

@@ -49,11 +49,13 @@ class Slots:
                 for code in codes[series] if closed else used[panel]:
                     abreast.setdefault(everything[code], []).append(series.name)
             names = everything if alike else tuple(everything[code] for code in sorted(used[panel]))
-            slots[panel] = cls(key, names, abreast)
+            slots[panel] = cls(key, tuple(dict.fromkeys([*data.placed.get(panel, ()), *names])), abreast)
         return slots
 
     def sorted_by_mean(self, data: Dataset, key: str, *, descending: bool) -> "Slots":
         """The mean is over all series and panels, so that the panels still line up."""
+        if data.placed:  # An earlier layer has settled the order.
+            return self
         codes = np.concatenate([series.names[self.key].codes for series in data])
         values = np.concatenate([series[key] for series in data])
         totals, counts = (

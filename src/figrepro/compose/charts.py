@@ -19,6 +19,9 @@ from figrepro.spec.validate import validate
 
 Keys = TypeVar("Keys", bound=Model)
 
+_NESTED_SPECS = limits.Limit(
+    200, "200 layers, insets and subfigures", "Draw the rows as series or panels of fewer."
+)
 _LOOK = {"grid", "frame", "tick_direction"}
 _OF_A_PAGE = set(FigureOptions.model_fields) - _LOOK - {"kind", "styles", "title", "legend"}
 _OF_A_PANEL = {"title", "legend", "panels", "reference_lines", *Composition.model_fields}
@@ -77,7 +80,9 @@ class TreeReader:
     def __init__(self, problems: Problems) -> None:
         self._problems, self._count = problems, 0
 
-    def read(self, options: FigureOptions, frame: Any, including: Sequence[Path] = ()) -> ChartSpec | SubfiguresSpec:
+    def read(
+        self, options: FigureOptions, frame: Any, including: Sequence[Path] = ()
+    ) -> ChartSpec | SubfiguresSpec:
         if isinstance(options, Options):
             return self._chart(LayerSpec(options, frame=frame))
         assert isinstance(options, SubfiguresOptions)
@@ -104,12 +109,16 @@ class TreeReader:
         keys, own = self._split(InsetKeys, document)
         if keys.zoom:
             for key in own.content:
-                self._problems.add(f"a zoom takes no `{key}`", own.place(key), "It repeats its panel. Remove one.")
+                self._problems.add(
+                    f"a zoom takes no `{key}`", own.place(key), "It repeats its panel. Remove one."
+                )
             return InsetSpec(keys, document, None)
         self._refuse(own, _OF_A_PAGE | {"insets"}, "an inset")
         return InsetSpec(keys, document, self._chart(self._inheritor(own, parent, axes=())))
 
-    def _subfigure(self, parent: SubfiguresOptions, index: int, frame: Any, including: Sequence[Path]) -> tuple[SubfigureKeys, ChartSpec | SubfiguresSpec]:
+    def _subfigure(
+        self, parent: SubfiguresOptions, index: int, frame: Any, including: Sequence[Path]
+    ) -> tuple[SubfigureKeys, ChartSpec | SubfiguresSpec]:
         document = nested(parent._document, "subfigures", index)
         if isinstance(path := parent.subfigures[index], str):
             document = replace(document, content={"spec": path})
@@ -129,19 +138,27 @@ class TreeReader:
         """`own` with the parent's keys that mean the same to its kind, and its settings for shared `axes`."""
         ours, theirs = options_model(own.content.get("kind", parent.options.kind)), type(parent.options)
         if not issubclass(ours, Options):
-            raise error("`subfigures` cannot be drawn within a panel", own.place("kind"), "Make it the outer spec.")
-        alike = {key for key in ours.model_fields.keys() & theirs.model_fields if _types(ours, key) == _types(theirs, key)}
+            raise error(
+                "`subfigures` cannot be drawn within a panel", own.place("kind"), "Make it the outer spec."
+            )
+        alike = {
+            key
+            for key in ours.model_fields.keys() & theirs.model_fields
+            if _types(ours, key) == _types(theirs, key)
+        }
         keys = {key for key in alike if key not in _OF_A_PAGE | _OF_A_PANEL | _LOOK or redefines(ours, key)}
         own, frame = _with_frame(own, parent.frame)
         merged = {key: "column" for key in axes if key in keys and Channel in _types(ours, key)}
         options = self._validated(inheriting(own, parent.options._document, keys, merged))
         assert isinstance(options, Options)
         look = {key: getattr(parent.options, key) for key in _LOOK - options.model_fields_set}
-        return LayerSpec(options.model_copy(update=look), inherited=frozenset(keys - own.content.keys()), frame=frame)
+        return LayerSpec(
+            options.model_copy(update=look), inherited=frozenset(keys - own.content.keys()), frame=frame
+        )
 
     def _validated(self, document: Document) -> FigureOptions:
         self._count += 1
-        limits.CHARTS.enforce(self._count, document.place("kind"))
+        _NESTED_SPECS.enforce(self._count, document.place("kind"))
         if (options := parse_options(document, self._problems)) is None:
             self._problems.raise_any()
         assert options is not None
@@ -154,7 +171,9 @@ class TreeReader:
 
     def _refuse(self, document: Document, keys: set[str], what: str) -> None:
         for key in keys & document.content.keys():
-            self._problems.add(f"{what} has no `{key}` of its own", document.place(key), "Move it to the spec above.")
+            self._problems.add(
+                f"{what} has no `{key}` of its own", document.place(key), "Move it to the spec above."
+            )
 
 
 def _included(overrides: Document, name: str, including: Sequence[Path], problems: Problems) -> Document:
@@ -167,7 +186,9 @@ def _included(overrides: Document, name: str, including: Sequence[Path], problem
         message = f"specs include each other in a circle: {' → '.join(spec.name for spec in circle)}"
         raise error(message, place, "Remove one of them from `subfigures`.")
     if "data" in overrides.content:
-        raise error("an included spec keeps its own `data`", overrides.place("data"), "Write the spec inline.")
+        raise error(
+            "an included spec keeps its own `data`", overrides.place("data"), "Write the spec inline."
+        )
     document = read_document(path, problems)
     # The overrides are written in another file, so a fault in one is shown without a line.
     return inheriting(Document(path, overrides.content), document, document.content.keys())
@@ -182,6 +203,6 @@ def _with_frame(document: Document, inherited: Any) -> tuple[Document, Any]:
     return replace(document, content=document.content | {"data": "DataFrame"}), frame
 
 
-def _types(model: type[Model], key: str) -> set[object]:
+def _types(model: type[Model], key: str) -> set[Any]:
     annotation = model.model_fields[key].annotation
     return (set(get_args(annotation)) if isinstance(annotation, UnionType) else {annotation}) - {NoneType}

@@ -1,6 +1,6 @@
 """A table as a spec sees it: typed, renamed, and split into panels and series."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -13,14 +13,11 @@ from figrepro.compose import wide
 from figrepro.compose.facets import PANEL_ROW, GridCell, crossed
 from figrepro.compose.grouping import in_numeric_order, regroup, split
 from figrepro.compose.series import Series
-from figrepro.scene.colors import MARKERS, PALETTE
+from figrepro.scene.colors import MARKERS
 from figrepro.scene.marks import Style
-from figrepro.scene.text import matches
-from figrepro.spec.appearance import StyleOptions
 from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
 from figrepro.spec.options import Options
 from figrepro.tables.table import Table
-
 
 _TIMESTAMPS = (1e8, 1e10)  # From 1973 to 2286, which rules out years and milliseconds.
 
@@ -109,7 +106,12 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 headings[key] = "" if is_wide else table.resolve(option.column)
                 labels = table.labels(option.column)
                 labels = labels if is_wide else in_numeric_order(labels)
-                names[key], aliases[key] = regroup(labels, option, partial(options.place, *written), Problems() if written[0] in inherited else problems)
+                names[key], aliases[key] = regroup(
+                    labels,
+                    option,
+                    partial(options.place, *written),
+                    Problems() if written[0] in inherited else problems,
+                )
                 limit = {"series": limits.SERIES, "panel": limits.PANELS}.get(key, limits.CATEGORIES)
                 limit.enforce(len(names[key].names))
             elif isinstance(option, Group) and (key != "panel" or option.rename or option.order):
@@ -120,7 +122,7 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
     problems.raise_any()
 
     provenance = table.labels("provenance") if table.has("provenance") else None
-    grid = {}
+    grid: dict[str, GridCell] = {}
     if PANEL_ROW in names:
         with located(options.place("panel", "row")):
             names["panel"], grid = crossed(names.pop(PANEL_ROW), names.get("panel"))
@@ -161,7 +163,9 @@ def _holds_times(channel: Channel, table: Table) -> bool:
 
 def _times(channel: Channel, table: Table) -> tuple[Floats, str]:
     column = channel.column[0]
-    if channel.percent or (channel.scale != "time" and "scale" in channel.model_fields_set and channel.scale != "linear"):
+    if channel.percent or (
+        channel.scale != "time" and "scale" in channel.model_fields_set and channel.scale != "linear"
+    ):
         raise error(f"`{column}` holds dates", hint="Remove `scale` and `percent`.")
     if table.is_times(column) or not table.is_numeric(column):
         return table.times(column)
@@ -184,7 +188,11 @@ def _split(whole: Series) -> dict[str, tuple[Series, ...]]:
     whole = replace(whole, names=names)
     codes = series.codes
     if len(panel.names) > 1:
-        codes = panel.codes.astype(np.min_scalar_type(len(panel.names) * len(series.names) + 256)) * len(series.names) + codes
+        codes = (
+            panel.codes.astype(np.min_scalar_type(len(panel.names) * len(series.names) + 256))
+            * len(series.names)
+            + codes
+        )
     panels: dict[str, list[Series]] = {}
     for code, rows in split(codes):
         panel_name, name = panel.names[code // len(series.names)], series.names[code % len(series.names)]

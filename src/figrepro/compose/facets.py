@@ -26,7 +26,9 @@ class GridCell(NamedTuple):
 def crossed(rows: Labels, columns: Labels | None) -> tuple[Labels, dict[str, GridCell]]:
     """A panel for each pair of names that occurs, and its cell."""
     columns = columns or Labels.repeat("", len(rows))
-    pairs, codes = np.unique(rows.codes.astype(np.int64) * len(columns.names) + columns.codes, return_inverse=True)
+    pairs, codes = np.unique(
+        rows.codes.astype(np.int64) * len(columns.names) + columns.codes, return_inverse=True
+    )
     limits.PANELS.enforce(len(pairs))
     grid = {}
     for row, column in (divmod(pair, len(columns.names)) for pair in pairs.tolist()):
@@ -46,7 +48,9 @@ def tagged(title: str, tag: str) -> str:
     return join(f"({tag}) ", title) if title else f"({tag})"
 
 
-def arranged(panels: Sequence[Panel], options: Panels, grid: Mapping[str, GridCell]) -> tuple[list[Panel], Arrangement]:
+def arranged(
+    panels: Sequence[Panel], options: Panels, grid: Mapping[str, GridCell]
+) -> tuple[list[Panel], Arrangement]:
     """The panels with their names as titles and, unless they are to wrap to fit, in their cells."""
     share = options.share if "share" in options.model_fields_set or not grid else "both"
     arrangement = Arrangement(options.columns, share, options.repeat_labels)
@@ -57,8 +61,12 @@ def arranged(panels: Sequence[Panel], options: Panels, grid: Mapping[str, GridCe
         return panels, arrangement
     sizes = tuple(map(_length_of_names, panels))
     if panels[0].x.categories:
-        return [replace(panel, place=Cell(0, index)) for index, panel in enumerate(panels)], replace(arrangement, widths=sizes)
-    return [replace(panel, place=Cell(index, 0)) for index, panel in enumerate(panels)], replace(arrangement, heights=sizes)
+        return [replace(panel, place=Cell(0, index)) for index, panel in enumerate(panels)], replace(
+            arrangement, widths=sizes
+        )
+    return [replace(panel, place=Cell(index, 0)) for index, panel in enumerate(panels)], replace(
+        arrangement, heights=sizes
+    )
 
 
 def _in_grid(panel: Panel, grid: Mapping[str, GridCell], has_titles: bool) -> Panel:
@@ -67,7 +75,9 @@ def _in_grid(panel: Panel, grid: Mapping[str, GridCell], has_titles: bool) -> Pa
     is_first = not any(other.column == cell.column and other.row < cell.row for other, *_ in grid.values())
     is_last = not any(other.row == cell.row and other.column > cell.column for other, *_ in grid.values())
     title, row_title = column if is_first and has_titles else "", row if is_last and has_titles else ""
-    return replace(panel, place=cell, title=title, row_title=row_title, aliases=tuple(filter(None, (row, column))))
+    return replace(
+        panel, place=cell, title=title, row_title=row_title, aliases=tuple(filter(None, (row, column)))
+    )
 
 
 def _length_of_names(panel: Panel) -> float:

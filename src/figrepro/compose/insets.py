@@ -13,7 +13,9 @@ from figrepro.scene import Axis, Inset, Panel, Subfigure, scale_for
 from figrepro.spec.composition import Zoom
 
 
-def insets_of(chart: ChartSpec, panels: Sequence[Panel], datasets: Mapping[LayerSpec, Dataset]) -> list[Panel]:
+def insets_of(
+    chart: ChartSpec, panels: Sequence[Panel], datasets: Mapping[LayerSpec, Dataset]
+) -> list[Panel]:
     insets: list[Panel] = []
     for spec in chart.insets:
         keys, hosts = spec.keys, panels
@@ -21,7 +23,11 @@ def insets_of(chart: ChartSpec, panels: Sequence[Panel], datasets: Mapping[Layer
             name = datasets[chart.layers[0]].shown_name("panel", keys.inside, spec.document.place("inside"))
             hosts = [panel for panel in panels if panel.name == name]
         with located(spec.document.place("zoom")):
-            pairs = [(host, _zoom(host, keys.zoom)) for host in hosts] if keys.zoom else _charted(spec, hosts, datasets)
+            pairs = (
+                [(host, _zoom(host, keys.zoom)) for host in hosts]
+                if keys.zoom
+                else _charted(spec, hosts, datasets)
+            )
         for host, inset in pairs:
             own = keys.name or ("zoom" if keys.zoom else "inset")
             name = stem = f"{host.name} / {own}" if host.name else own
@@ -39,13 +45,19 @@ def _zoom(host: Panel, zoom: Zoom) -> Panel:
         if outer := host.scales.get(name):
             options = getattr(zoom, name, None)
             if options and outer.categories:
-                raise error(f"the {name} axis holds names, so it cannot be zoomed", hint="Choose rows with `where`.")
+                raise error(
+                    f"the {name} axis holds names, so it cannot be zoomed", hint="Choose rows with `where`."
+                )
             plain = Axis(scale=outer.scale, format=outer.format, categories=outer.categories, zone=outer.zone)
-            scales[name] = scale_for(settled(restyled(plain, options), outer.zone if outer.scale == "time" else None))
+            scales[name] = scale_for(
+                settled(restyled(plain, options), outer.zone if outer.scale == "time" else None)
+            )
     return Panel("", scales, (), look=host.look)
 
 
-def _charted(spec: InsetSpec, hosts: Sequence[Panel], datasets: Mapping[LayerSpec, Dataset]) -> list[tuple[Panel, Panel]]:
+def _charted(
+    spec: InsetSpec, hosts: Sequence[Panel], datasets: Mapping[LayerSpec, Dataset]
+) -> list[tuple[Panel, Panel]]:
     """Each host with the inset's panel of the same name, or with its only one."""
     assert spec.chart
     options, composed = spec.chart.options, compose_chart(spec.chart, datasets)
@@ -54,14 +66,31 @@ def _charted(spec: InsetSpec, hosts: Sequence[Panel], datasets: Mapping[LayerSpe
     names = [host.name for host in hosts]
     for panel in () if spec.keys.inside else composed.panels:
         if panel.name and panel.name not in names:
-            raise error(f"there is no panel `{panel.name}` to hold the inset", options.place("panel"), suggest(panel.name, names, "panels"))
+            raise error(
+                f"there is no panel `{panel.name}` to hold the inset",
+                options.place("panel"),
+                suggest(panel.name, names, "panels"),
+            )
     pairs = []
     for host in hosts:
         for panel in (panel for panel in composed.panels if panel.name in (host.name, "")):
             # The host's legend serves for the series that both have.
             shown = {entry.label for entry in host.entries if not options.legend}
-            layers = tuple(replace(own, entries=tuple(e for e in own.entries if e.label not in shown)) for own in panel.layers)
-            legend = replace(composed.legend, position="inside") if composed.legend.position == "auto" else composed.legend
-            inset = replace(panel, layers=layers, title=options.title, look=look_of(options), subfigure=Subfigure(legend=legend))
+            layers = tuple(
+                replace(own, entries=tuple(e for e in own.entries if e.label not in shown))
+                for own in panel.layers
+            )
+            legend = (
+                replace(composed.legend, position="inside")
+                if composed.legend.position == "auto"
+                else composed.legend
+            )
+            inset = replace(
+                panel,
+                layers=layers,
+                title=options.title,
+                look=look_of(options),
+                subfigure=Subfigure(legend=legend),
+            )
             pairs.append((host, inset))
     return pairs

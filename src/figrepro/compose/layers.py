@@ -39,24 +39,36 @@ class DrawnLayer:
     def dated(self, block: Numbers) -> Numbers:
         """The block, knowing which of its columns are dates."""
         on = {"x": self.sheet.on_x, self.y: self.sheet.on_y}
-        times = {name: zone for scale, zone in self.zones().items() for name in on[scale] if name in block.columns}
+        times = {
+            name: zone for scale, zone in self.zones().items() for name in on[scale] if name in block.columns
+        }
         return replace(block, times={**block.times, **times}) if times else block
 
 
 def with_named_series(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset]) -> dict[LayerSpec, Dataset]:
-    """A layer without series becomes one, named after it, if layers show different things and so need a legend."""
+    """Where layers show different things, and so need a legend, one without series gets its own name."""
     named = {layer: datasets[layer] for layer in chart.layers}
     differ = len({_quantity(layer, data) for layer, data in named.items()} - {""}) > 1
     for layer, data in named.items():
         if data.series_names == ("",) and (name := layer.keys.name or (differ and _quantity(layer, data))):
-            panels = {panel: tuple(replace(series, name=name) for series in members) for panel, members in data.panels.items()}
-            named[layer] = replace(data, panels=panels, series_names=(name,), aliases={**data.aliases, "series": {name: name}})
+            panels = {
+                panel: tuple(replace(series, name=name) for series in members)
+                for panel, members in data.panels.items()
+            }
+            named[layer] = replace(
+                data, panels=panels, series_names=(name,), aliases={**data.aliases, "series": {name: name}}
+            )
     # What one layer's spec says of a name, such as `highlight`, another inherits without having that name.
-    known = {key: {a: n for data in named.values() for a, n in data.aliases.get(key, {}).items()} for key in ("series", "panel")}
+    known = {
+        key: {a: n for data in named.values() for a, n in data.aliases.get(key, {}).items()}
+        for key in ("series", "panel")
+    }
     return {layer: replace(data, aliases={**data.aliases, **known}) for layer, data in named.items()}
 
 
-def draw_layers(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset], overrides: Mapping[str, PanelOptions]) -> list[DrawnLayer]:
+def draw_layers(
+    chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset], overrides: Mapping[str, PanelOptions]
+) -> list[DrawnLayer]:
     drawn: list[DrawnLayer] = []
     placed: dict[str, tuple[str, ...]] = {}
     for layer in chart.layers:
@@ -64,7 +76,9 @@ def draw_layers(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset], overrid
         with located(layer.options.place("kind") if drawn else layer.options.place()):
             sheet = _draw(layer, data, overrides)
         drawn.append(DrawnLayer(layer, _name(layer, data, drawn), data, sheet))
-        placed |= {panel.name: names for panel in sheet.panels if (names := panel.x.categories or panel.y.categories)}
+        placed |= {
+            panel.name: names for panel in sheet.panels if (names := panel.x.categories or panel.y.categories)
+        }
     return drawn
 
 
@@ -79,12 +93,22 @@ def stacked(layers: Sequence[DrawnLayer], panel: str) -> tuple[dict[str, Axis], 
         for name, axis in (("x", drawing.x), (layer.y, drawing.y)):
             with located(layer.spec.options.place("x" if name == "x" else "y")):
                 if (zones.setdefault(name, layer.zones().get(name)) is None) != (name not in layer.zones()):
-                    raise error(f"dates and numbers cannot share the {name} axis", hint="Draw them as subfigures.")
+                    raise error(
+                        f"dates and numbers cannot share the {name} axis", hint="Draw them as subfigures."
+                    )
                 axes[name] = _common(axes[name], axis, name) if name in axes else axis
         if layer.y == "right" and drawing.y.categories:
-            raise error("the right axis holds numbers, not names", layer.spec.options.place("axis"), "Remove `axis`.")
-        entries = _distinct(drawing.entries, layer, [entry for below in stack for entry in below.entries], layers[0])
-        stack.append(Layer(tuple(drawing.marks), tuple(map(layer.dated, drawing.numbers)), entries, layer.name, y=layer.y))
+            raise error(
+                "the right axis holds numbers, not names", layer.spec.options.place("axis"), "Remove `axis`."
+            )
+        entries = _distinct(
+            drawing.entries, layer, [entry for below in stack for entry in below.entries], layers[0]
+        )
+        stack.append(
+            Layer(
+                tuple(drawing.marks), tuple(map(layer.dated, drawing.numbers)), entries, layer.name, y=layer.y
+            )
+        )
     return {"y": Axis(ticks=()), **axes}, stack
 
 
@@ -115,9 +139,15 @@ def _set_apart(layer: LayerSpec, data: Dataset, below: Sequence[DrawnLayer]) -> 
     """A series that an earlier layer of the same kind has keeps its colour, and takes another dash."""
     styles = dict(data.styles)
     for name, style in styles.items():
-        turn = sum(other.spec.options.kind == layer.options.kind and name in other.data.styles for other in below)
+        turn = sum(
+            other.spec.options.kind == layer.options.kind and name in other.data.styles for other in below
+        )
         if turn and "dash" not in style:
-            styles[name] = {**style, "dash": DASHES[turn % (len(DASHES) - 1)], "hollow": style.get("hollow", True)}
+            styles[name] = {
+                **style,
+                "dash": DASHES[turn % (len(DASHES) - 1)],
+                "hollow": style.get("hollow", True),
+            }
     return replace(data, styles=styles)
 
 
@@ -142,18 +172,33 @@ def _common(first: Axis, later: Axis, name: str) -> Axis:
         raise error(f"names and numbers cannot share the {name} axis", hint=hint)
     shorter, longer = sorted((first, later), key=lambda axis: len(axis.categories))
     if longer.categories[: len(shorter.categories)] != shorter.categories:
-        raise error(f"the layers order the names on the {name} axis differently", hint="Give both one `order`.")
+        raise error(
+            f"the layers order the names on the {name} axis differently", hint="Give both one `order`."
+        )
     unset, ours, theirs = Axis().settings(), first.settings(), later.settings()
     for key in ("scale", "limits", "ticks", "format"):
-        if ours[key] != theirs[key] and theirs[key] != unset[key] and (key == "scale" or ours[key] != unset[key]):
-            raise error(f"the layers share the {name} axis, but differ in its `{key}`", hint=f"Set it above. {hint}")
-    settings = {key: theirs[key] if value == unset[key] and key != "label" else value for key, value in ours.items()}
-    return Axis(**settings | {"categories": longer.categories, "groups": longer.groups})
+        if (
+            ours[key] != theirs[key]
+            and theirs[key] != unset[key]
+            and (key == "scale" or ours[key] != unset[key])
+        ):
+            raise error(
+                f"the layers share the {name} axis, but differ in its `{key}`", hint=f"Set it above. {hint}"
+            )
+    settings = {
+        key: theirs[key] if value == unset[key] and key != "label" else value for key, value in ours.items()
+    }
+    return replace(Axis(**settings), categories=longer.categories, groups=longer.groups)
 
 
-def _distinct(entries: Sequence[Entry], layer: DrawnLayer, below: Sequence[Entry], first: DrawnLayer) -> tuple[Entry, ...]:
-    """An entry that an earlier layer has is left out if it is of the same thing, and else says what it is of."""
+def _distinct(
+    entries: Sequence[Entry], layer: DrawnLayer, below: Sequence[Entry], first: DrawnLayer
+) -> tuple[Entry, ...]:
+    """An entry that an earlier layer has is left out, or says what it is of if that differs."""
     labels = {entry.label for entry in below}
     is_other = layer.spec.keys.name or _quantity(layer.spec, layer.data) != _quantity(first.spec, first.data)
     kept = [entry for entry in entries if is_other or entry.label not in labels]
-    return tuple(replace(entry, label=join(entry.label, " (", layer.name, ")")) if entry.label in labels else entry for entry in kept)
+    return tuple(
+        replace(entry, label=join(entry.label, " (", layer.name, ")")) if entry.label in labels else entry
+        for entry in kept
+    )

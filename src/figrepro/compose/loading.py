@@ -1,25 +1,21 @@
 """The first half of the pipeline: from a spec and its data to a Scene."""
 
 from functools import partial
-from typing import Any
 from pathlib import Path
+from typing import Any
 
-from figrepro.base.errors import Problems, located
+from figrepro.base.errors import Problems
 from figrepro.base.project import shared_settings_for
 from figrepro.compose.assemble import Assembler, NumberNamer
 from figrepro.compose.charts import TreeReader, parse_options
 from figrepro.compose.layers import with_named_series
 from figrepro.compose.palette import styled
 from figrepro.compose.reading import read_layers
-from figrepro.compose.dataset import columns_wanted, read_dataset
-from figrepro.compose.registry import load_kind
 from figrepro.scene import Scene
-from figrepro.spec.data import filter_rows, read_table
-from figrepro.spec.document import Document, read_document
+from figrepro.spec.document import read_document
 from figrepro.spec.options import FigureOptions, Shared
 from figrepro.spec.page import page_for
 from figrepro.spec.validate import validate
-from figrepro.tables.table import Table
 
 
 def read_options(path: Path, problems: Problems) -> tuple[FigureOptions, Shared]:
@@ -38,8 +34,15 @@ def read_options(path: Path, problems: Problems) -> tuple[FigureOptions, Shared]
     return options.model_copy(update=changes), shared
 
 
-def load_scene(options: FigureOptions, shared: Shared, problems: Problems, name_numbers: NumberNamer, frame: Any = None, venue: str | None = None) -> Scene:
-    """Raises what is already in `problems` along with what it finds. `frame` is a DataFrame in place of `data`."""
+def load_scene(
+    options: FigureOptions,
+    shared: Shared,
+    problems: Problems,
+    name_numbers: NumberNamer,
+    frame: Any = None,
+    venue: str | None = None,
+) -> Scene:
+    """Raises what is in `problems` along with what it finds. `frame` is a DataFrame in place of `data`."""
     with problems.gather():  # The page's errors should not wait for the data's.
         page_for(options, shared, venue, is_wide=False)
     tree = TreeReader(problems).read(options, frame)

@@ -14,10 +14,16 @@ from figrepro.spec.document import Document
 StyleRules = Mapping[str, StyleOptions]
 
 
-def styled(tree: ChartSpec | SubfiguresSpec, datasets: Mapping[LayerSpec, Dataset], shared: StyleRules, problems: Problems) -> dict[LayerSpec, Dataset]:
+def styled(
+    tree: ChartSpec | SubfiguresSpec,
+    datasets: Mapping[LayerSpec, Dataset],
+    shared: StyleRules,
+    problems: Problems,
+) -> dict[LayerSpec, Dataset]:
     """Each dataset with its series' styles: as stated, or else by their turn in the whole figure."""
     stated = {
-        layer: stated_styles(datasets[layer], rules) for layer, rules in _rules(tree, [shared], datasets, problems)
+        layer: stated_styles(datasets[layer], rules)
+        for layer, rules in _rules(tree, [shared], datasets, problems)
     }
     names = list(dict.fromkeys(name for styles in stated.values() for name in styles))
     colors: dict[str, object] = {}
@@ -31,7 +37,9 @@ def styled(tree: ChartSpec | SubfiguresSpec, datasets: Mapping[LayerSpec, Datase
     return {
         layer: replace(
             datasets[layer],
-            styles={name: {"color": colors[name], **own, "stated": frozenset(own)} for name, own in styles.items()},
+            styles={
+                name: {"color": colors[name], **own, "stated": frozenset(own)} for name, own in styles.items()
+            },
             turns=turns,
         )
         for layer, styles in stated.items()
@@ -60,18 +68,33 @@ def stated_styles(data: Dataset, rules: Iterable[StyleRules]) -> dict[str, dict[
     return styles
 
 
-def check_styled_names(rules: StyleRules, datasets: Iterable[Dataset], document: Document, problems: Problems, *keys: str) -> None:
+def check_styled_names(
+    rules: StyleRules, datasets: Iterable[Dataset], document: Document, problems: Problems, *keys: str
+) -> None:
     aliases = [alias for data in datasets for alias in data.aliases.get("series", {})]
     for pattern in rules:
         if pattern != "*" and not any(matches(name, pattern) for name in aliases):
-            hint = suggest(pattern, aliases, "series") if aliases else "Styles belong to series: add `series: COLUMN`."
-            problems.add(f"the data has no series `{pattern}`", document.place(*keys, "styles", pattern), hint)
+            hint = (
+                suggest(pattern, aliases, "series")
+                if aliases
+                else "Styles belong to series: add `series: COLUMN`."
+            )
+            problems.add(
+                f"the data has no series `{pattern}`", document.place(*keys, "styles", pattern), hint
+            )
 
 
-def _rules(tree: ChartSpec | SubfiguresSpec, outer: Sequence[StyleRules], datasets: Mapping[LayerSpec, Dataset], problems: Problems) -> Iterable[tuple[LayerSpec, Sequence[StyleRules]]]:
+def _rules(
+    tree: ChartSpec | SubfiguresSpec,
+    outer: Sequence[StyleRules],
+    datasets: Mapping[LayerSpec, Dataset],
+    problems: Problems,
+) -> Iterable[tuple[LayerSpec, Sequence[StyleRules]]]:
     """For each layer, the styles of the specs around it and then its own."""
 
-    def with_own(spec: ChartSpec | SubfiguresSpec | LayerSpec, layers: Iterable[LayerSpec]) -> Sequence[StyleRules]:
+    def with_own(
+        spec: ChartSpec | SubfiguresSpec | LayerSpec, layers: Iterable[LayerSpec]
+    ) -> Sequence[StyleRules]:
         options = spec.options
         check_styled_names(options.styles, [datasets[layer] for layer in layers], options._document, problems)
         return [options.styles]

@@ -40,14 +40,25 @@ def compose_chart(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset]) -> Co
     options, problems = chart.options, Problems()
     own = [datasets[layer] for layer in chart.layers]
     grid = {name: cell for data in own for name, cell in data.grid.items()}
-    names = list(dict.fromkeys(name for data in own for name in data.panels if name or len(data.panels) > 1)) or [""]
+    names = list(
+        dict.fromkeys(name for data in own for name in data.panels if name or len(data.panels) > 1)
+    ) or [""]
 
     def panels_named(name: str, place: Place) -> list[str]:
         """By name, or by that of their row or column, in which `*` stands for any text."""
-        known = [*own[0].aliases.get("panel", {}).items(), *((a, n) for n, at in grid.items() for a in (at.row, at.column))]
-        found = [panel for alias, panel in known if alias == name] or [panel for alias, panel in known if matches(alias, name)]
+        known = [
+            *own[0].aliases.get("panel", {}).items(),
+            *((a, n) for n, at in grid.items() for a in (at.row, at.column)),
+        ]
+        found = [panel for alias, panel in known if alias == name] or [
+            panel for alias, panel in known if matches(alias, name)
+        ]
         if not found:
-            problems.add(f"the data has no panel `{name}`", place, suggest(name, [alias for alias, _ in known], "panel names"))
+            problems.add(
+                f"the data has no panel `{name}`",
+                place,
+                suggest(name, [alias for alias, _ in known], "panel names"),
+            )
         return found
 
     overrides: dict[str, PanelOptions] = {}
@@ -82,9 +93,20 @@ def compose_chart(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset]) -> Co
 
 def look_of(options: FigureOptions, override: PanelOptions | None = None) -> Look:
     grid = (override and override.grid) or options.grid or GridOptions(axis="none")
-    color = grid.color or ("#ffffff" if grid.background else Look.grid_color if grid.dash == "solid" else _BROKEN_GRID)
+    color = grid.color or (
+        "#ffffff" if grid.background else Look.grid_color if grid.dash == "solid" else _BROKEN_GRID
+    )
     frame_color = override.frame_color if override else None
-    return Look(grid.axis, grid.dash, color, options.frame, options.tick_direction, grid.minor, grid.background, frame_color)
+    return Look(
+        grid.axis,
+        grid.dash,
+        color,
+        options.frame,
+        options.tick_direction,
+        grid.minor,
+        grid.background,
+        frame_color,
+    )
 
 
 def legend_of(options: FigureOptions, datasets: Sequence[Dataset]) -> Legend:
@@ -92,22 +114,40 @@ def legend_of(options: FigureOptions, datasets: Sequence[Dataset]) -> Legend:
     # Bare numbers, such as learning rates, say nothing without the name of their column.
     if len(headings := {data.headings.get("series", "") for data in datasets}) == 1:
         heading = headings.pop()
-        title = heading if all(are_numbers(data.series_names) for data in datasets) and heading.lower() != "series" else ""
-    return Legend(legend.position, legend.columns, legend.frame, legend.at, title if legend.title is None else legend.title)
+        title = (
+            heading
+            if all(are_numbers(data.series_names) for data in datasets) and heading.lower() != "series"
+            else ""
+        )
+    return Legend(
+        legend.position,
+        legend.columns,
+        legend.frame,
+        legend.at,
+        title if legend.title is None else legend.title,
+    )
 
 
-def without_entries(panels: Sequence[Panel], options: FigureOptions, datasets: Sequence[Dataset], problems: Problems) -> list[Panel]:
+def without_entries(
+    panels: Sequence[Panel], options: FigureOptions, datasets: Sequence[Dataset], problems: Problems
+) -> list[Panel]:
     """Without the legend entries of the series, or of the layers, that `omit` names."""
     known = {alias: name for data in datasets for alias, name in data.aliases.get("series", {}).items()}
     layers = {layer.name for panel in panels for layer in panel.layers} - {""}
     omit = options.legend.omit if options.legend else ()
     for name in (name for name in omit if name not in known and name not in layers and name != options.kind):
-        problems.add(f"the data has no series `{name}`", options.place("legend", "omit"), suggest(name, [*known, *layers], "series names"))
+        problems.add(
+            f"the data has no series `{name}`",
+            options.place("legend", "omit"),
+            suggest(name, [*known, *layers], "series names"),
+        )
     omitted = {known[name] for name in omit if name in known}
 
     def kept(layer: Layer) -> Layer:
         is_omitted = (layer.name or options.kind) in set(omit) - known.keys()
-        return replace(layer, entries=tuple(e for e in layer.entries if e.series not in omitted and not is_omitted))
+        return replace(
+            layer, entries=tuple(e for e in layer.entries if e.series not in omitted and not is_omitted)
+        )
 
     return [replace(panel, layers=tuple(map(kept, panel.layers))) for panel in panels]
 
@@ -132,7 +172,9 @@ def _panel(name: str, layers: Sequence[DrawnLayer], override: PanelOptions) -> P
         with located(layer.spec.options.place("kind")):
             color = ColorScale.of(settled(layer.sheet.color, None), layer.sheet.color.colors)
             if scales.setdefault("color", color) != color:
-                raise error("the layers need different colour bars", hint="Colour only one of them by a number.")
+                raise error(
+                    "the layers need different colour bars", hint="Colour only one of them by a number."
+                )
     aspect = composition_of(options).aspect
     # The figure's legend would show a style that this panel does not use.
     legend = override.legend or ("inside" if override.styles and not options.legend else None)
@@ -145,7 +187,9 @@ def _is_turned(options: Options, x: Axis, y: Axis) -> bool:
     return bool(y.categories) and not x.categories and isinstance(getattr(options, "y", None), Channel)
 
 
-def _on_screen(override: PanelOptions, options: Options, axes: Mapping[str, Axis]) -> list[tuple[str, AxisOptions]]:
+def _on_screen(
+    override: PanelOptions, options: Options, axes: Mapping[str, Axis]
+) -> list[tuple[str, AxisOptions]]:
     """A panel's own axis settings, each with the scale that it is for."""
     settings = []
     for key in ("x", "y", "right"):
@@ -153,14 +197,20 @@ def _on_screen(override: PanelOptions, options: Options, axes: Mapping[str, Axis
             is_numeric = bool(own.model_fields_set - {"label"})
             key = "x" if key == "y" and is_numeric and _is_turned(options, axes["x"], axes["y"]) else key
             if key in axes and axes[key].categories and own.model_fields_set & {"limits", "ticks", "format"}:
-                warn(f"the {key} axis holds names, so only its `label` applies", options.place("panels"), "Set the other axis.")
+                warn(
+                    f"the {key} axis holds names, so only its `label` applies",
+                    options.place("panels"),
+                    "Set the other axis.",
+                )
             settings.append((key, own))
     return settings
 
 
 def _titled(panel: Panel, index: int, options: Options, override: PanelOptions | None) -> Panel:
     title = panel.title if override is None or override.title is None else override.title
-    return replace(panel, title=tagged(title, letter(index)) if options.panel and options.panel.tags else title)
+    return replace(
+        panel, title=tagged(title, letter(index)) if options.panel and options.panel.tags else title
+    )
 
 
 def _with_rule(panel: Panel, line: ReferenceLine, options: Options, place: Place) -> Panel:
@@ -170,14 +220,26 @@ def _with_rule(panel: Panel, line: ReferenceLine, options: Options, place: Place
         raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
     value = position(line.x if line.x is not None else line.y or 0.0, panel.scales[name])
     if not panel.scales[name].admits(value):
-        warn("the reference line is outside the limits, so it is not drawn", place, "Widen or remove `limits`.")
-    rule = Rule("", Style(line.color, dash=line.dash, line_width=line.line_width), "x" if is_upright else "y", value, line.label)
+        warn(
+            "the reference line is outside the limits, so it is not drawn", place, "Widen or remove `limits`."
+        )
+    rule = Rule(
+        "",
+        Style(line.color, dash=line.dash, line_width=line.line_width),
+        "x" if is_upright else "y",
+        value,
+        line.label,
+    )
     return panel.with_marks([rule], on="right" if name == "right" else "y")
 
 
 def _check_axes(drawn: DrawnLayer, panels: Sequence[Panel], problems: Problems) -> None:
     sheet = drawn.sheet
-    for key, scale, names in (("x", "x", sheet.on_x), ("y", drawn.y, sheet.on_y), ("value", "color", ("value", "color"))):
+    for key, scale, names in (
+        ("x", "x", sheet.on_x),
+        ("y", drawn.y, sheet.on_y),
+        ("value", "color", ("value", "color")),
+    ):
         shown = [
             (panel.scales[scale], block)
             for panel in panels

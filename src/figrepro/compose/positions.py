@@ -11,7 +11,13 @@ from figrepro.spec.fields import Moment
 
 def position(written: str | float, axis: Axis) -> float:
     """A number, a date or a category. Among categories, a number counts them from 0."""
-    text = written if isinstance(written, str) else written.text if isinstance(written, Moment) else exact(written)
+    text = (
+        written
+        if isinstance(written, str)
+        else written.text
+        if isinstance(written, Moment)
+        else exact(written)
+    )
     if axis.scale == "time":
         from figrepro.tables.times import time_span
 
@@ -26,7 +32,9 @@ def position(written: str | float, axis: Axis) -> float:
     if not abs(value) <= 1e300:
         raise error(f"`{text}` is not on the axis", hint="Write a finite number.")
     if value <= 0 and axis.scale in ("log", "log2"):
-        raise error(f"a log axis cannot show {text}", hint="Its limits, ticks and annotations must be above zero.")
+        raise error(
+            f"a log axis cannot show {text}", hint="Its limits, ticks and annotations must be above zero."
+        )
     return value
 
 
@@ -44,4 +52,6 @@ def settled(axis: Axis, zone: str | None) -> Axis:
         what, example = ("numbers", ".1f") if zone is None else ("dates", '"%b %Y"')
         raise error(f"`{axis.format}` is not a format for {what}", hint=f"Write one such as `{example}`.")
     low, high = (limit if limit is None else position(limit, axis) for limit in axis.limits)
-    return replace(axis, limits=(low, high), ticks=axis.ticks and tuple(position(tick, axis) for tick in axis.ticks))
+    return replace(
+        axis, limits=(low, high), ticks=axis.ticks and tuple(position(tick, axis) for tick in axis.ticks)
+    )

@@ -36,7 +36,9 @@ def read_layers(layers: Sequence[LayerSpec], folder: Path, problems: Problems) -
 def _table(readers: Sequence[LayerSpec]) -> Table:
     if readers[0].frame is not None:
         return from_dataframe(readers[0].frame)
-    wanted = {column for layer in readers for column in (*columns_wanted(layer.options), *layer.options.where)}
+    wanted = {
+        column for layer in readers for column in (*columns_wanted(layer.options), *layer.options.where)
+    }
     return read_table(readers[0].options, wanted)
 
 

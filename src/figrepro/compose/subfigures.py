@@ -35,29 +35,60 @@ class _Area(NamedTuple):
     bottom: Fraction
 
 
-def side_by_side(options: SubfiguresOptions, parts: Sequence[Part], tags: Iterator[int], look: Look) -> tuple[list[Panel], Arrangement]:
+def side_by_side(
+    options: SubfiguresOptions, parts: Sequence[Part], tags: Iterator[int], look: Look
+) -> tuple[list[Panel], Arrangement]:
     """`tags` counts the charts of the whole figure, through nested subfigures too."""
     wanted = sum(part.keys.span.columns for part in parts)
-    columns = options.columns or len(options.widths) or (wanted if wanted <= _MOST_IN_A_ROW else 2 if wanted == 4 else _MOST_IN_A_ROW)
+    columns = (
+        options.columns
+        or len(options.widths)
+        or (wanted if wanted <= _MOST_IN_A_ROW else 2 if wanted == 4 else _MOST_IN_A_ROW)
+    )
     cells = _cells(options, parts, columns)
-    inner = [_inner_cells(part.composed, max(_PANELS_IN_A_ROW * cell.columns // columns, 1)) for part, cell in zip(parts, cells, strict=True)]
+    inner = [
+        _inner_cells(part.composed, max(_PANELS_IN_A_ROW * cell.columns // columns, 1))
+        for part, cell in zip(parts, cells, strict=True)
+    ]
     rows = max(cell.row + cell.rows for cell in cells)
     for key, weights, size in (("widths", options.widths, columns), ("heights", options.heights, rows)):
         if weights and len(weights) != size:
-            raise error(f"`{key}` lists {len(weights)}, but there are {size}", options.place(key), "Give one for each.")
+            raise error(
+                f"`{key}` lists {len(weights)}, but there are {size}",
+                options.place(key),
+                "Give one for each.",
+            )
     # Left to themselves, panels come out equally wide and equally high.
     widths = options.widths or [
-        max((max(own.column + own.columns for own in among) for cell, among in zip(cells, inner, strict=True) if cell.column == column and cell.columns == 1 and not parts[cells.index(cell)].composed.arrangement.widths), default=1)
+        max(
+            (
+                max(own.column + own.columns for own in among)
+                for cell, among in zip(cells, inner, strict=True)
+                if cell.column == column
+                and cell.columns == 1
+                and not parts[cells.index(cell)].composed.arrangement.widths
+            ),
+            default=1,
+        )
         for column in range(columns)
     ]
     across, down = _edges(widths), _edges(options.heights or [1] * rows)
     areas: list[tuple[Panel, _Area | None]] = []
     for index, (part, cell, among) in enumerate(zip(parts, cells, inner, strict=True)):
-        outer = _Area(across[cell.column], across[cell.column + cell.columns], down[cell.row], down[cell.row + cell.rows])
+        outer = _Area(
+            across[cell.column],
+            across[cell.column + cell.columns],
+            down[cell.row],
+            down[cell.row + cell.rows],
+        )
         own = iter(_areas(outer, among, part.composed.arrangement))
         for panel in _as_subfigure(part, tags, options.tags, look):
             if any(panel.name == other.name for other, _ in areas):
-                raise error(f"two subfigures are named `{panel.name}`", options.place("subfigures", index), "Give one a `name`.")
+                raise error(
+                    f"two subfigures are named `{panel.name}`",
+                    options.place("subfigures", index),
+                    "Give one a `name`.",
+                )
             areas.append((panel, None if isinstance(panel.place, Inset) else next(own)))
     is_weighted = bool(options.heights) or any(part.composed.arrangement.heights for part in parts)
     return _in_cells(areas, options.share, is_weighted)
@@ -69,9 +100,15 @@ def _cells(options: SubfiguresOptions, parts: Sequence[Part], columns: int) -> l
     cells = []
     for index, span in enumerate(part.keys.span for part in parts):
         if span.columns > columns:
-            raise error(f"it spans {span.columns} columns of {columns}", options.place("subfigures", index, "span"), "Raise `columns`.")
+            raise error(
+                f"it spans {span.columns} columns of {columns}",
+                options.place("subfigures", index, "span"),
+                "Raise `columns`.",
+            )
         for row, column in (divmod(number, columns) for number in count()):
-            covered = {(row + down, column + along) for down in range(span.rows) for along in range(span.columns)}
+            covered = {
+                (row + down, column + along) for down in range(span.rows) for along in range(span.columns)
+            }
             if column + span.columns <= columns and not covered & taken:
                 taken |= covered
                 cells.append(Cell(row, column, span.rows, span.columns))
@@ -87,19 +124,32 @@ def _inner_cells(composed: Composed, most_columns: int) -> list[Cell]:
     return [place or Cell(*divmod(index, columns)) for index, place in enumerate(places)]
 
 
-def _edges(weights: Sequence[float], start: Fraction = Fraction(0), end: Fraction | None = None) -> list[Fraction]:
+def _edges(
+    weights: Sequence[float], start: Fraction = Fraction(0), end: Fraction | None = None
+) -> list[Fraction]:
     """From `start` to `end`, or else in the weights' own units."""
-    sums = list(accumulate((Fraction(weight).limit_denominator(1000) for weight in weights), initial=Fraction(0)))
+    sums = list(
+        accumulate((Fraction(weight).limit_denominator(1000) for weight in weights), initial=Fraction(0))
+    )
     return sums if end is None else [start + (end - start) * so_far / sums[-1] for so_far in sums]
 
 
 def _areas(outer: _Area, cells: Sequence[Cell], arrangement: Arrangement) -> list[_Area]:
-    across = _edges(arrangement.widths or [1] * max(cell.column + cell.columns for cell in cells), outer.left, outer.right)
-    down = _edges(arrangement.heights or [1] * max(cell.row + cell.rows for cell in cells), outer.top, outer.bottom)
-    return [_Area(across[column], across[column + columns], down[row], down[row + rows]) for row, column, rows, columns in cells]
+    across = _edges(
+        arrangement.widths or [1] * max(cell.column + cell.columns for cell in cells), outer.left, outer.right
+    )
+    down = _edges(
+        arrangement.heights or [1] * max(cell.row + cell.rows for cell in cells), outer.top, outer.bottom
+    )
+    return [
+        _Area(across[column], across[column + columns], down[row], down[row + rows])
+        for row, column, rows, columns in cells
+    ]
 
 
-def _in_cells(areas: Sequence[tuple[Panel, _Area | None]], share: str, is_weighted: bool) -> tuple[list[Panel], Arrangement]:
+def _in_cells(
+    areas: Sequence[tuple[Panel, _Area | None]], share: str, is_weighted: bool
+) -> tuple[list[Panel], Arrangement]:
     """The coarsest grid that has a line at every edge."""
     across = sorted({edge for _, area in areas if area for edge in (area.left, area.right)})
     down = sorted({edge for _, area in areas if area for edge in (area.top, area.bottom)})
@@ -107,21 +157,35 @@ def _in_cells(areas: Sequence[tuple[Panel, _Area | None]], share: str, is_weight
     for panel, area in areas:
         if area:
             row, column = down.index(area.top), across.index(area.left)
-            panel = replace(panel, place=Cell(row, column, down.index(area.bottom) - row, across.index(area.right) - column))
+            panel = replace(
+                panel,
+                place=Cell(row, column, down.index(area.bottom) - row, across.index(area.right) - column),
+            )
         panels.append(panel)
-    widths, heights = (tuple(round(float(end - start), 9) for start, end in pairwise(edges)) for edges in (across, down))
+    widths, heights = (
+        tuple(round(float(end - start), 9) for start, end in pairwise(edges)) for edges in (across, down)
+    )
     has_row_spans = any(isinstance(panel.place, Cell) and panel.place.rows > 1 for panel in panels)
-    return panels, Arrangement(share=share, widths=widths, heights=heights if is_weighted or has_row_spans else ())
+    return panels, Arrangement(
+        share=share, widths=widths, heights=heights if is_weighted or has_row_spans else ()
+    )
 
 
 def _as_subfigure(part: Part, tags: Iterator[int], is_tagged: bool, look: Look) -> list[Panel]:
     """A chart's panels, named after it, with its tag, title and legend on the first."""
     composed = part.composed
     if composed.panels[0].subfigure.name:  # They are subfigures already, of a nested figure.
-        return [replace(panel, look=panel.look or (None if part.look == look else part.look)) for panel in composed.panels]
+        return [
+            replace(panel, look=panel.look or (None if part.look == look else part.look))
+            for panel in composed.panels
+        ]
     tag = letter(next(tags))
     name = part.keys.name or tag
-    legend = composed.legend if composed.legend.position != "auto" or composed.legend.at or composed.legend.frame else Legend()
+    legend = (
+        composed.legend
+        if composed.legend.position != "auto" or composed.legend.at or composed.legend.frame
+        else Legend()
+    )
     subfigure = Subfigure(name, legend, composed.arrangement)
 
     def within(inner: str) -> str:
@@ -130,9 +194,18 @@ def _as_subfigure(part: Part, tags: Iterator[int], is_tagged: bool, look: Look) 
     panels = []
     for index, panel in enumerate(composed.panels):
         aliases = tuple(dict.fromkeys(filter(None, (name, tag, part.title, panel.name, *panel.aliases))))
-        panel = replace(panel, name=within(panel.name), aliases=aliases, look=panel.look or (None if part.look == look else part.look))
+        panel = replace(
+            panel,
+            name=within(panel.name),
+            aliases=aliases,
+            look=panel.look or (None if part.look == look else part.look),
+        )
         if isinstance(panel.place, Inset):
-            panel = replace(panel, place=replace(panel.place, parent=within(panel.place.parent)), aliases=composed.panels[index].aliases)
+            panel = replace(
+                panel,
+                place=replace(panel.place, parent=within(panel.place.parent)),
+                aliases=composed.panels[index].aliases,
+            )
         else:
             title = panel.title
             if index == 0:

@@ -22,7 +22,7 @@ def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
     axis, ticks = getattr(axes, f"{key}axis"), plan.axes[name].ticks
     set_range(axes, key, projection)
     if theme.look.grid in (name, "both") and name != "right" and not projection.scale.categories:
-        axis.grid(True)
+        axis.grid(True, "both" if theme.look.minor_grid else "major")
     if ticks.pushed:
         axis.set_tick_params(pad=theme.tick_pad + ticks.pushed)
     set_ticks(axis, ticks, minor_ticks(projection, ticks.values), theme)
@@ -70,7 +70,8 @@ def merge_minor_ticks(figure: Figure) -> None:
         for order, axis in enumerate((axes.xaxis, axes.yaxis)):
             # The y grid is still to be drawn over the ticks of x.
             axis.set_zorder(axis.get_zorder() + order / 100)
-            if not axis.get_visible() or not len(along := axis.get_minorticklocs()):
+            along = axis.get_minorticklocs() if axis.get_visible() else ()
+            if not len(along) or axis.get_minor_ticks(1)[0].gridline.get_visible():
                 continue
             edge = [int(str(axis.get_label_position()) == "right")] * len(along)
             ticks = Line2D(edge, along) if isinstance(axis, YAxis) else Line2D(along, edge)

@@ -26,11 +26,13 @@ from figrepro.render.layout.panels import TITLE_PAD
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.point_labels import leader_end
 from figrepro.render.marks import renderer_of
+from figrepro.render.marks.arrow import arrow
 from figrepro.render.marks.base import Canvas
 from figrepro.render.text.emphasis import emphasise, emphasise_legend
 from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
 from figrepro.scene import ColorScale, Inset, Scene
+from figrepro.scene.marks import Style
 
 _GUIDE = "#888888"  # Of leader lines, and the outline of a zoom.
 _LAYER_STEP = 1e-4  # Keeps a mark between the grid and the frame, whatever its style's `layer`.
@@ -203,7 +205,13 @@ def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
         bbox=label.ground and {"facecolor": label.ground, "edgecolor": "none", "pad": 0.5},
     )
     emphasise(drawn, label.text, plan.theme.typeface)
-    if label.leader:
+    if label.leader and label.has_arrow:
+        start, end = (
+            (float(plan.x.invert(x)), float(plan.y.invert(y))) for x, y in (leader_end(label), label.leader)
+        )
+        style = Style(label.color, dash="solid", line_width=plan.theme.rule_width)
+        axes.add_artist(arrow(start, end, 1, style, Brush(plan.theme), zorder=2.3, label=DECORATION))
+    elif label.leader:
         _add_guide(axes, plan, *zip(label.leader, leader_end(label), strict=True))
 
 

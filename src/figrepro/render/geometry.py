@@ -107,6 +107,7 @@ class Label(NamedTuple):
     turned: bool = False
     ground: str | None = None  # A colour behind it, to keep a hatch out of the text.
     leader: tuple[float, float] | None = None  # The point that a line joins it to.
+    has_arrow: bool = False  # The leader ends in an arrowhead.
 
 
 class Callout(NamedTuple):

@@ -7,20 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from figrepro.base.errors import Place, Problems, located
-from figrepro.checks.claims.statements import NumberFormula, StatedClaim, Statements
+from figrepro.checks.claims.statements import Evaluation, NumberFormula, StatedClaim, Statements
 from figrepro.compose.loading import load_scene, read_options
 from figrepro.runner.subject import Subject
 from figrepro.scene import Scene
 from figrepro.scene.text import from_spec
 from figrepro.spec.document import KeyPath
-from figrepro.spec.options import Options, Shared
-from figrepro.tables.table import Table
+from figrepro.spec.options import FigureOptions, Shared
 
 if TYPE_CHECKING:
     from figrepro.render.picture import Picture
 
 
-def statements_of(options: Options) -> Statements:
+def statements_of(options: FigureOptions) -> Statements:
     document = options._document
     return Statements(
         str(document.path),
@@ -33,10 +32,14 @@ def statements_of(options: Options) -> Statements:
     )
 
 
+def _named_numbers(options: FigureOptions, scene: Scene) -> dict[str, str]:
+    return Evaluation(statements_of(options), scene).numbers()
+
+
 class Pipeline(Subject):
     """The figure of a spec, whose faults in drawing are traced to their lines."""
 
-    def __init__(self, options: Options, scene: Scene) -> None:
+    def __init__(self, options: FigureOptions, scene: Scene) -> None:
         super().__init__(scene, statements_of(options))
         self.options = options
 
@@ -48,15 +51,15 @@ class Pipeline(Subject):
     @classmethod
     def from_options(
         cls,
-        options: Options,
+        options: FigureOptions,
         shared: Shared,
         problems: Problems,
-        table: Table | None = None,
+        frame: Any = None,
         venue: str | None = None,
     ) -> "Pipeline":
         """Raises what is already in `problems` along with what it finds."""
         statements_of(options).check_syntax(problems)
-        return cls(options, load_scene(options, shared, problems, table, venue))
+        return cls(options, load_scene(options, shared, problems, _named_numbers, frame, venue))
 
     @cached_property
     def picture(self) -> "Picture":

@@ -44,7 +44,7 @@ class Span(Annotation):
 
 @dataclass(frozen=True, eq=False)
 class Guide(Annotation):
-    """A line that is straight as drawn, so that on log axes `slope` is an exponent. Without `through`, y = x."""
+    """Straight as drawn, so that on log axes `slope` is an exponent. Without `through` it is y = x."""
 
     through: Point | None = None
     slope: float = 1

@@ -1,7 +1,7 @@
 """The few primitives that every kind is drawn with. Positions are in data units."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from figrepro.base.columns import Floats
 from figrepro.scene.colors import tint
@@ -32,13 +32,13 @@ class Style:
 
 
 @dataclass(frozen=True, eq=False)
-class _Mark:
+class Mark:
     series: str
     style: Style
 
 
 @dataclass(frozen=True, eq=False)
-class Points(_Mark):
+class Points(Mark):
     x: Floats
     y: Floats
     sizes: Floats | None = None  # Each marker's diameter, in points.
@@ -46,7 +46,7 @@ class Points(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Line(_Mark):
+class Line(Mark):
     """Points joined in the order given. NaN leaves a gap."""
 
     x: Floats
@@ -65,7 +65,7 @@ class Extension(Line):
 
 
 @dataclass(frozen=True, eq=False)
-class Band(_Mark):
+class Band(Mark):
     """The range from `low` to `high` at each position: filled, or as error bars."""
 
     at: Floats
@@ -78,7 +78,7 @@ class Band(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Beyond(_Mark):
+class Beyond(Mark):
     """The part of the panel between a frontier, in the order of x, and the corner that it faces."""
 
     x: Floats
@@ -99,7 +99,7 @@ class BarLabels:
 
 
 @dataclass(frozen=True, eq=False)
-class Bars(_Mark):
+class Bars(Mark):
     at: Floats
     start: Floats
     end: Floats
@@ -111,7 +111,7 @@ class Bars(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Rule(_Mark):
+class Rule(Mark):
     """A line across the whole panel, at `value` on `axis`."""
 
     axis: Literal["x", "y"]
@@ -120,7 +120,7 @@ class Rule(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Notes(_Mark):
+class Notes(Mark):
     """Text to be placed near each point, clear of everything else."""
 
     x: Floats
@@ -129,7 +129,7 @@ class Notes(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Cells(_Mark):
+class Cells(Mark):
     """A grid coloured by the Scene's colour bar; `values[row, column]` is centred at (column, row)."""
 
     values: Floats
@@ -138,6 +138,3 @@ class Cells(_Mark):
     decimals: int | None = None
     border: str | None = None  # The colour of lines between the cells.
     hatches_absent: bool = True
-
-
-Mark: TypeAlias = Points | Line | Band | Beyond | Bars | Rule | Notes | Cells

@@ -97,7 +97,9 @@ class Panel:
 
     def with_marks(self, marks: Sequence[Mark], numbers: Sequence[Numbers] = (), *, on: str = "y") -> "Panel":
         """With more in the first layer that lies on that upright scale."""
-        layers = [*self.layers] if any(layer.y == on for layer in self.layers) else [Layer(y=on), *self.layers]
+        layers = (
+            [*self.layers] if any(layer.y == on for layer in self.layers) else [Layer(y=on), *self.layers]
+        )
         index, layer = next((index, layer) for index, layer in enumerate(layers) if layer.y == on)
         layers[index] = replace(layer, marks=(*layer.marks, *marks), numbers=(*layer.numbers, *numbers))
         return replace(self, layers=tuple(layers))

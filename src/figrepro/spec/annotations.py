@@ -39,7 +39,7 @@ class PointOptions(Model):
     @property
     def side(self) -> str:
         """The side or corner that it names, if that is all that it does."""
-        return self.at if self.model_fields_set == {"at"} and self.at in get_args(Side) else ""
+        return str(self.at) if self.model_fields_set == {"at"} and self.at in get_args(Side) else ""
 
 
 # For each form of annotation, the keys that make it one, and those that it takes besides.
@@ -57,7 +57,9 @@ _FOR_ALL = {"text", "panel", "axis", "color", "dash", "line_width", "opacity"}
 
 class AnnotationOptions(Model):
     text: Text = Field(default="", description="`{name}` stands for a named number")
-    at: PointOptions | None = Field(default=None, description="Where the text goes: `[x, y]`, a point or a corner")
+    at: PointOptions | None = Field(
+        default=None, description="Where the text goes: `[x, y]`, a point or a corner"
+    )
     pin: bool = Field(default=False, description="Keep the text at `at`, even over data")
     start: PointOptions | None = Field(default=None, alias="from")
     to: PointOptions | None = None
@@ -79,14 +81,16 @@ class AnnotationOptions(Model):
     @property
     def form(self) -> str:
         given = {key for key in self.model_fields_set if getattr(self, key) is not None}
-        fitting = (form for form, (needed, more) in _FORMS.items() if needed <= given <= needed | more | _FOR_ALL)
+        fitting = (
+            form for form, (needed, more) in _FORMS.items() if needed <= given <= needed | more | _FOR_ALL
+        )
         return next(fitting, "")
 
     @model_validator(mode="after")
     def _has_a_form(self) -> Self:
         if not self.form:
             hint = (
-                "Give `text` with `at` or `to`; `from` and `to` for an arrow; a range of `x` or `y` to shade; "
+                "Give `text` with `at` or `to`; `from` and `to` for an arrow; `x` or `y` to shade; "
                 "`slope` and `through`; or `diagonal: true`."
             )
             raise InvalidValueError("these keys make no annotation", hint)

@@ -91,7 +91,7 @@ class PanelOptions(Model):
     y: AxisOptions | None = None
     right: AxisOptions | None = None
     legend: Corner | None = None
-    styles: dict[Name, StyleOptions] = {}
+    styles: dict[Name, StyleOptions] = Field(default={}, description="Over those of the figure")
     grid: GridOptions | None = None
     frame_color: Color | None = None
 

@@ -6,7 +6,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from figrepro.spec.fields import Coordinate, InvalidValueError, Model, Name, Several, Text, check_number_format
+from figrepro.spec.fields import (
+    Coordinate,
+    InvalidValueError,
+    Model,
+    Name,
+    Several,
+    Text,
+    check_number_format,
+)
 
 
 def _ticks_as_mapping(value: Any) -> Any:
@@ -25,17 +33,22 @@ Ticks = Annotated[
     dict[Coordinate, Text | None],
     BeforeValidator(_ticks_as_mapping),
     Field(max_length=2000),
-    WithJsonSchema({"anyOf": [{"type": "array", "items": {"type": ["number", "string"]}}, {"type": "object"}]}),
+    WithJsonSchema(
+        {"anyOf": [{"type": "array", "items": {"type": ["number", "string"]}}, {"type": "object"}]}
+    ),
 ]
 
 
 class AxisOptions(Model):
     label: Text | None = None
     scale: Literal["linear", "log", "log2", "time"] = "linear"
-    limits: tuple[Coordinate | None, Coordinate | None] = Field(default=(None, None), description="[low, high]; either may be null")
+    limits: tuple[Coordinate | None, Coordinate | None] = Field(
+        default=(None, None), description="[low, high]; either may be null"
+    )
     ticks: Ticks | None = Field(default=None, description="A list of values, or a mapping from value to text")
     format: Annotated[str, AfterValidator(_tick_format)] = Field(
-        default="", description="Such as .1f or .0%; or si, count, power or exponent; for dates, such as %b %Y"
+        default="",
+        description="Such as .1f or .0%; or si, count, power or exponent; for dates, such as %b %Y",
     )
     minor_ticks: bool | None = None
 
@@ -90,7 +103,9 @@ class Panels(Group):
 
     row: Group | None = Field(default=None, description="A second column of names, for the rows of a grid")
     columns: int | None = Field(default=None, ge=1, description="The most panels in a row")
-    sizes: Literal["equal", "content"] = Field(default="equal", description="`content` makes all bars equally thick")
+    sizes: Literal["equal", "content"] = Field(
+        default="equal", description="`content` makes all bars equally thick"
+    )
     share: Literal["none", "x", "y", "both"] = "none"
     tags: bool = Field(default=False, description="Put (a), (b), … before the titles")
     titles: bool = True

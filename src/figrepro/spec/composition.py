@@ -19,8 +19,12 @@ class Composition(Model):
     layers: Several[dict[str, Any]] = Field(default=(), description="Further specs, drawn in the same panels")
     insets: Several[dict[str, Any]] = Field(default=(), description="Zooms or specs, drawn inside the panels")
     annotations: Several[AnnotationOptions] = ()
-    point_labels: dict[Name, PointOptions] = Field(default={}, description="By label: `hide`, a side such as `left`, or `[x, y]`")
-    aspect: Literal["auto", "equal"] = Field(default="auto", description="`equal` makes a unit as long on both axes")
+    point_labels: dict[Name, PointOptions] = Field(
+        default={}, description="By label: `hide`, a side such as `left`, or `[x, y]`"
+    )
+    aspect: Literal["auto", "equal"] = Field(
+        default="auto", description="`equal` makes a unit as long on both axes"
+    )
 
 
 class LayerKeys(Model):

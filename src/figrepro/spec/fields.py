@@ -14,9 +14,9 @@ from pydantic import (
     GetJsonSchemaHandler,
     PlainValidator,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
     WithJsonSchema,
     WrapValidator,
-    ValidatorFunctionWrapHandler,
     model_validator,
 )
 from pydantic_core import core_schema
@@ -150,6 +150,7 @@ def _font(value: str, info: ValidationInfo) -> str:
 # Editors see `label: 1.10` as a number, so the schema lets any scalar stand for text.
 _ANY_SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
 
+
 class Moment(float):
     """A date where a spec could have a number. Its value is provisional until its axis's zone is known."""
 
@@ -174,7 +175,10 @@ def _number_or_date(value: Any, as_number: ValidatorFunctionWrapHandler) -> Any:
 
 
 Coordinate = Annotated[
-    float, Field(ge=-1e300, le=1e300), WrapValidator(_number_or_date), WithJsonSchema({"type": ["number", "string"]})
+    float,
+    Field(ge=-1e300, le=1e300),
+    WrapValidator(_number_or_date),
+    WithJsonSchema({"type": ["number", "string"]}),
 ]
 Name = Annotated[str, _ANY_SCALAR]
 Text = Annotated[str, Field(max_length=5000), AfterValidator(text.from_spec), _ANY_SCALAR]

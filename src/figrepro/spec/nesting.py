@@ -26,7 +26,9 @@ def without(document: Document, keys: Collection[str]) -> Document:
     return only(document, document.content.keys() - set(keys))
 
 
-def inheriting(child: Document, parent: Document, keys: Collection[str], merged: Mapping[str, str] = {}) -> Document:
+def inheriting(
+    child: Document, parent: Document, keys: Collection[str], merged: Mapping[str, str] = {}
+) -> Document:
     """`child` with those of the parent's `keys` that it lacks. A key that it sets to null is left out.
 
     A key in `merged` takes what it lacks from the parent's mapping; its value there is the key's shorthand.
@@ -35,6 +37,10 @@ def inheriting(child: Document, parent: Document, keys: Collection[str], merged:
     for key, shorthand in merged.items():
         if child.content.get(key) is not None and isinstance(outer := parent.content.get(key), dict):
             content[key] = outer | (own if isinstance(own := child.content[key], dict) else {shorthand: own})
-    inherited = {path: line for path, line in parent.lines.items() if path and path[0] in keys and path[0] not in child.content}
+    inherited = {
+        path: line
+        for path, line in parent.lines.items()
+        if path and path[0] in keys and path[0] not in child.content
+    }
     content = {key: value for key, value in content.items() if value is not None}
     return Document(child.path, content, inherited | child.lines)

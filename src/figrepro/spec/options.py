@@ -36,7 +36,6 @@ from figrepro.spec.fields import (
     Text,
 )
 
-
 _Weight = Annotated[float, Field(ge=0.01, le=100)]
 
 
@@ -186,8 +185,12 @@ class SeriesOptions(Options):
 
 
 class SubfiguresOptions(FigureOptions):
-    subfigures: Annotated[tuple[str | dict[str, Any], ...], Field(min_length=1)] = Field(description="Specs, inline or by path")
-    data: DataOptions | None = Field(default=None, description="For the subfigures that have none of their own")
+    subfigures: Annotated[tuple[str | dict[str, Any], ...], Field(min_length=1)] = Field(
+        description="Specs, inline or by path"
+    )
+    data: DataOptions | None = Field(
+        default=None, description="For the subfigures that have none of their own"
+    )
     columns: int | None = Field(default=None, ge=1, le=100)
     widths: tuple[_Weight, ...] = Field(default=(), description="Relative widths of the columns")
     heights: tuple[_Weight, ...] = Field(default=(), description="Relative heights of the rows")

@@ -5,10 +5,9 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from figrepro.spec.options import FigureOptions, redefines
-from figrepro.spec.fields import Model
 from figrepro.spec.composition import InsetKeys, LayerKeys, SubfigureKeys
-
+from figrepro.spec.fields import Model
+from figrepro.spec.options import FigureOptions, redefines
 
 _NESTED: dict[str, type[Model]] = {"layers": LayerKeys, "insets": InsetKeys, "subfigures": SubfigureKeys}
 
@@ -19,14 +18,20 @@ def schema_of(kinds: Mapping[str, type[FigureOptions]]) -> dict[str, Any]:
     named = definitions["$defs"]
 
     def properties(model: type) -> dict[str, Any]:
-        found: dict[str, Any] = named[references[model, "validation"]["$ref"].rpartition("/")[2]]["properties"]
+        found: dict[str, Any] = named[references[model, "validation"]["$ref"].rpartition("/")[2]][
+            "properties"
+        ]
         return found
 
     # A nested spec may inherit its kind and any key, so it is offered every kind's keys and requires none.
     any_key = {key: {"description": "As in a spec"} for model in kinds.values() for key in properties(model)}
     for key, own in _NESTED.items():
         keys = {**any_key, "kind": {"enum": list(kinds)}, **properties(own)}
-        named[key] = {"type": ["object", "string"] if key == "subfigures" else "object", "properties": keys, "additionalProperties": False}
+        named[key] = {
+            "type": ["object", "string"] if key == "subfigures" else "object",
+            "properties": keys,
+            "additionalProperties": False,
+        }
         item = {"$ref": f"#/$defs/{key}"}
         for model in kinds.values():
             if key in properties(model) and not redefines(model, key):

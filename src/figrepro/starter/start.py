@@ -9,8 +9,8 @@ from pathlib import Path
 
 from figrepro.base.errors import FigreproError, Place, Problems, error, listing, recorded_warnings, warn
 from figrepro.base.files import write_file
-from figrepro.compose.loading import load_scene, read_options
 from figrepro.compose.registry import json_schema
+from figrepro.runner.pipeline import Pipeline
 from figrepro.starter.draft import Draft, commented, flow
 from figrepro.starter.guess import guess
 from figrepro.tables.locate import is_glob
@@ -38,8 +38,8 @@ def start(patterns: Sequence[str], spec: Path | None = None) -> Path:
         write_file(schema, (json.dumps(json_schema(), indent=2) + "\n").encode())
     try:
         with recorded_warnings():  # The build gives these.
-            problems = Problems()
-            load_scene(*read_options(spec, problems), problems)
+            Problems()
+            Pipeline.load(spec)
     except FigreproError as caught:
         # The remedy is often a key of the spec, so the spec is worth having all the same.
         for problem in caught.problems:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from figrepro.base.inputs import digest
 from figrepro.checks.baselines.keys import SHAPE, Key
-from figrepro.scene import marks
+from figrepro.scene import annotations, marks
 
 FONT_FILE = "font file"
 
@@ -62,6 +62,9 @@ LOOK = (
     Key("grid_color", "grid_color", "#e0e0e0"),
     Key("frame", "frame", "open"),
     Key("tick_direction", "tick_direction", "out"),
+    Key("minor_grid", "minor_grid", False),
+    Key("background", "background"),
+    Key("frame_color", "frame_color"),
 )
 PANEL = (
     Key("title", "title", ""),
@@ -127,6 +130,8 @@ class MarkFormat(NamedTuple):
 
 _HORIZONTAL = Key("horizontal", "horizontal", False)
 _SHADED = Key("shaded", "shades", False, _is_given)
+_TEXT = Key("text", "template", "")
+_X_RANGE = Key("x", "x", [None, None], along=lambda _: "x")
 MARKS: dict[type, MarkFormat] = {
     marks.Points: MarkFormat(
         "points", ["x", "y", "sizes", "shades"], [Key("sized", "sizes", False, _is_given), _SHADED]
@@ -158,6 +163,27 @@ MARKS: dict[type, MarkFormat] = {
         "rule",
         [],
         [Key("axis", "axis"), Key("value", "value", along=lambda rule: rule.axis), Key("label", "label", "")],
+    ),
+    annotations.Comment: MarkFormat(
+        "comment",
+        [],
+        [
+            _TEXT,
+            Key("at", "at"),
+            Key("to", "target"),
+            Key("side", "side", ""),
+            Key("pin", "is_pinned", False),
+            Key("arrow", "has_arrow", False),
+        ],
+    ),
+    annotations.Arrow: MarkFormat(
+        "arrow", [], [_TEXT, Key("from", "start"), Key("to", "end"), Key("heads", "heads", 1)]
+    ),
+    annotations.Span: MarkFormat(
+        "span", [], [_TEXT, _X_RANGE, Key("y", "y", [None, None], along=lambda _: "y")]
+    ),
+    annotations.Guide: MarkFormat(
+        "guide", [], [_TEXT, Key("through", "through"), Key("slope", "slope", 1), _X_RANGE]
     ),
     marks.Notes: MarkFormat("notes", ["x", "y", "texts"]),
     marks.Cells: MarkFormat(

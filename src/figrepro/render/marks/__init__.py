@@ -3,19 +3,27 @@
 from typing import Any
 
 from figrepro.base.errors import error
+from figrepro.render.marks.arrow import ArrowRenderer
 from figrepro.render.marks.band import BandRenderer
 from figrepro.render.marks.bars import BarsRenderer
 from figrepro.render.marks.base import Renderer
 from figrepro.render.marks.beyond import BeyondRenderer
 from figrepro.render.marks.cells import CellsRenderer
+from figrepro.render.marks.comment import CommentRenderer
 from figrepro.render.marks.extension import ExtensionRenderer
+from figrepro.render.marks.guide import GuideRenderer
 from figrepro.render.marks.line import LineRenderer
 from figrepro.render.marks.notes import NotesRenderer
 from figrepro.render.marks.points import PointsRenderer
 from figrepro.render.marks.rule import RuleRenderer
-from figrepro.scene import marks
+from figrepro.render.marks.span import SpanRenderer
+from figrepro.scene import annotations, marks
 
 _RENDERERS: dict[type, type[Renderer[Any]]] = {
+    annotations.Arrow: ArrowRenderer,
+    annotations.Comment: CommentRenderer,
+    annotations.Guide: GuideRenderer,
+    annotations.Span: SpanRenderer,
     marks.Band: BandRenderer,
     marks.Bars: BarsRenderer,
     marks.Beyond: BeyondRenderer,

@@ -1,0 +1,101 @@
+"""What the marks that comment on the data share: one text, and places to try for it."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from figrepro.base.columns import Floats
+from figrepro.render.geometry import Box, Callout, Label, Projection, View
+from figrepro.render.marks.base import Needs, Renderer
+from figrepro.render.text.typeset import measure, wrap
+from figrepro.scene.annotations import Annotation, Point, Range
+
+_WIDEST = 0.7  # The share of the panel past which the text wraps.
+# In sizes of small text.
+_RINGS = (0, 0.5, 1, 1.6, 2.4, 3.4, 4.6)
+_CLEARANCE, _FROM_CORNER = 0.3, 0.6
+_ALONG = (0.5, 0.65, 0.35, 0.8, 0.2, 0.92, 0.08)  # Shares of a line's length.
+OwnMark = TypeVar("OwnMark", bound=Annotation)
+
+
+class AnnotationRenderer(Renderer[OwnMark]):
+    @property
+    def needs(self) -> Needs:
+        return Needs(callouts=bool(self.mark.text))
+
+    def unlabelled(self) -> OwnMark | None:
+        return replace(self.mark, text="")
+
+    def callouts(self, view: View, taken: Floats) -> Iterator[Callout]:
+        theme = view.theme
+        if text := wrap(
+            self.mark.text, _WIDEST * view.x.length, theme.small, theme.typeface, break_words=False
+        ):
+            label = Label(text, Box.around(0, 0, *measure(text, theme.small, theme.typeface)), self.ink)
+            if candidates := list(self.candidates(label, view, taken)):
+                yield Callout(candidates)
+
+    @property
+    def ink(self) -> str:
+        return self.mark.style.color
+
+    @abstractmethod
+    def candidates(self, label: Label, view: View, taken: Floats) -> Iterable[Label]:
+        """`label`, which is centred on the origin, in each place that it could take, best first."""
+
+
+def columns_of(*points: Point | None) -> dict[str, list[Floats]]:
+    x, y = np.array([point for point in points if point]).reshape(-1, 2).T
+    return {"x": [x], "y": [y]}
+
+
+def in_view(ends: Range, axis: Projection) -> Floats:
+    """The part of a range that an axis shows, in points."""
+    low, high = sorted((axis.start, axis.end))
+    values = [low if ends[0] is None else ends[0], high if ends[1] is None else ends[1]]
+    return np.sort(axis(values)).clip(0, axis.length)
+
+
+def near(label: Label, x: float, y: float, view: View, *, nearest: float = 0) -> Iterator[Label]:
+    """In widening rings round a place. `nearest` is the least gap between the two."""
+    for ring in _RINGS:
+        distance = (ring + nearest) * view.theme.small
+        for across, up in (
+            ((1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)) if distance else ((0, 0),)
+        ):
+            reach = (label.box.right, label.box.top) if nearest else (0, 0)
+            yield label._replace(
+                box=label.box.shifted(x + across * (distance + reach[0]), y + up * (distance + reach[1]))
+            )
+
+
+def in_corner(label: Label, side: str, region: Box, view: View) -> Label:
+    """Inside that corner or side of a region, such as `upper left` or `above`."""
+    across, up = direction_of(side)
+    inset, (x, y) = _FROM_CORNER * view.theme.small, region.centre
+    room = max(region.right - x - inset - label.box.right, 0), max(region.top - y - inset - label.box.top, 0)
+    return label._replace(box=label.box.shifted(x + across * room[0], y + up * room[1]))
+
+
+def direction_of(side: str) -> tuple[int, int]:
+    return ("right" in side) - ("left" in side), side.startswith(("upper", "above")) - side.startswith(
+        ("lower", "below")
+    )
+
+
+def beside_line(label: Label, x: Floats, y: Floats, view: View) -> Iterator[Label]:
+    """On either side of a polyline given in points, as close as a level text can stand."""
+    direction = np.array([x[-1] - x[0], y[-1] - y[0]])
+    normal = direction[::-1] * (-1, 1) / max(float(np.hypot(*direction)), 1e-9)
+    normal *= 1 if (normal[1], normal[0]) > (0, 0) else -1
+    reach = np.abs(normal) @ (label.box.right, label.box.top)
+    for gap in (_CLEARANCE, 1, 2):
+        for share in _ALONG:
+            on_line = np.array([np.interp(share, np.linspace(0, 1, len(x)), values) for values in (x, y)])
+            for side in (1, -1):
+                yield label._replace(
+                    box=label.box.shifted(*(on_line + side * normal * (reach + gap * view.theme.small)))
+                )

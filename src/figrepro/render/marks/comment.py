@@ -1,0 +1,61 @@
+"""Text in a panel, alone or pointing at something."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+
+import numpy as np
+
+from figrepro.base.columns import Floats
+from figrepro.render.geometry import Box, Label, View
+from figrepro.render.marks.annotation import (
+    AnnotationRenderer,
+    columns_of,
+    direction_of,
+    in_corner,
+    near,
+)
+from figrepro.render.marks.base import Canvas
+from figrepro.render.marks.notes import radius_at
+from figrepro.scene.annotations import Comment
+
+_SHORTEST_ARROW, _BESIDE = 1.3, 0.2  # In sizes of small text.
+
+
+class CommentRenderer(AnnotationRenderer[Comment]):
+    def extent(self) -> Mapping[str, Iterable[Floats]]:
+        return columns_of(self.mark.at, self.mark.target)
+
+    def obstacles(self, view: View) -> Iterable[Floats]:
+        return ()
+
+    def unlabelled(self) -> None:
+        return None
+
+    def candidates(self, label: Label, view: View, taken: Floats) -> Iterator[Label]:
+        mark, small = self.mark, view.theme.small
+        if not all(view.shows(*np.array([point]).T) for point in (mark.at, mark.target) if point):
+            return
+        at, target = (
+            point and (float(view.x(point[0])), float(view.y(point[1]))) for point in (mark.at, mark.target)
+        )
+        pointing = label._replace(leader=target, has_arrow=mark.has_arrow)
+        if at:
+            yield from islice(near(pointing, *at, view), 1 if mark.is_pinned else None)
+        elif not target:
+            yield from near(
+                label,
+                *in_corner(label, mark.side, Box(0, 0, view.x.length, view.y.length), view).box.centre,
+                view,
+            )
+        elif mark.side:
+            across, up = direction_of(mark.side)
+            gap = radius_at(*target, taken) + small * (_SHORTEST_ARROW if mark.has_arrow else _BESIDE)
+            box = label.box.shifted(
+                target[0] + across * (gap + label.box.right), target[1] + up * (gap + label.box.top)
+            )
+            yield (pointing if mark.has_arrow else label)._replace(box=box)
+        else:
+            yield from near(pointing, *target, view, nearest=_SHORTEST_ARROW)
+
+    def draw(self, canvas: Canvas) -> None:
+        """Nothing: its text and leader are drawn with the panel's other labels."""

@@ -1,0 +1,60 @@
+"""A shaded region, with its text inside."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.patches import Rectangle
+
+from figrepro.base.columns import Floats
+from figrepro.render.geometry import Box, Label, View
+from figrepro.render.labels import DECORATION
+from figrepro.render.marks.annotation import (
+    AnnotationRenderer,
+    in_corner,
+    in_view,
+    near,
+)
+from figrepro.render.marks.base import Canvas
+from figrepro.scene.annotations import Span
+
+_SIDES = ("above", "below", "upper left", "upper right", "lower left", "lower right", "left", "right", "")
+
+
+class SpanRenderer(AnnotationRenderer[Span]):
+    @property
+    def depth(self) -> float:
+        return 0.4  # Under the grid.
+
+    @property
+    def ink(self) -> str:
+        return "#444444"
+
+    def extent(self) -> Mapping[str, Iterable[Floats]]:
+        ranges = {"x": self.mark.x, "y": self.mark.y}
+        return {key: [np.array([end for end in ends if end is not None])] for key, ends in ranges.items()}
+
+    def obstacles(self, view: View) -> Iterable[Floats]:
+        """None, as it lies behind everything."""
+        return ()
+
+    def candidates(self, label: Label, view: View, taken: Floats) -> Iterator[Label]:
+        region = self._region(view)
+        if region.left == region.right or region.bottom == region.top:
+            return
+        width, height = 2 * label.box.right, 2 * label.box.top
+        if region.right - region.left < width < region.top - region.bottom:
+            label = label._replace(box=Box.around(0, 0, height, width), turned=True)
+        sides = _SIDES if self.mark.y == (None, None) else ("left", "right", *_SIDES)
+        yield from (in_corner(label, side, region, view) for side in sides)
+        yield from near(label, *region.centre, view)
+
+    def draw(self, canvas: Canvas) -> None:
+        view, region = canvas.view, self._region(canvas.view)
+        x, y = view.x.invert([region.left, region.right]), view.y.invert([region.bottom, region.top])
+        look: dict[str, Any] = canvas.brush.patch(self.mark.style) | canvas.common | {"label": DECORATION}
+        canvas.axes.add_artist(Rectangle((x[0], y[0]), x[1] - x[0], y[1] - y[0], **look))
+
+    def _region(self, view: View) -> Box:
+        (left, right), (bottom, top) = in_view(self.mark.x, view.x), in_view(self.mark.y, view.y)
+        return Box(left, bottom, right, top)
