@@ -87,7 +87,7 @@ def test_every_field_of_the_scene_is_stored_or_listed_as_not():
             forgotten.append(f"{cls.__name__}.{name}")
     assert not forgotten, forgotten
     assert set(format2.MARKS) == {
-        cls for cls in vars(marks).values() if marks._Mark in getattr(cls, "__mro__", ())[1:]
+        cls for cls, _ in own_fields() if marks.Mark in cls.__mro__[1:] and cls.__name__ != "Annotation"
     }
 
 
