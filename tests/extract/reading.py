@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 
 from figrepro.extract.output.report import describe_panel
 from figrepro.extract.sources.pdf import open_paper
-from figrepro.extract.vector.figures import read_page
+from figrepro.extract.vector.pages import read_page
+from figrepro.extract.verify.rendering import compare_with_original
 
 
 def draw_pdf(path, draw, styles=(), size=(5, 3.5)):
@@ -20,7 +21,10 @@ def draw_pdf(path, draw, styles=(), size=(5, 3.5)):
 
 def read_figures(path, page=1):
     with open_paper(path) as paper:
-        return read_page(paper, page)
+        figures = read_page(paper, page)
+        for figure in figures:
+            compare_with_original(figure)
+    return figures
 
 
 def read_one(path, page=1):
@@ -32,16 +36,16 @@ def measured(panel):
     return {series.name: series.rows for series in panel.series if not series.fitted}
 
 
-def assert_recovered(figure, *plotted, within=0.03):
+def assert_recovered(figure, *plotted, within=0.03, reasons=()):
     """Each panel holds exactly these series, as {name: (xs, ys)}, to `within` points on the page."""
-    assert figure.skipped == [], figure.skipped
+    assert figure.reasons == list(reasons), figure.reasons
     assert len(figure.panels) == len(plotted), [panel.name for panel in figure.panels]
     for panel, expected in zip(figure.panels, plotted, strict=True):
         found = measured(panel)
         assert sorted(found) == sorted(expected), describe_panel(panel)
         for name, (xs, ys) in expected.items():
             assert len(found[name]) == len(xs), describe_panel(panel)
-            way = panel.bars.direction if panel.bars else 1
+            way = next(series.direction for series in panel.series if series.name == name)
             _assert_near([row.x for row in found[name]], list(xs), panel.axes[1 - way], within)
             _assert_near([row.y for row in found[name]], list(ys), panel.axes[way], within)
 

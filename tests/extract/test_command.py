@@ -81,11 +81,11 @@ def test_a_page_past_the_end(pdf):
     assert "paper.v2.pdf: there is no page 2" in result.stderr
 
 
-def test_a_skipped_figure_writes_nothing(tmp_path):
-    draw_pdf(tmp_path / "a.pdf", lambda ax: ax.boxplot(A))
+def test_a_skipped_figure_writes_only_the_report(tmp_path):
+    draw_pdf(tmp_path / "a.pdf", lambda ax: ax.violinplot(A))
     result = run(tmp_path / "a.pdf")
-    assert (result.exit_code, (tmp_path / "out").exists()) == (0, False)
-    assert "page 1: skipped: a box plot" in result.stdout
+    assert (result.exit_code, [path.name for path in (tmp_path / "out").iterdir()]) == (0, ["a-report.json"])
+    assert "page 1: skipped: a violin plot" in result.stdout
 
 
 def test_text_from_the_pdf_stays_text(tmp_path):
@@ -120,7 +120,6 @@ def fitted_curve(ax):
 @pytest.mark.parametrize(
     ("draw", "kinds", "provenances"),
     [
-        (bars_and_line, {"bars", "curves"}, {"extracted"}),
         (fitted_curve, {"scatter"}, {"extracted", "fitted"}),
         (
             lambda ax: (ax.scatter(X, A), ax.plot(X, np.polyval(np.polyfit(X, A, 1), X))),

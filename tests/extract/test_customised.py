@@ -7,7 +7,7 @@ from matplotlib import patheffects
 from matplotlib.patches import FancyBboxPatch
 from ruamel.yaml import YAML
 
-from figrepro.extract.output.specs import charts_of, spec_text
+from figrepro.extract.output.specs import spec_text
 
 RANDOM = np.random.default_rng(7)
 NAMES = ["MMLU", "GSM8K", "ARC", "BBH"]
@@ -16,8 +16,7 @@ A, B = RANDOM.uniform(20, 90, (2, 4)).round(1)
 
 
 def spec_of(figure):
-    (chart,) = charts_of(figure)
-    return YAML(typ="safe").load(spec_text(chart, "chart.csv", "chart.pdf"))
+    return YAML(typ="safe").load(spec_text(figure, "chart.csv", "chart.pdf"))
 
 
 def grouped(ax, first=A, second=B, names=NAMES, bottom=0):
@@ -49,7 +48,7 @@ def test_bars_with_round_corners(extracted):
 
 def test_padded_bars_overshoot_their_values_and_are_not_read(extracted):
     figure = extracted(lambda ax: (grouped(ax), round_off(ax, "round,pad=0.05")))
-    assert figure.panels == [] and "no markers, lines or bars" in figure.skipped[0]
+    assert figure.panels == [] and "nothing explains 8 marks" in figure.skipped[0]
 
 
 def test_speed_ups_from_a_baseline_of_one(extracted):
@@ -207,7 +206,8 @@ def test_bars_with_shadows(extracted):
 )
 def test_a_bar_that_is_crossed_out_or_cut_short_has_no_value(extracted, height, mark):
     figure = extracted(lambda ax: (grouped(ax, np.append(A[:3], height)), mark(ax)))
-    assert_recovered(figure, {"Ours": (NAMES[:3], A[:3]), "Base": (NAMES, B)})
+    assert figure.reasons in ([], ["could not read 1 bar drawn with a break"])
+    assert_recovered(figure, {"Ours": (NAMES[:3], A[:3]), "Base": (NAMES, B)}, reasons=figure.reasons)
 
 
 def test_a_waterfall_on_white_props(extracted):

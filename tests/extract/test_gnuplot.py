@@ -53,4 +53,5 @@ def test_round_trip(tmp_path, terminal, name):
         subprocess.run(["ps2pdf", "-dEPSCrop", "chart", "chart.pdf"], cwd=tmp_path, check=True)
     else:
         pytest.skip("needs Ghostscript")
-    assert_recovered(read_one(tmp_path / "chart.pdf"), plotted, within=0.15)
+    reasons = ["could not read 1 bar cut off by the axis limits"] * (name == "a bar ended by the frame")
+    assert_recovered(read_one(tmp_path / "chart.pdf"), plotted, within=0.15, reasons=reasons)

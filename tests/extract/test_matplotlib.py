@@ -210,8 +210,8 @@ def test_clipped_points_and_bars_are_left_out_and_counted(extracted):
     assert_recovered(lines, {"ours": (X[A < 5], A[A < 5]), "theirs": (X, B)})
     assert lines.panels[0].notes == ["left out what lies beyond the axis limits of ours"]
     bars = extracted(lambda ax: (ax.bar(NAMES, A), ax.set_ylim(1, 5)))
-    assert_recovered(bars, {"series 1": (["north", "east", "south", "centre"], A[A < 5])})
-    assert bars.panels[0].notes == ["left out 1 bar cut off by the axis limits"]
+    reasons = ["could not read 1 bar cut off by the axis limits"]
+    assert_recovered(bars, {"series 1": (["north", "east", "south", "centre"], A[A < 5])}, reasons=reasons)
 
 
 def test_notes_arrows_and_shading_are_not_data(extracted):
@@ -230,7 +230,8 @@ def test_notes_arrows_and_shading_are_not_data(extracted):
         ax.legend(loc="upper left")
 
     figure = extracted(draw)
-    assert_recovered(figure, {"ours": (X, A), "theirs": (X, B)})
+    reasons = ["could not read 2 texts drawn as outlines"]
+    assert_recovered(figure, {"ours": (X, A), "theirs": (X, B)}, reasons=reasons)
     (rule,) = figure.panels[0].rules
     assert (rule.name, figure.panels[0].axes[1].scale.read(rule.position)) == ("chance", 4)
 
@@ -245,7 +246,8 @@ def test_a_fit_is_told_from_its_points(extracted, degree):
 
     figure = extracted(draw)
     assert_recovered(figure, {"runs": (X, A)})
-    (fit,) = (series for series in figure.panels[0].series if series.fitted)
+    fit, guide = (series for series in figure.panels[0].series if series.fitted)
+    assert (guide.name, [row[:2] for row in guide.rows]) == ("guide", [(1, 1), (5, 5)])
     assert (fit.name, fit.regression_of) == ("runs (fit)", "runs" if degree == 1 else None)
 
 
@@ -384,8 +386,8 @@ def test_an_inset_without_ticks_adds_no_points(extracted, hide):
         inset.plot(X, A, "o-")
 
     figure = extracted(draw)
-    assert_recovered(figure, {"ours": (X, A), "theirs": (X, B)})
-    assert figure.panels[0].notes[0] == "left out 6 shapes in an inset that has no ticks"
+    assert figure.reasons[0] == "could not read 6 shapes in an inset that has no ticks"
+    assert_recovered(figure, {"ours": (X, A), "theirs": (X, B)}, reasons=figure.reasons)
 
 
 @pytest.mark.parametrize("labels", [NAMES, ["1", "2", "3", "4", "5"]])
@@ -473,35 +475,23 @@ def outlined(ax):
         label.set_path_effects([patheffects.Normal()])
 
 
-def dates(ax):
-    ax.plot(np.datetime64("2024-01-01") + np.array([0, 45, 125, 170, 290]), A, "o")
-
-
 SAMPLES = list(np.random.default_rng(3).normal(size=(3, 80)))
 
 
 @pytest.mark.parametrize(
     ("draw", "reason"),
     [
-        (twin, "twin y axes"),
         (twin_without_ticks, "twin axes"),
         (twin_without_its_hosts_labels, "twin axes"),
         (broken, "a broken axis"),
         (broken_at_one_spine, "a broken axis"),
         (outlined, "outlines, not text"),
-        (dates, "labels are not numbers"),
-        (lambda ax: ax.boxplot(SAMPLES), "a box plot"),
-        (
-            lambda ax: ax.boxplot(SAMPLES, patch_artist=True, notch=True, orientation="horizontal"),
-            "a box plot",
-        ),
         (lambda ax: ax.violinplot(SAMPLES, showmeans=True), "a violin plot"),
         (lambda ax: ax.pcolormesh(np.arange(20).reshape(4, 5)), "a heat map"),
         (lambda ax: ax.imshow(np.arange(20).reshape(4, 5)), "a raster image"),
         (lambda ax: ax.scatter(X, A, rasterized=True), "a raster image"),
         (lambda ax: ax.barh(NAMES, A, left=B), "floating bars"),
         (lambda ax: (ax.plot(X, A), ax.set_yticks([2, 4], ["$2×10^0$", "$4×10^0$"])), "only two labels"),
-        (lambda ax: ax.stackplot(X, A, B), "filled area"),
         (lambda ax: ax.contour(np.outer(A, B)), "contour"),
         (lambda ax: (ax.plot(X, 10**A - 300), ax.set_yscale("symlog")), "neither a linear nor a log"),
         (lambda ax: (ax.plot(X, A), ax.set_yticks([])), "no labelled ticks"),
@@ -514,6 +504,11 @@ def test_what_cannot_be_read_is_skipped_with_the_reason(extracted, draw, reason)
     assert reason in figure.skipped[0]
 
 
-@pytest.mark.parametrize("style", STYLES[1:])
-def test_a_twin_axis_is_noticed_in_any_style(extracted, style):
-    assert "twin y axes" in extracted(twin, styles=[style]).skipped[0]
+@pytest.mark.parametrize("style", STYLES)
+def test_a_twin_axis_is_read_in_any_style(extracted, style):
+    figure = extracted(twin, styles=[style])
+    left, right = figure.panels[0].series
+    assert figure.reasons == [] and (left.trace.on_right_axis, right.trace.on_right_axis) == (False, True)
+    np.testing.assert_allclose(
+        [[row.y for row in each.rows] for each in (left, right)], [A, 100 * B], rtol=0.01
+    )

@@ -124,7 +124,9 @@ def page_of(name):
 @pytest.mark.parametrize("name", READ)
 def test_round_trip(paper, name):
     figure = read_one(paper, page_of(name))
-    assert_recovered(figure, READ[name][1], within=WITHIN)
+    # A magnifying glass is an inset with no scale of its own.
+    assert (figure.status == "partial") == (name == "magnified"), figure.reasons
+    assert_recovered(figure, READ[name][1], within=WITHIN, reasons=figure.reasons)
     assert figure.number == str(page_of(name))
 
 
@@ -152,17 +154,24 @@ def test_error_bars(paper):
     np.testing.assert_allclose(errors, np.c_[B - 0.25, B + 0.25], atol=0.005)
 
 
-@pytest.mark.parametrize(
-    ("name", "reason"), [("box", "a box plot"), ("twin", "twin y"), ("diagram", "no axes")]
-)
-def test_skipped(paper, name, reason):
-    figure = read_one(paper, page_of(name))
-    assert figure.panels == []
-    assert reason in figure.skipped[0]
-
-
 def test_figures_side_by_side_keep_their_own_captions(paper):
     left, right = read_figures(paper, page_of("two figures"))
     assert (left.caption, right.caption) == ("Left.", "Right.")
     assert_recovered(left, TWO, within=WITHIN)
     assert_recovered(right, {"other": (X, A + B)}, within=WITHIN)
+
+
+def test_a_diagram_and_a_table_are_no_charts(paper):
+    figure = read_one(paper, page_of("diagram"))
+    assert figure.status == "skipped" and "no axes" in figure.skipped[0]
+
+
+def test_a_box(paper):
+    (row,) = read_one(paper, page_of("box")).panels[0].series[0].rows
+    assert (row.quartiles.low, row.quartiles.high) == pytest.approx((1, 7), abs=0.005)
+
+
+def test_a_second_axis_drawn_over_the_first(paper):
+    figure = read_one(paper, page_of("twin"))
+    (right,) = (series for series in figure.panels[0].series if series.trace.on_right_axis)
+    assert [row.y for row in right.rows] == pytest.approx([300, 100, 700], abs=0.5)

@@ -65,14 +65,16 @@ SPREAD = {
 }
 SKIPPED = {
     "letters": ("matplot(x, t(m), type = 'b')", "10 letters used as markers"),
-    "box": ("boxplot(y ~ g, d)", "a box plot"),
-    "twin": ("plot(x, a); par(new = TRUE); plot(x, 50 * b, axes = FALSE, ann = FALSE); axis(4)", "twin y"),
-    "gg box": ("ggplot(d, aes(g, y)) + geom_boxplot()", "a box plot"),
     "gg violin": ("ggplot(d, aes(g, y)) + geom_violin()", "a violin plot"),
     "gg twin": (LINES + " + scale_y_continuous(sec.axis = sec_axis(~ . * 50))", "twin y"),
-    "gg tiles": ("ggplot(d, aes(k, g, fill = y)) + geom_tile()", "a heat map"),
 }
-PAGES = {name: case[0] for name, case in (READ | SKIPPED).items()} | SPREAD
+FORMS = {
+    "box": "boxplot(y ~ g, d)",
+    "gg box": "ggplot(d, aes(g, y)) + geom_boxplot()",
+    "twin": "plot(x, a); par(new = TRUE); plot(x, 50 * b, pch = 2, axes = FALSE, ann = FALSE); axis(4)",
+    "gg tiles": "ggplot(d, aes(k, g, fill = y)) + geom_tile()",
+}
+PAGES = {name: case[0] for name, case in (READ | SKIPPED).items()} | SPREAD | FORMS
 
 
 @pytest.fixture(
@@ -114,3 +116,26 @@ def test_skipped(charts, name):
     figure = charts(name)
     assert figure.panels == []
     assert SKIPPED[name][1] in figure.skipped[0]
+
+
+@pytest.mark.parametrize("name", ["box", "gg box"])
+def test_boxes(charts, name):
+    figure = charts(name)
+    rows = figure.panels[0].series[0].rows
+    assert (figure.reasons, [row.x for row in rows]) == ([], ["ours", "theirs"])
+    found = [(row.quartiles.q1, row.y, row.quartiles.q3) for row in rows]
+    np.testing.assert_allclose(found, np.percentile([A, B], [25, 50, 75], axis=1).T, atol=0.002)
+
+
+def test_a_second_plot_over_the_first_is_on_the_right_axis(charts):
+    left, right = charts("twin").panels[0].series
+    np.testing.assert_allclose(
+        [[row.y for row in each.rows] for each in (left, right)], [A, 50 * B], rtol=0.002
+    )
+
+
+def test_tiles_by_their_colour_bar(charts):
+    figure = charts("gg tiles")
+    found = {series.name: [row.y for row in series.rows] for series in figure.panels[0].series}
+    assert figure.reasons == []
+    np.testing.assert_allclose([found["ours"], found["theirs"]], [A, B], atol=0.1)

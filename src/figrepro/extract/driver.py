@@ -1,57 +1,81 @@
-"""From a paper to the files that reproduce its charts."""
+"""From papers and pictures to the files that reproduce their charts."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from figrepro.base.errors import Place, error, recorded_warnings, warn
 from figrepro.extract.model.figure import ReadFigure
-from figrepro.extract.output.files import plan_outputs, refuse_to_overwrite, write_output
-from figrepro.extract.output.report import describe_panel
-from figrepro.extract.sources.pdf import OpenPdf, open_paper
-from figrepro.extract.vector.figures import read_page
+from figrepro.extract.output.files import plan_files, refuse_to_overwrite, write_figure, write_report
+from figrepro.extract.output.report import describe_figure
+from figrepro.extract.sources.pdf import open_paper
+from figrepro.extract.vector.pages import read_page
+from figrepro.extract.verify.rendering import compare_with_original
 
 
 class Counting(Protocol):
     def start(self, total: int) -> None: ...
     def advance(self) -> None: ...
+    def clear(self) -> None: ...
 
 
-def extract_paper(
-    pdf: Path, page: int | None, folder: Path, force: bool, progress: Counting
+def extract_files(
+    originals: Sequence[Path], page: int | None, folder: Path, force: bool, progress: Counting
 ) -> Iterator[str]:
-    """Write the files, and give the lines of the report."""
-    with open_paper(pdf) as paper:
-        if page and page > paper.page_count:
-            raise error(f"there is no page {page}", Place(str(pdf)), f"The last page is {paper.page_count}.")
-        pages = [page] if page else range(1, paper.page_count + 1)
-        figures = []
-        progress.start(len(pages))
-        for number in pages:
-            figures += _read_or_warn(paper, number, pdf)
-            progress.advance()
-        outputs = plan_outputs(figures, pdf, folder)
+    """Write the files, and give the lines of the report. Nothing is written until every original is read."""
+    with ExitStack() as opened:
+        taken: Counter[str] = Counter()
+        plans = [
+            plan_files(path, _read(path, page, opened, progress), folder, taken)
+            for path in dict.fromkeys(originals)
+        ]
+        progress.clear()
         if not force:
-            refuse_to_overwrite(outputs)
-        for figure in figures:
-            for output in (output for output in outputs if output.chart.figure is figure):
-                write_output(output, paper, pdf, _render_png)
-                yield f"{figure.heading}: {output.spec}"
-                yield from (f"  {line}" for panel in output.chart.panels for line in describe_panel(panel))
-            for reason in figure.skipped:
-                yield f"{figure.heading}: skipped{' in part' if figure.panels else ''}: {reason}"
-    extracted = sum(bool(figure.panels) for figure in figures)
-    yield f"Figures extracted: {extracted} of {len(figures)}" if figures else "No figures found"
+            refuse_to_overwrite(plans)
+        for plan in plans:
+            if len(plans) > 1:
+                yield f"{plan.original}:"
+            for figure, files in plan.figures.items():
+                if files:
+                    write_figure(figure, files, plan.original, force, _render_png)
+                yield from describe_figure(figure, plan.original.name, files.spec if files else None)
+            write_report(plan, force)
+    statuses = Counter(figure.status for plan in plans for figure in plan.figures)
+    extracted = f"Figures extracted: {statuses.total() - statuses['skipped']} of {statuses.total()}"
+    yield (
+        f"{extracted} ({statuses['complete']} complete, {statuses['partial']} partial)"
+        if statuses
+        else "No figures found"
+    )
 
 
-def _read_or_warn(paper: OpenPdf, page: int, pdf: Path) -> list[ReadFigure]:
+def _read(path: Path, page: int | None, opened: ExitStack, progress: Counting) -> list[ReadFigure]:
+    paper = opened.enter_context(open_paper(path))
+    if page and page > paper.page_count:
+        raise error(f"there is no page {page}", Place(str(path)), f"The last page is {paper.page_count}.")
+    pages = [page] if page else range(1, paper.page_count + 1)
+    figures = []
+    progress.start(len(pages))
+    for number in pages:
+        figures += _verified(partial(read_page, paper, number), path, number)
+        progress.advance()
+    return figures
+
+
+def _verified(read: Callable[[], list[ReadFigure]], path: Path, page: int | None) -> list[ReadFigure]:
     """A bug on one page must not cost the rest of the paper. It is a warning, and so fails any test."""
     try:
-        return read_page(paper, page)
+        figures = read()
+        for figure in figures:
+            compare_with_original(figure)
     except (ArithmeticError, LookupError, ValueError) as caught:
-        reason = f"figrepro failed on page {page}; please report it ({caught!r})"
-        warn(reason, Place(str(pdf)))
-        return [ReadFigure(page, None, skipped=[reason])]
+        reason = f"figrepro failed{f' on page {page}' if page else ''}; please report it ({caught!r})"
+        warn(reason, Place(str(path)))
+        return [ReadFigure(page, skipped=[reason])]
+    return figures
 
 
 def _render_png(spec: Path) -> bytes:

@@ -9,22 +9,26 @@ import numpy as np
 
 from figrepro.extract.model.axis import Calibration
 from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.geometry import MEET
 from figrepro.extract.model.numerals import Numeral, readings
 
 # No position is trusted more finely than this, in points, however many digits the file has.
 _FINEST = 0.001
-# How far a tick may lie from a fitted scale, in points and as a share of the ticks' span.
-_CLOSE, _CLOSE_SHARE = 0.06, 0.001
+# How far a tick may lie from a fitted scale, beyond the source's tolerance, as a share of the ticks' span.
+_CLOSE_SHARE = 0.001
 # The same share, for labels that were rounded for print, such as 0.33 at a third.
 _ROUNDED_SHARE = 0.006
 
 
 def fit_scale(
-    positions: Sequence[float], numerals: Sequence[Numeral], unlabelled: Sequence[float]
+    positions: Sequence[float],
+    numerals: Sequence[Numeral],
+    unlabelled: Sequence[float],
+    tolerance: float = MEET,
 ) -> tuple[Calibration, list[Numeral]] | None:
     """The linear or log scale through every label, and the labels' values. None if there is none."""
     if len(positions) == 1:
-        return _from_minor_ticks(positions[0], numerals[0], unlabelled), list(numerals)
+        return _from_minor_ticks(positions[0], numerals[0], unlabelled, tolerance), list(numerals)
     span = max(positions) - min(positions)
     fits = []
     for rank, reading in enumerate(readings(numerals)):
@@ -33,17 +37,17 @@ def fit_scale(
             continue
         for log in (False, True) if min(values) > 0 else (False,):
             scale = least_squares(positions, values, log)
-            close = scale.residual <= _CLOSE + _CLOSE_SHARE * span
+            close = scale.residual <= tolerance + _CLOSE_SHARE * span
             rounded = scale.residual <= _ROUNDED_SHARE * span and all(
                 abs(scale.value(position) - numeral.value) <= numeral.step / 2
                 for position, numeral in zip(positions, reading, strict=True)
             )
             if close or rounded:
-                fits.append((scale.residual + rank * _CLOSE / 6, scale, reading))
+                fits.append((scale.residual + rank * tolerance / 6, scale, reading))
     if not fits:
         return None
     if len(positions) == 2:
-        log = _two_labels_are_log(fits[0][2], [scale for _, scale, _ in fits], unlabelled)
+        log = _two_labels_are_log(fits[0][2], [scale for _, scale, _ in fits], unlabelled, tolerance)
         fits = [fit for fit in fits if fit[1].log == log]
     return min(fits, key=lambda fit: fit[0])[1:]
 
@@ -63,32 +67,34 @@ def least_squares(positions: Sequence[float], values: Sequence[float], log: bool
     return Calibration(log, slope, intercept, residual, max(residual, _FINEST))
 
 
-def _from_minor_ticks(position: float, label: Numeral, minors: Sequence[float]) -> Calibration:
+def _from_minor_ticks(
+    position: float, label: Numeral, minors: Sequence[float], tolerance: float
+) -> Calibration:
     """A log axis may show one power of ten. The ticks at its multiples then give the length of a decade."""
     if label.bare_power and label.base == "10" and len(minors) > 3:
         for double in sorted(minors, key=lambda minor: abs(minor - position))[:9]:
             guess = least_squares([position, double], [label.value, 2 * label.value], log=True)
-            if all(_at_one_digit(guess, minor) for minor in minors):
+            if all(_at_one_digit(guess, minor, tolerance) for minor in minors):
                 values = [float(f"{guess.value(minor):.0e}") for minor in minors]
                 return least_squares([position, *minors], [label.value, *values], log=True)
     raise UnreadableError("has only one labelled tick")
 
 
 def _two_labels_are_log(
-    labels: list[Numeral], scales: list[Calibration], unlabelled: Sequence[float]
+    labels: list[Numeral], scales: list[Calibration], unlabelled: Sequence[float], tolerance: float
 ) -> bool:
     """Any scale passes through two labels, so the other ticks or the labels' form must decide."""
     log = next((scale for scale in scales if scale.log), None)
     if log is None:
         return False
-    if unlabelled and all(_at_one_digit(log, position) for position in unlabelled):
+    if unlabelled and all(_at_one_digit(log, position, tolerance) for position in unlabelled):
         return True
     if all(label.bare_power for label in labels):
         return True
     low, high = sorted(label.value for label in labels)
     places = sorted([*unlabelled, log.position(low), log.position(high)])
     gaps = [b - a for a, b in pairwise(places)]
-    evenly_ticked = len(gaps) > 1 and max(gaps) - min(gaps) < _CLOSE
+    evenly_ticked = len(gaps) > 1 and max(gaps) - min(gaps) < tolerance
     # Linear ticks are whole multiples of their step; 10 and 100 are not. 2×10⁰ is how a log axis says 2.
     if evenly_ticked or (
         abs(remainder(low / (high - low), 1)) < 1e-6 and not any(label.base for label in labels)
@@ -97,5 +103,5 @@ def _two_labels_are_log(
     raise UnreadableError("has only two labels, which fit a linear and a log scale alike")
 
 
-def _at_one_digit(scale: Calibration, position: float) -> bool:
-    return abs(scale.position(float(f"{scale.value(position):.0e}")) - position) < _CLOSE
+def _at_one_digit(scale: Calibration, position: float, tolerance: float) -> bool:
+    return abs(scale.position(float(f"{scale.value(position):.0e}")) - position) < tolerance

@@ -1,9 +1,9 @@
 """Labels along x that repeat, in groups that each have a heading."""
 
+from figrepro.extract.model.axis import TickLabel
 from figrepro.extract.model.geometry import Rect, X
 from figrepro.extract.model.text import TextLine
 from figrepro.extract.page.index import IndexedPage
-from figrepro.extract.page.rulings import TickLabel
 
 
 def under_headings(labels: list[TickLabel], frame: Rect, sheet: IndexedPage) -> list[TickLabel]:

@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations
 from math import dist
 
-from figrepro.extract.axes.fitting import fit_scale, with_offset
 from figrepro.extract.axes.grouped_labels import under_headings
+from figrepro.extract.axes.labelled import read_axis
 from figrepro.extract.model.axis import Calibration, ReadAxis, ReadTick
 from figrepro.extract.model.errors import UnlabelledError, UnreadableError
-from figrepro.extract.model.geometry import AXIS_NAMES, Rect, X
-from figrepro.extract.model.numerals import Numeral, parse_numeral, parse_offset, readings
-from figrepro.extract.model.text import UNKNOWN, TextLine
+from figrepro.extract.model.geometry import AXIS_NAMES, MEET, Rect, X, Y
+from figrepro.extract.model.numerals import parse_numeral, parse_offset
+from figrepro.extract.model.text import SUPERSCRIPTS, UNKNOWN, TextLine
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.rulings import Ruling, TickedSide
@@ -19,14 +19,14 @@ from figrepro.extract.page.rulings import Ruling, TickedSide
 # How far from its tick, in ems, the libraries put the middle of a label.
 _CENTRING = 0.05
 _LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
-_TWIN = "twin {} axes: the drawing does not say which series uses which"
+_LIKE_A_DATE = re.compile(r"(19|20)\d\d(-[A-Z][a-z]{2}(-\d\d)?)?")
 
 
 def calibrate(frame: PlotFrame, direction: int, figure: list[PlotFrame], sheet: IndexedPage) -> ReadAxis:
     ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
     axis = _own_axis(frame, direction, sheet)
     if _has_unlabelled_twin(ruling):
-        raise UnreadableError(_TWIN.format(name))
+        raise UnreadableError(f"twin {name} axes, one of which has no labels")
     if direction != X and _is_drawn_twice(frame) and not any(map(_is_labelled_twice, frame.rulings)):
         raise UnreadableError("twin axes: two charts are drawn in one frame, perhaps on different scales")
     if axis:
@@ -35,9 +35,9 @@ def calibrate(frame: PlotFrame, direction: int, figure: list[PlotFrame], sheet: 
     for other in sorted(partners, key=lambda other: other.box.distance(frame.box)):
         axis = _own_axis(other, direction, sheet)
         # Categories need no ticks. For a scale, the same ticks or grid are the only proof that it is shared.
-        if axis and (axis.ticks[0].value is None or _is_ruled_alike(ruling, other.rulings[direction])):
+        if axis and (axis.is_named or _is_ruled_alike(ruling, other.rulings[direction])):
             return replace(axis, texts=[], source="of a neighbouring panel")
-    if not partners and (axis := _axis_of_all_others(frame, direction, figure, sheet)):
+    if axis := _axis_of_all_others(frame, direction, figure, sheet):
         return axis
     if _has_outlined_labels(frame, direction, sheet):
         raise UnreadableError(f"the {name} tick labels are outlines, not text")
@@ -109,18 +109,16 @@ def _is_ruled_alike(ruling: Ruling, other: Ruling) -> bool:
 
 
 def _own_axis(frame: PlotFrame, direction: int, sheet: IndexedPage) -> ReadAxis | None:
-    ruling, name = frame.rulings[direction], AXIS_NAMES[direction]
-    sides = sorted((side for side in ruling.sides if side.labelled), key=lambda side: not side.marked)
-    if not sides:
+    if not (axes := _labelled_axes(frame, direction, sheet)):
         return None
-    try:
-        axes = [_read_side(side, ruling, frame.box, sheet) for side in sides]
-    except UnreadableError as caught:
-        raise UnreadableError(f"the {name} axis {caught}") from None
     first, *others = axes
-    for other in others:
-        if first.scale and not _agree(first.scale, other):
-            raise UnreadableError(_TWIN.format(name))
+    twins = [other for other in others if first.scale and not _agree(first.scale, other)]
+    if len(twins) > 1 or (twins and not twins[0].scale):
+        raise UnreadableError(
+            f"further {AXIS_NAMES[direction]} axes, and nothing says which series uses which"
+        )
+    if twins and direction == X and _is_drawn_twice(frame):
+        raise UnreadableError("twin x axes: two charts are drawn in one frame")
     return first
 
 
@@ -136,42 +134,26 @@ def _agree(scale: Calibration, other: ReadAxis) -> bool:
     )
 
 
-def _read_side(side: TickedSide, ruling: Ruling, box: Rect, sheet: IndexedPage) -> ReadAxis:
+def read_side(side: TickedSide, ruling: Ruling, box: Rect, sheet: IndexedPage) -> ReadAxis:
     direction = ruling.direction
     texts = [line for label in side.labels for line in label.lines]
-    if any(UNKNOWN in text.words for text in texts):
-        raise UnreadableError("has labels in a font that does not say which characters it draws")
     source = "without ticks" if not side.marked else "at ticks" if side.ticks else "at grid lines"
     if direction == X and (grouped := under_headings(side.labels, box, sheet)):
         ticks = [ReadTick(label.position, label.words, None) for label in grouped]
         return ReadAxis(direction, ticks, None, [line for label in grouped for line in label.lines], source)
-    positions = [label.position for label in side.labels]
-    numerals = [numeral for label in side.labels if (numeral := parse_numeral(label.words))]
-    scale: Calibration | None = None
-    values: list[Numeral] = []
-    if side.numeric:
-        unlabelled = [at for at in ruling.positions if all(abs(at - other) > 0.1 for other in positions)]
-        scale, values = fit_scale(positions, numerals, unlabelled) or (None, [*readings(numerals), []][0])
-    if values and not scale and any(a.value == b.value for a, b in pairwise(values)):
-        raise UnreadableError("has labels that are rounded so far that they repeat")
-    if scale and side.marked:
-        grain = min(mark.grain for mark in side.ticks or ruling.grid)
-        scale = replace(scale, uncertainty=max(scale.uncertainty, grain))
-    elif scale:
-        if direction != X and any(numeral.base for numeral in numerals):
-            raise UnreadableError("has neither ticks nor grid lines")
-        scale = replace(scale, uncertainty=max(scale.uncertainty, _CENTRING * texts[0].size))
-    factor, addend, offset = 1.0, 0.0, None
-    if values and (note := _offset_text(side, direction, box, texts, sheet)):
-        factor, addend = offset = parse_offset(note.words) or (factor, addend)
-        scale = scale and with_offset(scale, factor, addend)
-        texts.append(note)
-    worths = {index: float(f"{each.value * factor + addend:.14g}") for index, each in enumerate(values)}
-    ticks = [
-        ReadTick(label.position, label.words, worths.get(index)) for index, label in enumerate(side.labels)
-    ]
-    unit = max((numeral.unit for numeral in values), default="")
-    return ReadAxis(direction, ticks, scale, texts, source, unit, offset)
+    unlabelled = [at for at in ruling.positions if all(abs(at - each.position) > 0.1 for each in side.labels)]
+    marks = side.ticks or ruling.grid
+    uncertainty = min(mark.grain for mark in marks) if side.marked else _CENTRING * texts[0].size
+    ending = _offset_text(side, direction, box, texts, sheet)
+    axis = read_axis(direction, side.labels, unlabelled, MEET, uncertainty, source, ending)
+    if (
+        axis.scale
+        and not side.marked
+        and direction != X
+        and any(set(t.words) & set(SUPERSCRIPTS.values()) for t in texts)
+    ):
+        raise UnreadableError("has neither ticks nor grid lines")
+    return axis
 
 
 def _offset_text(
@@ -192,7 +174,7 @@ def _offset_text(
             direction == X and text.box.left > box.right and text.box.top < side.level - em
         ):
             continue
-        if parse_offset(text.words):
+        if parse_offset(text.words) or (direction == X and _LIKE_A_DATE.fullmatch(text.words)):
             return text
         if _LIKE_AN_OFFSET.fullmatch(text.words):
             raise UnreadableError(f"has a multiplier that cannot be read, `{text.words}`")
@@ -210,3 +192,21 @@ def _has_outlined_labels(frame: PlotFrame, direction: int, sheet: IndexedPage) -
         s for s in sheet.shapes.touching(margin) if s.paint.fill and len(s.points) > 6 and s.box.size < 25
     ]
     return len(letters) > 1
+
+
+def _labelled_axes(frame: PlotFrame, direction: int, sheet: IndexedPage) -> list[ReadAxis]:
+    ruling = frame.rulings[direction]
+    sides = sorted(
+        (side for side in ruling.sides if side.labelled),
+        key=lambda side: (not side.marked and not side.numeric, side.outward),
+    )
+    try:
+        return [read_side(side, ruling, frame.box, sheet) for side in sides]
+    except UnreadableError as caught:
+        raise UnreadableError(f"the {AXIS_NAMES[direction]} axis {caught}") from None
+
+
+def find_right_axis(frame: PlotFrame, left: ReadAxis, sheet: IndexedPage) -> ReadAxis | None:
+    """A second y axis, on another scale than the first."""
+    axes = _labelled_axes(frame, Y, sheet)
+    return next((axis for axis in axes if left.scale and axis.scale and not _agree(left.scale, axis)), None)

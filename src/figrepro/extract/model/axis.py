@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import ceil, log10
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from figrepro.extract.model.text import TextLine
+from figrepro.extract.model.geometry import MEET
+from figrepro.extract.model.text import TextLine, joined
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,15 @@ class ReadAxis:
     unit: str = ""
     # What the text at the axis's end multiplies its labels by, and adds to them.
     offset: tuple[float, float] | None = None
+    # Marks this close stand for the same value. It comes from the source: a file's digits, or a pixel.
+    tolerance: float = MEET
+    # Whether its values are days since 1970.
+    dates: bool = False
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its ticks are words, not numbers."""
+        return self.scale is None and all(tick.value is None for tick in self.ticks)
 
     def nearest(self, position: float) -> ReadTick:
         after = bisect(self.ticks, position, key=lambda tick: tick.position)
@@ -72,3 +82,15 @@ class ReadAxis:
     @cached_property
     def spacing(self) -> float:
         return min((b.position - a.position for a, b in pairwise(self.ticks)), default=1e9)
+
+
+class TickLabel(NamedTuple):
+    position: float
+    lines: list[TextLine]
+
+    @property
+    def words(self) -> str:
+        return joined(self.lines)
+
+
+Axes: TypeAlias = tuple[ReadAxis, ReadAxis]

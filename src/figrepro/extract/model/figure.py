@@ -1,38 +1,68 @@
 """What extraction finds: figures, their panels, and series of values."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
+from PIL.Image import Image
+
+from figrepro.base.errors import listing
 from figrepro.extract.model.axis import ReadAxis
-from figrepro.extract.model.geometry import Point, Rect
+from figrepro.extract.model.geometry import Point, Rect, X, Y
 from figrepro.extract.model.ink import Paint, SeriesLook
-from figrepro.extract.model.traces import ReadRule
+from figrepro.extract.model.ledger import Ledger
+from figrepro.extract.model.text import TextLine
+from figrepro.extract.model.traces import MarkForm, Quartiles, ReadRule, Span, Trace
+
+# The original's own rendering of a region, at so many pixels to its unit.
+Photograph: TypeAlias = Callable[[Rect, float], Image]
 
 
 class Datum(NamedTuple):
-    """For a bar, `x` is its category. `at` is where the rounded numbers fall on the page."""
+    """Where values are read along x, as of lying bars, `x` is still the category and `y` the value."""
 
     x: float | str
     y: float
+    # Where the rounded numbers fall on the original.
     at: Point
-    error: tuple[float, float] | None = None
-    band: tuple[float, float] | None = None
+    error: Span | None = None
+    band: Span | None = None
+    x_error: Span | None = None
+    # The ends of a histogram's bin.
+    edges: Span | None = None
+    quartiles: Quartiles | None = None
+    # The value of its colour, for a point that has both an x and a y.
+    shade: float | None = None
+    # What its bar, box, cell or strip of an area covers on the original.
+    body: Rect | None = None
+    # Where it is not the figure's own, as for a number that is printed on its bar.
+    provenance: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class ReadSeries:
     name: str
-    look: SeriesLook
-    marker_size: float
+    trace: Trace
     rows: list[Datum]
-    # False where the name is only a number that we gave it.
-    named: bool
+    # The axis along which its values are read.
+    direction: int = Y
     # False where the chart has a legend that does not list it.
     listed: bool = True
-    point_label: bool = False
-    fitted: bool = False
     # The series of which this is the least-squares line.
     regression_of: str | None = None
+
+    @property
+    def look(self) -> SeriesLook:
+        return self.trace.look
+
+    @property
+    def form(self) -> MarkForm:
+        return self.trace.form
+
+    @property
+    def fitted(self) -> bool:
+        return self.trace.fitted
 
 
 class BarLayout(NamedTuple):
@@ -72,31 +102,72 @@ class ReadPanel:
     axes: tuple[ReadAxis, ReadAxis]
     series: list[ReadSeries]
     rules: list[ReadRule]
-    legend: ReadLegend | None
-    notes: list[str]
-    checks: list[str]
+    # Of what lies in the frame.
+    ledger: Ledger
+    legend: ReadLegend | None = None
+    right_axis: ReadAxis | None = None
     bars: BarLayout | None = None
+    # Words in the frame that name no series.
+    remarks: list[list[TextLine]] = field(default_factory=list)
+    # Entries of the legend that stand for no series of their own, but for a band or some shading.
+    keyed: list[str] = field(default_factory=list)
+    # For the report. Any fault makes the figure partial.
+    notes: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
     name: str = ""
     title: str = ""
     labels: tuple[str, str] = ("", "")
+    right_label: str = ""
     style: FrameStyle = field(default_factory=FrameStyle)
     # The frame that this one is an inset of.
     host: Rect | None = None
 
+    def axes_of(self, trace: Trace) -> tuple[ReadAxis, ReadAxis]:
+        return (self.axes[X], self.right_axis) if trace.on_right_axis and self.right_axis else self.axes
 
-@dataclass
+
+@dataclass(eq=False)
 class ReadFigure:
     """One with no panels was skipped, and `skipped` says why."""
 
-    page: int
-    number: str | None
+    # None for a picture.
+    page: int | None
+    number: str | None = None
     caption: str = ""
-    # The clockwise quarter turns that stand it upright, and where it then lies.
-    turns: int = 0
     region: Rect | None = None
+    photograph: Photograph | None = None
+    provenance: str = "extracted"
     panels: list[ReadPanel] = field(default_factory=list)
+    # Of what lies outside the frames.
+    ledger: Ledger = field(default_factory=Ledger)
+    # Why panels were not read at all, and what is in doubt besides.
     skipped: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    # Places to mark in the evidence, besides those that the ledgers leave open.
+    doubtful: list[Rect] = field(default_factory=list)
 
     @property
     def heading(self) -> str:
-        return f"page {self.page}, figure {self.number}" if self.number else f"page {self.page}"
+        parts = [f"page {self.page}" if self.page else "", f"figure {self.number}" if self.number else ""]
+        return ", ".join(filter(None, parts))
+
+    @property
+    def reasons(self) -> list[str]:
+        """All that keeps it from being complete."""
+        panels_by_fault = defaultdict(list)
+        for panel in self.panels:
+            for fault in panel.ledger.faults() + panel.faults:
+                panels_by_fault[fault].append(panel.name)
+        inside = [f"{listing(names, 4)}: {f}" if any(names) else f for f, names in panels_by_fault.items()]
+        outside = [f"outside the axes, {fault}" for fault in self.ledger.faults()] if self.panels else []
+        return self.skipped + inside + self.faults + outside
+
+    @property
+    def status(self) -> Literal["complete", "partial", "skipped"]:
+        return "skipped" if not self.panels else "partial" if self.reasons else "complete"
+
+    @property
+    def unexplained(self) -> list[Rect]:
+        ledgers = [self.ledger, *(panel.ledger for panel in self.panels)]
+        return self.doubtful + [box for ledger in ledgers for box in ledger.unexplained()]

@@ -32,6 +32,11 @@ class Rect(NamedTuple):
         lefts, bottoms, rights, tops = zip(*boxes, strict=True)
         return cls(min(lefts), min(bottoms), max(rights), max(tops))
 
+    @classmethod
+    def spanning(cls, direction: int, along: tuple[float, float], across: tuple[float, float]) -> "Rect":
+        """Between two positions in `direction`, and two in the other."""
+        return cls.around(zip(*((along, across) if direction == X else (across, along)), strict=True))
+
     @property
     def width(self) -> float:
         return self.right - self.left

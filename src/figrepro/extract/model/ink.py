@@ -25,6 +25,16 @@ class Paint(NamedTuple):
             return self.fill
         return self.stroke or "#000000"
 
+    @property
+    def on_white(self) -> str:
+        """The colour as it shows on paper."""
+        channels = bytes.fromhex(self.color[1:])
+        return "#" + bytes(round(255 - self.opacity * (255 - channel)) for channel in channels).hex()
+
+    @property
+    def is_blank(self) -> bool:
+        return {self.fill, self.stroke} <= {"#ffffff", None} and not self.hatch
+
 
 def same_color(one: str | None, other: str | None) -> bool:
     if not (one and other):
@@ -52,6 +62,12 @@ class Shape:
     grain: float = 0
     # Where a reusable symbol was stamped, which is the exact position of a marker.
     origin: Point | None = None
+    # Points all along it, if it is curved and larger than a marker.
+    bends: list[Point] | None = None
+
+    @property
+    def course(self) -> list[Point]:
+        return self.bends or self.points
 
     @property
     def is_segment(self) -> bool:

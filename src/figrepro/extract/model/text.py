@@ -9,6 +9,8 @@ from figrepro.extract.model.geometry import Point, Rect, X, Y
 UNKNOWN = "\ufffd"
 
 SUPERSCRIPTS = dict(zip("0123456789+-−.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˙", strict=True))
+# In ems.
+CAP_HEIGHT = 0.72
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,16 @@ class TextLine:
     font: str
     order: int
     last_order: int
+
+    @classmethod
+    def at(
+        cls, words: str, box: Rect, turned: bool = False, color: str = "#000000", order: int = 0
+    ) -> "TextLine":
+        """A line known only by its box, as from a picture. A `turned` one reads upward."""
+        x, y = box.centre
+        ends = ((x, box.bottom), (x, box.top)) if turned else ((box.left, y), (box.right, y))
+        size = (box.width if turned else box.height) / CAP_HEIGHT
+        return cls(words, box, *ends, (0, 1) if turned else (1, 0), size, color, "", order, order)
 
     def runs_along(self, direction: int) -> bool:
         return abs(self.heading[direction]) > 0.999

@@ -1,38 +1,118 @@
-"""A series as it lies on the page, before it has values."""
+"""A series as it lies on the original, before it has values."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeAlias
 
 from figrepro.extract.model.geometry import Point, Rect
 from figrepro.extract.model.ink import Paint, SeriesLook
+from figrepro.extract.model.ledger import Ink
+
+Span: TypeAlias = tuple[float, float]
+# A paler copy of a line is the same series before smoothing, and needs no entry of its own.
+FAINT = "faint"
+# A few straight strokes guide the eye. More are data of some form that is not understood.
+MOST_GUIDES = 8
+
+
+class MarkForm(Enum):
+    # Markers, a line, or both.
+    POINTS = auto()
+    BARS = auto()
+    AREA = auto()
+    # The parts of a box plot, whose points are the medians.
+    BOXES = auto()
+    # The cells of a heat map.
+    CELLS = auto()
+
+
+class Quartiles(NamedTuple):
+    """Of a box: the ends of its whiskers, and its own."""
+
+    low: float
+    q1: float
+    q3: float
+    high: float
 
 
 @dataclass(eq=False)
 class Trace:
-    """For bars, `points` are the middles of their ends."""
+    """For bars, `points` are the middles of their ends. Each mapping is by the index of a point."""
 
     look: SeriesLook
     points: list[Point]
-    order: int
+    order: int = 0
     marker_size: float = 0
+    # The rectangle of each bar, box or cell.
     bars: list[Rect] = field(default_factory=list)
-    # For a stacked bar, the position along the value axis where it starts.
+    # The axis along which its boxes run.
+    direction: int | None = None
+    # Where along the value axis a stacked bar or area starts.
     starts: dict[int, float] = field(default_factory=dict)
-    errors: dict[int, tuple[float, float]] = field(default_factory=dict)
-    band: dict[int, tuple[float, float]] = field(default_factory=dict)
+    # Along the value axis, and along the other.
+    errors: dict[int, Span] = field(default_factory=dict)
+    cross_errors: dict[int, Span] = field(default_factory=dict)
+    stem_width: float = 0
+    band: dict[int, Span] = field(default_factory=dict)
+    quartiles: dict[int, Quartiles] = field(default_factory=dict)
+    # The number printed on a bar or cell, which wins over what was measured.
+    printed: dict[int, float] = field(default_factory=dict)
+    # How its band, or the area under it, is painted.
+    fill: Paint | None = None
+    # What a colour bar says that each point's colour is worth.
+    shades: dict[int, float] = field(default_factory=dict)
+    # The colour of each point, where they are too many to be series.
+    colors: list[str] = field(default_factory=list)
     # Vertices beyond the frame, which tell whether the line is straight but are never data.
     hidden: list[Point] = field(default_factory=list)
+    # The line as it is painted, where that is not straight from point to point: cut, broken or curved.
+    course: list[list[Point]] = field(default_factory=list)
+    # What painted it, for the ledger.
+    ink: list[Ink] = field(default_factory=list)
     name: str = ""
     # What sets it apart from the legend entry that lent its name, if only their colours agree.
     variant: str = ""
     fitted: bool = False
     fit_of: "Trace | None" = None
+    # The series whose outliers or whose further band this is.
+    part_of: "Trace | None" = None
     point_label: bool = False
+    # Only its intervals or its band are drawn, so its points stand for no value.
+    centreless: bool = False
+    on_right_axis: bool = False
+
+    @property
+    def form(self) -> MarkForm:
+        if self.bars:
+            return MarkForm.BOXES if self.quartiles else MarkForm.CELLS if self.shades else MarkForm.BARS
+        return MarkForm.AREA if self.look.bar and not self.centreless else MarkForm.POINTS
 
     @property
     def is_scatter(self) -> bool:
         return self.look.symbol is not None and self.look.line is None
+
+    def part(self, indices: Sequence[int]) -> "Trace":
+        """A copy with only these points, in this order."""
+        chosen: dict[str, Any] = {
+            name: {new: mapping[old] for new, old in enumerate(indices) if old in mapping}
+            for name in _BY_POINT
+            for mapping in [getattr(self, name)]
+        }
+        bars = [self.bars[index] for index in indices] if self.bars else []
+        return replace(self, points=[self.points[index] for index in indices], bars=bars, **chosen)
+
+    def extend(self, other: "Trace") -> None:
+        """Take in the points of another piece of the same series."""
+        if self.look.line:
+            self.course = (self.course or [list(self.points)]) + (other.course or [other.points])
+        for name in _BY_POINT:
+            getattr(self, name).update({len(self.points) + i: v for i, v in getattr(other, name).items()})
+        self.points, self.bars = self.points + other.points, self.bars + other.bars
+        self.hidden, self.ink = self.hidden + other.hidden, self.ink + other.ink
+
+
+_BY_POINT = ("starts", "errors", "cross_errors", "band", "quartiles", "shades", "printed")
 
 
 class ReadRule(NamedTuple):
@@ -42,14 +122,3 @@ class ReadRule(NamedTuple):
     position: float
     paint: Paint
     name: str = ""
-
-
-class LeftOut(Counter[str]):
-    """How many of each sort of thing were seen and not read. `(s)` in a key marks its plural."""
-
-    def sentences(self) -> list[str]:
-        return [
-            f"left out {count:,} {what.replace('(s)', 's' if count > 1 else '')}"
-            for what, count in self.items()
-            if count
-        ]

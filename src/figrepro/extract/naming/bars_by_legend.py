@@ -3,11 +3,13 @@
 from figrepro.extract.model.axis import ReadAxis, ReadTick
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.geometry import X
-from figrepro.extract.model.traces import LeftOut
+from figrepro.extract.model.ledger import Ledger, Role
 from figrepro.extract.naming.by_legend import name_from_legends
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.legends import FoundLegend
-from figrepro.extract.readers.bars import find_bars
+from figrepro.extract.readers.bars import read_bars
+from figrepro.extract.readers.boxes import read_boxes
+from figrepro.extract.readers.reading import FrameReading
 
 
 def axis_of_keyed_bars(frame: PlotFrame, values: ReadAxis, legends: list[FoundLegend]) -> ReadAxis | None:
@@ -16,10 +18,10 @@ def axis_of_keyed_bars(frame: PlotFrame, values: ReadAxis, legends: list[FoundLe
         return None
     way = 1 - values.direction
     blank = ReadAxis(way, [], None, [], "")
-    keys = {shape for legend in legends for shape in legend.shapes}
-    shapes = [shape for shape in frame.content if shape not in keys]
+    trial = FrameReading(frame, (blank, values) if way == X else (values, blank), [], Ledger())
+    trial.ledger.claim((shape for legend in legends for shape in legend.shapes), Role.LEGEND)
     try:
-        traces = find_bars(shapes, frame, (blank, values) if way == X else (values, blank), LeftOut()).traces
+        traces = read_boxes(trial) or read_bars(trial)
     except UnreadableError:
         return None
     name_from_legends(traces, [], frame, legends)

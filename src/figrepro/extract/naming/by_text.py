@@ -37,12 +37,12 @@ def name_from_text(
     """The traces, with labelled points made series of their own, and the labels that fit no one series."""
     words = [text for text in texts if not parse_numeral(text.words) or text.words[-1].isalpha()]
     words = [text for text in words if any(map(str.isalnum, text.words))]
-    paragraphs = [_with_number(lines, texts, words) for lines in _paragraphs(words)]
-    notes = [
-        _note(lines, pointers if len(paragraphs) <= _MOST_LABELLED_POINTS else []) for lines in paragraphs
-    ]
+    blocks = [_with_number(lines, texts, words) for lines in paragraphs(words)]
+    notes = [_note(lines, pointers if len(blocks) <= _MOST_LABELLED_POINTS else []) for lines in blocks]
     traces = _name_points(traces, notes)
-    nameless = [] if any(trace.name for trace in traces) else [trace for trace in traces if not trace.fitted]
+    nameless = (
+        [] if any(trace.name for trace in traces) else [t for t in traces if not (t.fitted or t.part_of)]
+    )
     ends = _name_line_ends(nameless, words)
     notes = [note for note in notes if ends.isdisjoint(note.lines) and not _labels_a_rule(note, rules)]
     crowded = _name_series([trace for trace in nameless if not trace.name], notes, len(ends))
@@ -50,7 +50,7 @@ def name_from_text(
     return traces, crowded
 
 
-def _paragraphs(words: list[TextLine]) -> list[list[TextLine]]:
+def paragraphs(words: list[TextLine]) -> list[list[TextLine]]:
     notes = {(lines := paragraph(text, words))[0]: lines for text in words}
     # Labels that merely happen to be stacked are not aligned.
     return [
@@ -135,7 +135,11 @@ def _aligned(lines: list[TextLine]) -> bool:
 
 def _name_points(traces: list[Trace], notes: list[_Note]) -> list[Trace]:
     """Where most unnamed points have a label of their own, make each a series of that name."""
-    scatters = [trace for trace in traces if trace.is_scatter and (not trace.name or trace.variant)]
+    scatters = [
+        trace
+        for trace in traces
+        if trace.is_scatter and not trace.part_of and (not trace.name or trace.variant)
+    ]
     points = [(trace, index) for trace in scatters for index in range(len(trace.points))]
     if not points or not len(points) / 2 <= len(notes) <= _MOST_LABELLED_POINTS:
         return traces
@@ -156,10 +160,10 @@ def _name_points(traces: list[Trace], notes: list[_Note]) -> list[Trace]:
     for trace in scatters:
         for index in (index for index in range(len(trace.points)) if (trace, index) in labels):
             named.append(
-                replace(_part(trace, [index]), name=labels[trace, index], variant="", point_label=True)
+                replace(trace.part([index]), name=labels[trace, index], variant="", point_label=True)
             )
         if rest := [index for index in range(len(trace.points)) if (trace, index) not in labels]:
-            named.append(_part(trace, rest))
+            named.append(trace.part(rest))
     return named
 
 
@@ -179,11 +183,6 @@ def _usual_offset(places: list[Point], boxes: list[Rect], costs: np.ndarray, em:
     for pair, options in offsets.items():
         usual[pair] = any(counts[offset] >= 3 for offset in options)
     return usual
-
-
-def _part(trace: Trace, indices: list[int]) -> Trace:
-    errors = {new: trace.errors[old] for new, old in enumerate(indices) if old in trace.errors}
-    return replace(trace, points=[trace.points[index] for index in indices], errors=errors, band={})
 
 
 def _name_series(traces: list[Trace], notes: list[_Note], named_already: int) -> list[str]:
@@ -250,19 +249,22 @@ def _name_lone_bars(traces: list[Trace], axis: ReadAxis) -> None:
 
 
 def distinct_names(traces: list[Trace], numbering: dict[SeriesLook, int]) -> dict[Trace, str]:
+    """A name for each trace. One that is more than the figure's own words shows a doubt about the series."""
     names: dict[Trace, str] = {}
     seen: Counter[str] = Counter()
-    for trace in sorted(traces, key=lambda trace: trace.fitted):
+    for trace in sorted(traces, key=lambda trace: (trace.part_of is not None, trace.fitted)):
         name = trace.name
         # A legend may show only the fit, and then its entry names the points too.
-        keyed = [
-            other
-            for other in traces
-            if other.name == name and not other.variant and other.fit_of is not trace
-        ]
+        keyed = any(
+            other.name == name and not other.variant and other.fit_of is not trace for other in traces
+        )
         siblings = {other.variant for other in traces if other.name == name and not other.fitted}
-        if trace.fit_of in names and (not name or trace.variant or seen[name]):
+        if trace.part_of in names and (not name or seen[name]):
+            name = f"{name or names[trace.part_of]} ({'outliers' if trace.is_scatter else 'band'})"
+        elif trace.fit_of in names and (not name or trace.variant or seen[name]):
             name = f"{names[trace.fit_of]} (fit)"
+        elif trace.fitted and (not name or trace.variant):
+            name = "guide"
         elif trace.variant and (keyed or len(siblings) > 1):
             name += f" ({trace.variant})"
         name = name or f"series {numbering.setdefault(trace.look, len(numbering) + 1)}"

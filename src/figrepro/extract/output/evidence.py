@@ -4,17 +4,19 @@ import io
 
 from PIL import Image, ImageDraw, ImageFont
 
+from figrepro.extract.model.figure import ReadFigure
 from figrepro.extract.model.geometry import Point, Rect, X, Y
-from figrepro.extract.output.specs import Chart
-from figrepro.extract.sources.pdf import OpenPdf
 
 _SIDE = 1100
 _HEADER = 36
-_MEASURED, _FITTED, _AXIS = "#ff00c8", "#00a0a0", "#00b000"
+_MEASURED, _FITTED, _AXIS, _UNEXPLAINED = "#ff00c8", "#00a0a0", "#00b000", "#ff2000"
+_MOST_MARKED = 2000
 
 
-def evidence_png(paper: OpenPdf, chart: Chart, reproduction: bytes | None) -> bytes:
-    halves = [("Original. Pink: values read. Teal: fitted. Green: calibrated ticks.", _overlay(paper, chart))]
+def evidence_png(figure: ReadFigure, reproduction: bytes | None) -> bytes:
+    halves = [
+        ("Original. Pink: values read. Teal: fitted. Green: ticks. Red boxes: unexplained.", _overlay(figure))
+    ]
     if reproduction:
         rebuilt = Image.open(io.BytesIO(reproduction)).convert("RGB")
         zoom = halves[0][1].width / rebuilt.width
@@ -36,11 +38,11 @@ def evidence_png(paper: OpenPdf, chart: Chart, reproduction: bytes | None) -> by
     return buffer.getvalue()
 
 
-def _overlay(paper: OpenPdf, chart: Chart) -> Image.Image:
-    figure = chart.figure
-    region = figure.region or Rect.union(panel.box for panel in chart.panels)
+def _overlay(figure: ReadFigure) -> Image.Image:
+    assert figure.photograph is not None
+    region = figure.region or Rect.union(panel.box for panel in figure.panels)
     zoom = min(_SIDE / region.area**0.5, 2 * _SIDE / region.size) * 0.85
-    original = paper.photograph(figure.page, figure.turns, region, zoom)
+    original = figure.photograph(region, zoom)
     picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.25)
     pen = ImageDraw.Draw(picture)
 
@@ -52,7 +54,7 @@ def _overlay(paper: OpenPdf, chart: Chart) -> Image.Image:
         pen.line([(x - arm, y), (x + arm, y)], color, width)
         pen.line([(x, y - arm), (x, y + arm)], color, width)
 
-    for panel in chart.panels:
+    for panel in figure.panels:
         frame = panel.box
         for axis in panel.axes:
             for tick in axis.ticks:
@@ -69,4 +71,7 @@ def _overlay(paper: OpenPdf, chart: Chart) -> Image.Image:
             arm, width = (1, 1) if len(series.rows) > 100 else (5, 2)
             for row in series.rows:
                 cross(row.at, arm, _MEASURED, width)
+    for box in figure.unexplained[:_MOST_MARKED]:
+        (left, top), (right, bottom) = pixel((box.left, box.top)), pixel((box.right, box.bottom))
+        pen.rectangle((left - 4, top - 4, right + 4, bottom + 4), outline=_UNEXPLAINED, width=2)
     return picture

@@ -1,4 +1,4 @@
-"""From the figures of a paper to files: a spec, a CSV and a picture of the evidence for each chart."""
+"""The files of one original: a spec, its data and the evidence for each figure, and the report."""
 
 import re
 from collections import Counter
@@ -7,36 +7,57 @@ from pathlib import Path
 from typing import NamedTuple
 
 from figrepro.base.errors import FigreproError, Place, error, listing, warn
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.extract.model.figure import ReadFigure
 from figrepro.extract.output.evidence import evidence_png
-from figrepro.extract.output.specs import Chart, charts_of, csv_text, spec_text
-from figrepro.extract.sources.pdf import OpenPdf
+from figrepro.extract.output.report import report_json
+from figrepro.extract.output.specs import csv_text, spec_text
+
+_LONGEST_STEM = 100
 
 
 class FigureFiles(NamedTuple):
-    chart: Chart
     spec: Path
     data: Path
     evidence: Path
 
 
-def plan_outputs(figures: list[ReadFigure], pdf: Path, folder: Path) -> list[FigureFiles]:
-    outputs = []
-    seen: Counter[str] = Counter()
-    for chart in (chart for figure in figures for chart in charts_of(figure)):
-        number = f"-fig{chart.figure.number}" if chart.figure.number else ""
-        name = re.sub(r"[^\w-]+", "-", f"{pdf.stem[:100]}-p{chart.figure.page}{number}").strip("-")
-        seen[name] += 1
-        name += f"-{seen[name]}" if seen[name] > 1 else ""
-        outputs.append(
-            FigureFiles(chart, *(folder / f"{name}{end}" for end in (".yaml", ".csv", "-evidence.png")))
+class FilePlan(NamedTuple):
+    original: Path
+    # None for a figure that is skipped.
+    figures: dict[ReadFigure, FigureFiles | None]
+    report: Path
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*(path for files in self.figures.values() for path in files or ()), self.report]
+
+
+def plan_files(original: Path, figures: list[ReadFigure], folder: Path, taken: Counter[str]) -> FilePlan:
+    """`taken` counts the names given so far, as two originals may have one stem."""
+
+    def unique(name: str) -> str:
+        taken[name.casefold()] += 1
+        return name if taken[name.casefold()] == 1 else f"{name}-{taken[name.casefold()]}"
+
+    def tidy(name: str) -> str:
+        return re.sub(r"[^\w-]+", "-", name).strip("-") or "figure"
+
+    def files_of(figure: ReadFigure) -> FigureFiles:
+        page, number = (
+            f"-p{figure.page}" if figure.page else "",
+            f"-fig{figure.number}" if figure.number else "",
         )
-    return outputs
+        name = unique(tidy(stem + page + number))
+        return FigureFiles(*(folder / f"{name}{end}" for end in (".yaml", ".csv", "-evidence.png")))
+
+    stem = original.stem[:_LONGEST_STEM]
+    planned = {figure: files_of(figure) if figure.panels else None for figure in figures}
+    return FilePlan(original, planned, folder / f"{unique(tidy(stem) + '-report')}.json")
 
 
-def refuse_to_overwrite(outputs: list[FigureFiles]) -> None:
-    existing = [path for _, *paths in outputs for path in paths if path.exists() or path.is_symlink()]
+def refuse_to_overwrite(plans: list[FilePlan]) -> None:
+    existing = [path for plan in plans for path in plan.paths if path.exists() or path.is_symlink()]
     if existing:
         raise error(
             f"would overwrite {listing((path.name for path in existing), 3)}",
@@ -45,13 +66,20 @@ def refuse_to_overwrite(outputs: list[FigureFiles]) -> None:
         )
 
 
-def write_output(output: FigureFiles, paper: OpenPdf, pdf: Path, render_png: Callable[[Path], bytes]) -> None:
-    write_atomically(output.data, csv_text(output.chart).encode())
-    write_atomically(output.spec, spec_text(output.chart, output.data.name, pdf.name).encode())
+def write_figure(
+    figure: ReadFigure, files: FigureFiles, original: Path, force: bool, render_png: Callable[[Path], bytes]
+) -> None:
+    write_file(files.data, csv_text(figure).encode(), overwrite=force)
+    write_file(files.spec, spec_text(figure, files.data.name, original.name).encode(), overwrite=force)
     try:
-        reproduction = render_png(output.spec)
+        reproduction = render_png(files.spec)
     except FigreproError as caught:
         # The numbers are good even where the spec needs a change, such as a font for its script.
-        warn(f"the spec does not build as it is: {caught}", Place(str(output.spec)))
+        warn(f"the spec does not build as it is: {caught}", Place(str(files.spec)))
         reproduction = None
-    write_atomically(output.evidence, evidence_png(paper, output.chart, reproduction))
+    write_file(files.evidence, evidence_png(figure, reproduction), overwrite=force)
+
+
+def write_report(plan: FilePlan, force: bool) -> None:
+    files = {figure: list(own or ()) for figure, own in plan.figures.items()}
+    write_file(plan.report, report_json(files).encode(), overwrite=force)

@@ -1,42 +1,82 @@
 """What a reader needs in order to trust, or doubt, an extracted panel."""
 
+import json
+from collections import Counter
+from pathlib import Path
+
 from figrepro.base.errors import listing
 from figrepro.extract.model.axis import ReadAxis
-from figrepro.extract.model.figure import ReadPanel
-from figrepro.extract.model.geometry import AXIS_NAMES
+from figrepro.extract.model.figure import ReadFigure, ReadPanel
+from figrepro.extract.model.geometry import AXIS_NAMES, Rect
+from figrepro.extract.model.traces import MarkForm
+
+_NOUNS = {
+    MarkForm.POINTS: "points",
+    MarkForm.BARS: "bars",
+    MarkForm.AREA: "points of areas",
+    MarkForm.BOXES: "boxes",
+    MarkForm.CELLS: "cells",
+}
 
 
 def describe_panel(panel: ReadPanel) -> list[str]:
     measured = [series for series in panel.series if not series.fitted]
-    noun = "points" if panel.bars is None else "bars"
-    count = sum(len(series.rows) for series in measured)
-    summary = (
-        f"{count:,} {noun} in {len(measured)} series ({listing((series.name for series in measured), 5)})"
-    )
-    lines = [_describe_axis(axis, panel.box.extent(axis.direction)) for axis in panel.axes] + panel.checks
+    counts: Counter[str] = Counter()
+    for series in measured:
+        counts[_NOUNS[series.form]] += len(series.rows)
+    marks = " and ".join(f"{count:,} {noun}" for noun, count in counts.items())
+    summary = f"{marks} in {len(measured)} series ({listing((series.name for series in measured), 5)})"
+    lines = [_describe_axis(axis, AXIS_NAMES[axis.direction], panel.box) for axis in panel.axes]
+    if panel.right_axis:
+        on_right = listing((series.name for series in panel.series if series.trace.on_right_axis), 5)
+        lines.append(f"{_describe_axis(panel.right_axis, 'right y', panel.box)}, for {on_right}")
+    lines += panel.checks
     if fits := [series.name for series in panel.series if series.fitted]:
         lines.append(f"fitted, not measured: {listing(fits, 5)}")
-    for part, what in (("error", "error bars"), ("band", "bands")):
-        if any(getattr(row, part) for series in measured for row in series.rows):
-            lines.append(f"{what} are read")
+    if any(series.trace.errors or series.trace.cross_errors for series in measured):
+        lines.append("error bars are read")
+    if any(series.trace.band for series in panel.series):
+        lines.append("bands are read")
     if panel.legend and panel.legend.borrowed:
         lines.append("named from the legend of another panel")
-    return [
-        f"{panel.name}: {summary}" if panel.name else summary,
-        *(f"  {line}" for line in lines + panel.notes),
-    ]
+    lines += panel.notes + panel.ledger.notes()
+    return [f"{panel.name}: {summary}" if panel.name else summary, *(f"  {line}" for line in lines)]
 
 
-def _describe_axis(axis: ReadAxis, length: float) -> str:
-    name, scale, count = AXIS_NAMES[axis.direction], axis.scale, len(axis.ticks)
+def _describe_axis(axis: ReadAxis, name: str, frame: Rect) -> str:
+    scale, count = axis.scale, len(axis.ticks)
     if scale is None:
-        return f"{name}: {count} categories" + (
-            "" if axis.ticks[0].value is None else ", at their printed numbers"
-        )
+        return f"{name}: {count} categories" + ("" if axis.is_named else ", at their printed numbers")
     labels = f"{count} labels" if count > 1 else "1 label"
-    residual = f"residual {scale.residual:.3f} pt ({scale.residual / length:.3%} of the axis)"
-    text = f"{name}: {'log' if scale.log else 'linear'}, from {labels} {axis.source}, "
+    share = scale.residual / frame.extent(axis.direction)
+    residual = f"residual {scale.residual:.3f} pt ({share:.3%} of the axis)"
+    kind = "dates" if axis.dates else "log" if scale.log else "linear"
+    text = f"{name}: {kind}, from {labels} {axis.source}, "
     text += residual if count != 2 else "too few to leave a residual"
     if axis.offset:
         text += ", labels × {:g} + {:g}".format(*axis.offset)
     return text + (f", in {axis.unit}" if axis.unit else "")
+
+
+def describe_figure(figure: ReadFigure, original: str, spec: Path | None) -> list[str]:
+    heading = figure.heading or original
+    if spec is None:
+        return [f"{heading}: skipped: {reason}" for reason in figure.skipped]
+    lines = [line for panel in figure.panels for line in describe_panel(panel)]
+    lines += [f"partial: {reason}" for reason in figure.reasons]
+    return [f"{heading}: {spec} ({figure.status})", *(f"  {line}" for line in lines)]
+
+
+def report_json(files: dict[ReadFigure, list[Path]]) -> str:
+    """Each figure's status. Its files are named from the report's own folder."""
+    entries = [
+        {
+            "page": figure.page,
+            "figure": figure.number,
+            "status": figure.status,
+            "files": [path.name for path in paths],
+            "reasons": figure.reasons,
+        }
+        for figure, paths in files.items()
+    ]
+    return json.dumps(entries, indent=2, ensure_ascii=False) + "\n"

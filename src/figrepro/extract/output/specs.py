@@ -34,13 +34,6 @@ class Chart(NamedTuple):
     panels: list[ReadPanel]
 
 
-def charts_of(figure: ReadFigure) -> list[Chart]:
-    groups = defaultdict(list)
-    for panel in figure.panels:
-        groups[panel.bars and (panel.bars.direction, panel.bars.stacked)].append(panel)
-    return [Chart(figure, panels) for panels in groups.values()]
-
-
 def kind_of(chart: Chart) -> str:
     everything = [series for panel in chart.panels for series in panel.series]
     if chart.panels[0].bars:
@@ -67,6 +60,8 @@ def _fit_model(panel: ReadPanel) -> str | None:
 
 
 def _is_function(series: ReadSeries) -> bool:
+    if isinstance(series.rows[0].x, str):
+        return False
     steps = {(float(b.x) > float(a.x)) - (float(b.x) < float(a.x)) for a, b in pairwise(series.rows)}
     return steps <= {1} or steps == {-1}
 
@@ -84,12 +79,13 @@ def _spreads(chart: Chart) -> list[str]:
     return [part for part in _SPREADS if any(getattr(row, part) for row in rows)]
 
 
-def csv_text(chart: Chart) -> str:
+def csv_text(figure: ReadFigure) -> str:
+    chart = Chart(figure, figure.panels)
     spreads = _spreads(chart)
 
     def cells(panel: ReadPanel, series: ReadSeries, row: Datum) -> list[Any]:
         ends = [end for part in spreads for end in getattr(row, part) or (None, None)]
-        provenance = "fitted" if series.fitted else "extracted"
+        provenance = "fitted" if series.fitted else row.provenance or figure.provenance
         return [panel.name, series.name, *map(_cell, (row.x, row.y)), provenance, *map(_cell, ends)]
 
     header = [
@@ -109,8 +105,9 @@ def _cell(value: float | str | None) -> float | str | None:
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
 
-def spec_text(chart: Chart, data: str, paper: str) -> str:
-    figure, kind = chart.figure, kind_of(chart)
+def spec_text(figure: ReadFigure, data: str, paper: str) -> str:
+    chart = Chart(figure, figure.panels)
+    kind = kind_of(chart)
     source = {"file": plain(paper), "page": figure.page, "figure": figure.number}
     spec: Settings = {"kind": kind, "data": data, "source": {key: at for key, at in source.items() if at}}
     spec |= _channels(chart) | _kind_settings(chart, kind)
@@ -119,13 +116,13 @@ def spec_text(chart: Chart, data: str, paper: str) -> str:
     for panel, series in _written(chart):
         fit = next((s for s in panel.series if s.regression_of == series.name and kind == "trend"), None)
         look = series.look._replace(line=fit.look.line) if fit else series.look
-        styles.setdefault(series.name, style(look, series.marker_size, zoom))
+        styles.setdefault(series.name, style(look, series.trace.marker_size, zoom))
     rules = [rule for panel in chart.panels for rule in rule_settings(panel, zoom, len(chart.panels) > 1)]
     spec |= page | {"styles": styles} | ({"reference_lines": rules} if rules else {})
     # Comments hold names from the PDF, but no line break: text is split at every kind of white space.
     notes = [shorten(figure.caption, 200)] if figure.caption else []
     notes += [line for panel in chart.panels for line in describe_panel(panel)]
-    notes += [f"skipped {reason}" for reason in figure.skipped]
+    notes += [f"partial: {reason}" for reason in figure.reasons]
     return "".join(f"# {line}\n" for line in notes) + _yaml(spec)
 
 
@@ -182,8 +179,8 @@ def _kind_settings(chart: Chart, kind: str) -> Settings:
     elif kind == "scatter":
         if joined := list(dict.fromkeys(series.name for series in written if series.look.line)):
             spec["connect"] = joined
-        if any(series.point_label for series in written):
-            unlabelled = {series.name: "" for series in written if not series.point_label}
+        if any(series.trace.point_label for series in written):
+            unlabelled = {series.name: "" for series in written if not series.trace.point_label}
             spec["label"] = {"column": "series", "rename": unlabelled} if unlabelled else "series"
     # A spec draws one spread. The CSV keeps both.
     drawable = [part for part in _spreads(chart) if part == "error" or kind == "curves"]

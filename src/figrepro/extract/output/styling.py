@@ -68,7 +68,9 @@ def page_settings(
     size = median(text.size for text in texts)
     frames = Rect.union(panel.box for panel in panels)
     region = (figure.region or frames).within(frames.grown(9 * size + 12))
-    zoom = min(max(_LEGIBLE / size, 1), _WIDEST / region.width, _TALLEST / region.height)
+    zoom = min(
+        max(_LEGIBLE / size, 1 if figure.page else 0), _WIDEST / region.width, _TALLEST / region.height
+    )
     first = panels[0].style
     settings: Settings = {
         "width": f"{max(zoom * region.width / 72, 2):.2f}in",
@@ -91,7 +93,7 @@ def page_settings(
 
 def legend_position(panel: ReadPanel) -> str | None:
     """Where a panel has its own legend, or that it needs none. None leaves it to the figure."""
-    if any(series.point_label for series in panel.series):
+    if any(series.trace.point_label for series in panel.series):
         return "none"
     if not (panel.legend and panel.legend.inside):
         return None
@@ -109,7 +111,7 @@ def _legend(panels: list[ReadPanel], written: list[ReadSeries]) -> str | Setting
     legend = next((panel.legend for panel in panels if panel.legend), None)
     position = legend_position(panels[0])
     if legend is None or position == "none":
-        named = any(series.named for panel in panels for series in panel.series)
+        named = any(series.trace.name for panel in panels for series in panel.series)
         return position or ("auto" if named else "none")
     _, y = _share(legend.box, Rect.union(panel.box for panel in panels))
     position = position or ("top" if y > 1 else "bottom" if y < 0 else "inside" if legend.inside else "right")
@@ -117,7 +119,7 @@ def _legend(panels: list[ReadPanel], written: list[ReadSeries]) -> str | Setting
     # Without a title of its own, a legend of numbers would be headed by the name of the CSV's column.
     if legend.title or all(map(parse_numeral, legend.names)):
         settings["title"] = plain(legend.title)
-    listed = {series.name for series in written if series.listed and series.named}
+    listed = {series.name for series in written if series.listed and series.trace.name}
     if listed and (omitted := [series.name for series in written if series.name not in listed]):
         settings["omit"] = list(dict.fromkeys(omitted))
     return {"position": position} | settings if settings else position

@@ -8,7 +8,8 @@ from figrepro.extract.model.text import TextLine
 from figrepro.extract.page.index import IndexedPage
 
 _OPENING = re.compile(
-    r"(?:Figure|FIGURE|Fig\.?|FIG\.?) ?([A-Z]?\.?\d+(?:[.-]\d+)?)(?: ?[:.|—–](?!\d)| (?=[A-Z(])|$)"
+    r"(?:Supplementary |Extended Data )?(?:Figure|FIGURE|Fig\.?|FIG\.?) ?"
+    r"([A-Z]{0,3}[.-]?\d+(?:[.-]\d+)?)(?: ?[:.|—–](?!\d)| (?=[A-Z(])|$)"
 )
 
 

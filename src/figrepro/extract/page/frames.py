@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from figrepro.extract.model.geometry import EXACT, TOUCH, Rect, X, Y
+from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.page.bar_labels import bar_labels
 from figrepro.extract.page.frame_candidates import (
@@ -27,12 +27,27 @@ class PlotFrame:
     host: "PlotFrame | None" = None
     # What is painted in it, less its own background, spines, ticks and grid.
     content: list[Shape] = field(default_factory=list)
+    # The rest: what lies behind it, and what else belongs to its axes.
+    ground: list[Shape] = field(default_factory=list)
+    furniture: list[Shape] = field(default_factory=list)
+    # Where further rows of tick labels lie, once its axes are read.
+    headings: list[Rect] = field(default_factory=list)
     boxed: bool = False
 
     @property
     def trims(self) -> bool:
         """gnuplot and spreadsheets clip nothing: they end a mark at the frame, however far it should go."""
         return not self.is_clip and self.times_drawn > 0
+
+    @property
+    def with_tick_labels(self) -> Rect:
+        return Rect.union(
+            [self.box, *(text.box for ruling in self.rulings for text in ruling.labels), *self.headings]
+        )
+
+    @property
+    def has_right_axis(self) -> bool:
+        return self.rulings[Y].sides[1].labelled
 
     def clips(self, shape: Shape) -> bool:
         """Whether a shape is clipped as data is: to the frame, or to what a crop has left of it."""
@@ -51,6 +66,10 @@ def find_frames(sheet: IndexedPage) -> list[PlotFrame]:
         frame.host = min(larger, key=lambda host: host.box.area, default=None)
         _disown_neighbours_labels(frame, frames)
     _share_out(sheet, frames)
+    for frame in frames:
+        frame.furniture += (
+            part for ruling in frame.rulings for part in (*ruling.ticks, *ruling.grid, *ruling.spines)
+        )
     return [frame for frame in frames if frame.is_clip or not _is_table(frame, sheet)]
 
 
@@ -149,20 +168,15 @@ def _share_out(sheet: IndexedPage, frames: list[PlotFrame]) -> None:
             if shape.box.encloses(frame.box, TOUCH) and (shape.is_rectangle or is_corner(shape)):
                 if shape.box.matches(frame.box, TOUCH):
                     taken.add(shape)
-            elif shape.paint in grid_paints and shape.is_segment and _is_ruled_across(shape.box, frame.box):
-                # An axis may have a single grid line, known only by the paint of the other axis's.
+                    (frame.ground if shape.paint.fill else frame.furniture).append(shape)
+            elif (shape.paint in grid_paints and _is_on_the_grid(shape, frame)) or (
+                shape.clip not in owners and _tips_an_axis(shape, frame)
+            ):
                 taken.add(shape)
-            elif shape.clip not in owners and _tips_an_axis(shape, frame):
-                taken.add(shape)
+                frame.furniture.append(shape)
             elif shape.clip in owners or frame.box.holds(shape.box.within(shape.clip).centre, TOUCH):
                 taken.add(shape)
                 frame.content.append(shape)
-
-
-def _is_ruled_across(line: Rect, frame: Rect) -> bool:
-    return any(
-        line.extent(1 - way) < EXACT and line.extent(way) > frame.extent(way) - TOUCH for way in (X, Y)
-    )
 
 
 def _tips_an_axis(shape: Shape, frame: PlotFrame) -> bool:
@@ -172,3 +186,12 @@ def _tips_an_axis(shape: Shape, frame: PlotFrame) -> bool:
         spine for ruling in frame.rulings for spine in ruling.spines if 0 < shape.order - spine.order < 3
     )
     return any(shape.box.holds(spine.points[-1], TOUCH) for spine in spines)
+
+
+def _is_on_the_grid(line: Shape, frame: PlotFrame) -> bool:
+    """A lone grid line has the paint of the other axis's, and gnuplot parts its grid round a key."""
+    for way, ruling in enumerate(frame.rulings):
+        if line.runs_along(1 - way):
+            on_tick = any(abs(line.box.low(way) - at) < 2 * MEET for at in ruling.positions)
+            return on_tick or line.box.size > frame.box.extent(1 - way) - TOUCH
+    return False

@@ -9,7 +9,7 @@ from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.text import TextLine
 from figrepro.extract.page.markers import find_markers
-from figrepro.extract.page.prose import without_prose
+from figrepro.extract.page.prose import find_prose, painted_with_shapes
 from figrepro.extract.sources.lettering import read_text
 from figrepro.extract.sources.painted import PaintedPage
 
@@ -36,8 +36,9 @@ class IndexedPage:
         self.bitmaps = drawing.bitmaps
         self.shapes = PlaceIndex(drawing.shapes)
         self.lines = PlaceIndex(read_text(drawing))
+        self.prose = find_prose(self.lines.all)
         # The lines that may belong to a chart.
-        self.texts = PlaceIndex(without_prose(self.lines.all, drawing.shapes))
+        self.texts = PlaceIndex(painted_with_shapes(self.lines.all, self.prose, drawing.shapes))
         # The arm of a cross on the edge of a frame must not pass for a tick.
         crosses, _ = find_markers((shape for shape in drawing.shapes if shape.is_segment), _LARGEST_CROSS)
         arms = {arm for cross in crosses for arm in cross.shapes}

@@ -1,12 +1,13 @@
 """Recognising markers among shapes, and the exact point that each one stands for."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import dist, hypot, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from figrepro.extract.model.geometry import EXACT, Point, Rect, X, Y
+from figrepro.extract.model.geometry import EXACT, MEET, TOUCH, Point, Rect, X, Y
 from figrepro.extract.model.ink import Shape, Symbol
 
 _POLYGONS = {5: "pentagon", 6: "hexagon", 8: "circle", 10: "star"}
@@ -28,6 +29,10 @@ def find_markers(shapes: Iterable[Shape], largest: float) -> tuple[list[FoundMar
     markers: list[FoundMarker] = []
     rest: list[Shape] = []
     for parts in _clusters(shapes):
+        if markers and parts[0].box.size == 0 and dist(parts[0].points[0], markers[-1].at) < MEET:
+            # gnuplot puts a dot in the middle of each hollow marker.
+            markers[-1].shapes.extend(parts)
+            continue
         marker = _outline_marker(parts[0]) if len(parts) == 1 else _stroke_marker(parts)
         bubble = marker is not None and marker.symbol.name == "circle"
         if marker is None or marker.size > largest * (2.5 if bubble else 1):
@@ -36,7 +41,7 @@ def find_markers(shapes: Iterable[Shape], largest: float) -> tuple[list[FoundMar
             markers[-1].shapes.extend(parts)
         else:
             markers.append(marker)
-    return markers, rest
+    return _with_outlines_joined(markers), rest
 
 
 def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
@@ -44,7 +49,7 @@ def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
     strokes: list[Shape] = []
     for _, group in groupby(shapes, key=lambda shape: shape.order):
         parts = list(group)
-        if _is_lettering(parts):
+        if is_lettering(parts):
             yield parts
             continue
         for part in parts:
@@ -59,7 +64,7 @@ def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
         yield strokes
 
 
-def _is_lettering(parts: list[Shape]) -> bool:
+def is_lettering(parts: list[Shape]) -> bool:
     """Text drawn as one path has dots and the letter o in it, which are no markers."""
     filled = len(parts) > 1 and all(part.is_outline for part in parts)
     return filled and len({(len(part.points), round(part.box.size, 1)) for part in parts}) > 1 < max(
@@ -163,3 +168,31 @@ def _decorates(marker: FoundMarker, under: FoundMarker) -> bool:
         and dist(marker.at, under.at) < EXACT
         and marker.symbol.paint.stroke == under.symbol.paint.stroke
     )
+
+
+def _with_outlines_joined(markers: list[FoundMarker]) -> list[FoundMarker]:
+    """Spreadsheets and MATLAB fill a marker, or all those of a series, and then outline them."""
+    joined_markers: list[FoundMarker] = []
+    unlined: dict[tuple[float, float, str], list[int]] = defaultdict(list)
+    for marker in markers:
+        paint, place = (
+            marker.symbol.paint,
+            (round(marker.at[X], 1), round(marker.at[Y], 1), marker.symbol.name),
+        )
+        if (
+            paint.stroke
+            and not paint.fill
+            and unlined.get(place)
+            and abs(joined_markers[unlined[place][0]].size - marker.size) < TOUCH
+        ):
+            index = unlined[place].pop(0)
+            under = joined_markers[index]
+            both = paint._replace(fill=under.symbol.paint.fill, opacity=under.symbol.paint.opacity)
+            joined_markers[index] = under._replace(
+                symbol=Symbol(marker.symbol.name, both), shapes=under.shapes + marker.shapes
+            )
+            continue
+        if not paint.stroke:
+            unlined[place].append(len(joined_markers))
+        joined_markers.append(marker)
+    return joined_markers

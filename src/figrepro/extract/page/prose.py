@@ -12,8 +12,8 @@ SUBCAPTION = re.compile(r"\(?[a-z]\)( |$)")
 _NARROWEST_COLUMN, _WIDEST_KEY = 17, 26
 
 
-def without_prose(texts: list[TextLine], shapes: list[Shape]) -> list[TextLine]:
-    """Leave out paragraphs, and the headings and short lines that are painted between them."""
+def find_prose(texts: list[TextLine]) -> set[TextLine]:
+    """The lines of paragraphs."""
     prose: set[TextLine] = set()
     subcaption: set[TextLine] = set()
     for above, below in pairwise(texts):
@@ -27,6 +27,11 @@ def without_prose(texts: list[TextLine], shapes: list[Shape]) -> list[TextLine]:
     for pair in [*neighbours, *reversed(neighbours)]:
         if not prose.isdisjoint(pair) and subcaption.isdisjoint(pair):
             prose.update(pair)
+    return prose
+
+
+def painted_with_shapes(texts: list[TextLine], prose: set[TextLine], shapes: list[Shape]) -> list[TextLine]:
+    """Leave out the prose, and the headings and short lines that are painted between its paragraphs."""
     breaks = sorted(line.order for line in prose)
     # A chart is painted in one go, so its text and its shapes lie between the same two lines of prose.
     drawn_in = {bisect(breaks, shape.order) for shape in shapes}

@@ -4,26 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median_low
-from typing import NamedTuple
+from statistics import fmean, median_low
 
-from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
+from figrepro.extract.model.axis import TickLabel
+from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape, is_grey
 from figrepro.extract.model.numerals import parse_numeral
-from figrepro.extract.model.text import TextLine, joined, paragraph
+from figrepro.extract.model.text import TextLine, paragraph
 from figrepro.extract.page.index import IndexedPage
 
 _LONGEST_TICK = 14
 _FARTHEST_SPINE = 16
-
-
-class TickLabel(NamedTuple):
-    position: float
-    lines: list[TextLine]
-
-    @property
-    def words(self) -> str:
-        return joined(self.lines)
+_LONGEST_TICK_SHARE = 0.2
+_OVERHANG = 0.3
+# A line is faint if it is at least this light in each channel, from 0 to 255, as it shows on paper.
+_FAINT = 0xA0
 
 
 @dataclass
@@ -73,15 +68,23 @@ class Ruling:
         return sorted({round(mark.box.low(self.direction), 2) for mark in self.ticks + self.grid})
 
 
-def find_ruling(box: Rect, direction: int, sheet: IndexedPage, is_clip: bool) -> Ruling:
+def find_ruling(
+    box: Rect,
+    direction: int,
+    sheet: IndexedPage,
+    is_clip: bool,
+    overhang: float = _OVERHANG,
+    narrow: bool = False,
+) -> Ruling:
+    """Ticks may lie up to `overhang` past the ends. Those of a `narrow` box may be as long as it is thick."""
     across = 1 - direction
     around = box.grown(_FARTHEST_SPINE + TOUCH)
     crossing = [
         stroke
         for stroke in sheet.strokes[across].touching(around)
-        if box.low(direction) - 0.1 <= stroke.box.low(direction) <= box.high(direction) + 0.1
+        if box.low(direction) - overhang <= stroke.box.low(direction) <= box.high(direction) + overhang
     ]
-    longest = min(_LONGEST_TICK, 0.2 * box.extent(across))
+    longest = min(_LONGEST_TICK, box.extent(across) * (1 if narrow else _LONGEST_TICK_SHARE))
     # Data is clipped to the frame, and ticks are not.
     short = [s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, 0.1)]
 
@@ -126,19 +129,33 @@ def _spans(stroke: Rect, frame: Rect, direction: int) -> bool:
 
 
 def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int) -> list[Shape]:
-    """Lines across the frame that repeat in one paint. One alone, or off the ticks, marks a value."""
-    ticked = [tick.box.low(direction) for side in sides for tick in side.ticks]
+    """Lines across the frame that repeat in one paint, on the ticks. Others mark values."""
+
+    def is_inner(at: float) -> bool:
+        return box.low(direction) + TOUCH < at < box.high(direction) - TOUCH
+
+    ticks = [tick for side in sides for tick in side.ticks]
+    longest = max((tick.box.size for tick in ticks), default=0)
+    ticked = [tick.box.low(direction) for tick in ticks]
+    majors = {round(tick.box.low(direction), 1) for tick in ticks if tick.box.size > 0.9 * longest}
+    inner_majors = sum(map(is_inner, majors))
     by_paint = defaultdict(list)
     for line in lines:
         by_paint[line.paint].append(line)
     grid = []
     for paint, group in by_paint.items():
-        places = [line.box.low(direction) for line in group]
-        inner = [at for at in places if box.low(direction) + TOUCH < at < box.high(direction) - TOUCH]
-        on_ticks = sum(any(abs(at - tick) < 0.1 for tick in ticked) for at in places)
-        faint = paint.opacity < 0.7 or min(bytes.fromhex(paint.color[1:])) >= 0xA0
-        plain = is_grey(paint.color) and (on_ticks > 1 or not ticked)
-        if len(group) > 1 and inner and (faint or plain or on_ticks == len(group)):
+        inner = [at for line in group if is_inner(at := line.box.low(direction))]
+        on_ticks = sum(any(abs(at - tick) < 2 * MEET for tick in ticked) for at in inner)
+        faint = paint.opacity < 0.7 or min(bytes.fromhex(paint.color[1:])) >= _FAINT
+        plain = is_grey(paint.color)
+        if not ticked:
+            is_grid = faint or (plain and len(group) > 2)
+        elif faint and (plain or len(group) > 2):
+            # Minor lines need no ticks, but then there is one between each two.
+            is_grid = on_ticks > 0 or len(inner) >= len(majors) - 1
+        else:
+            is_grid = on_ticks == len(inner) and (on_ticks >= inner_majors or (plain and on_ticks > 2))
+        if len(group) > 1 and inner and is_grid:
             grid += group
     return grid
 
@@ -174,15 +191,20 @@ def _label(side: TickedSide, box: Rect, direction: int, grid: list[Shape], sheet
         box.low(direction) < _anchor(lines, direction, edge, 0.5) < box.high(direction) for lines in blocks
     )
     if len(labels) < 0.7 * expected or len(labels) < min(len(blocks), 2):
-        labels = []
+        labels = _between_ticks(blocks, side, direction, edge)
         close = side.outward < 0 or min(map(gap, row)) < 1.3 * row[0].size
-        if close and len(side.ticks) < 2:
+        if close and len(side.ticks) < 2 and not labels:
             side.marked = False
             labels = [
                 label
                 for label in _unmarked(blocks, direction, edge)
                 if box.low(direction) - 1 < label.position < box.high(direction) + 1
             ]
+    elif (
+        len(between := _between_ticks(blocks, side, direction, edge)) == len(blocks) > 1
+        and _misfit(between, direction) < _misfit(labels, direction) / 2
+    ):
+        labels = between
     # A single text by a side is more often a title than a tick's label.
     if len(labels) == 1 and (
         side.outward > 0 or not (len(side.ticks) == 1 or parse_numeral(labels[0].words))
@@ -267,3 +289,27 @@ def _match(
     # True labels all sit the same way beside their marks.
     shifts = sorted(shift for _, shift in found)
     return [label for label, shift in found if abs(shift - shifts[len(shifts) // 2]) < 0.4 * size]
+
+
+def _between_ticks(
+    blocks: list[list[TextLine]], side: TickedSide, direction: int, edge: float
+) -> list[TickLabel]:
+    """Spreadsheets tick the borders of categories, and label their middles."""
+    borders = sorted({round(tick.box.low(direction), 1) for tick in side.ticks})
+    middles = [(low + high) / 2 for low, high in pairwise(borders)]
+    if side.outward > 0 or not middles or len(blocks) < min(3, len(middles)):
+        return []
+    for alignment in (0.5, 1):
+        anchors = [_anchor(lines, direction, edge, alignment) for lines in blocks]
+        places = [min(middles, key=lambda middle: abs(middle - anchor)) for anchor in anchors]
+        reach = min(0.7 * blocks[0][0].size, (borders[1] - borders[0]) / 2)
+        if len(set(places)) == len(places) and all(
+            abs(a - b) < reach for a, b in zip(anchors, places, strict=True)
+        ):
+            return [TickLabel(place, lines) for place, lines in zip(places, blocks, strict=True)]
+    return []
+
+
+def _misfit(labels: list[TickLabel], direction: int) -> float:
+    """How far labels are from being centred on their places."""
+    return fmean(abs(Rect.union(line.box for line in lines).centre[direction] - at) for at, lines in labels)

@@ -1,67 +1,125 @@
 """The words round a frame: its axis labels, its title and its sub-caption."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, TypeAlias, TypeVar
 
-from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.ledger import Ledger, Role
 from figrepro.extract.model.text import TextLine, joined, paragraph
-from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.prose import SUBCAPTION
 
+# In ems: how far from the frame and its tick labels each may stand.
+_LABEL_REACH, _TITLE_REACH, _SUBCAPTION_REACH = 3.2, 2.6, 5
+# How far from the middle a text is still centred: a share of the frame, and some ems.
+_OFF_CENTRE, _OFF_CENTRE_EMS = 0.03, 0.4
+# Nothing but a label runs up the side of a chart, so it need not be well centred.
+_TURNED_OFF_CENTRE = 0.2
+# More lines than this are the paper's own text.
+_MOST_LINES = 3
+# A label this short may stand upright beside a y axis.
+_SHORT_LABEL = 12
+_PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)?\.?")
 
-class FrameTitles(NamedTuple):
-    title: str
-    subcaption: str
-    labels: tuple[str, str]
+_Lines: TypeAlias = list[TextLine]
+
+
+class Framed(Protocol):
+    """A frame, in a PDF or a picture."""
+
+    @property
+    def box(self) -> Rect: ...
+    @property
+    def host(self) -> "Framed | None": ...
+    @property
+    def with_tick_labels(self) -> Rect: ...
+    @property
+    def has_right_axis(self) -> bool: ...
+
+
+@dataclass
+class FrameTitles:
+    labels: list[_Lines] = field(default_factory=lambda: [[], []])
+    right_label: _Lines = field(default_factory=list)
+    title: str = ""
+    subcaption: str = ""
+    letter: str = ""
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.subcaption or self.letter
 
 
 def find_titles(
-    frames: list[PlotFrame], texts: list[TextLine]
-) -> tuple[dict[PlotFrame, FrameTitles], list[TextLine]]:
-    """Each frame's titles, and the texts used for them. `texts` have no other use, and are in paint order."""
-    free = list(texts)
-    used: list[TextLine] = []
+    frames: Sequence[Framed], texts: _Lines, ledger: Ledger, shapes: Sequence[Shape] = ()
+) -> dict[Framed, FrameTitles]:
+    """Each frame's titles, claimed in the ledger. `texts` are in paint order; ribbons are among `shapes`."""
 
-    def take(lines: list[TextLine]) -> str:
-        used.extend(lines)
-        free[:] = [text for text in free if text not in lines]
-        return joined(lines)
+    def take(lines: _Lines) -> _Lines:
+        ledger.claim(lines, Role.TITLE)
+        return lines
 
-    def outside(frame: PlotFrame) -> list[TextLine]:
+    def outside(frame: Framed) -> _Lines:
         others = [other.box for other in frames if other is not frame.host]
-        return [text for text in free if not any(box.holds(text.box.centre) for box in others)]
+        return [text for text in ledger.free(texts) if not any(box.holds(text.box.centre) for box in others)]
 
-    edges = {frame: _with_tick_labels(frame) for frame in frames}
-    labels = {
-        frame: [take(_axis_label(frame.box, edges[frame], way, outside(frame), frames)) for way in (X, Y)]
-        for frame in frames
+    found = {frame: FrameTitles() for frame in frames}
+    rectangles = [shape for shape in shapes if shape.is_rectangle]
+    edges = {frame: frame.with_tick_labels for frame in frames}
+    tops = {frame: joined(take(_strip(frame.box, X, outside(frame), rectangles, ledger))) for frame in frames}
+    sides = {
+        frame: joined(take(_strip(frame.box, Y, outside(frame), rectangles, ledger))) for frame in frames
     }
+    for frame, titles in found.items():
+        titles.labels = [
+            take(_axis_label(frame.box, edges[frame], way, outside(frame), frames)) for way in (X, Y)
+        ]
+    for frame, titles in found.items():
+        if frame.has_right_axis:
+            titles.right_label = take(_right_label(frame.box, edges[frame], outside(frame)))
     # Where the top panel has `(a)` above it, a `(c)` below it is the title of the next.
     highest = max(frames, key=lambda frame: frame.box.top)
-    lettered_above = SUBCAPTION.match(joined(_title(highest.box, outside(highest))))
-    subcaptions = {
-        frame: "" if lettered_above else take(_subcaption(edges[frame], outside(frame))) for frame in frames
-    }
-    titles = {frame: take(_title(frame.box, outside(frame))) for frame in frames}
-    strips = {frame: take(_row_strip(frame.box, outside(frame))) for frame in frames}
-    if any(strips.values()):
-        columns, rows = _spread(titles, X, 1), _spread(strips, Y, 1)
-        titles = {frame: ", ".join(filter(None, (columns[frame], rows[frame]))) for frame in frames}
-    whole = Rect.union(frame.box for frame in frames)
+    if not SUBCAPTION.match(joined(_title(highest, edges[highest], outside(highest)))):
+        for frame, titles in found.items():
+            titles.subcaption = joined(take(_subcaption(edges[frame], outside(frame))))
+    for frame in frames:
+        tops[frame] = tops[frame] or joined(take(_title(frame, edges[frame], outside(frame))))
+        sides[frame] = sides[frame] or joined(take(_row_name(frame.box, outside(frame))))
+    for frame, titles in found.items():
+        titles.letter = joined(take(_letter(edges[frame], outside(frame)))) if len(frames) > 1 else ""
+        titles.title = tops[frame]
+    if any(sides.values()):
+        columns, rows = _lent(tops, X, 1), _lent(sides, Y, 1)
+        for frame, titles in found.items():
+            titles.title = ", ".join(filter(None, (columns[frame], rows[frame])))
     # Subfigures were drawn apart, and share nothing.
-    for way in () if any(subcaptions.values()) else (X, Y):
-        # One label may be centred on all the panels, or stand by only one of those in line.
-        common = take(_axis_label(whole, Rect.union(edges.values()), way, outside(frames[0]), []))
-        own = {frame: labels[frame][way] for frame in frames}
-        # The middle panel may have taken that label for its own.
-        middle = (text for frame, text in own.items() if abs(frame.box.centre[way] - whole.centre[way]) < 1)
-        if sum(map(bool, own.values())) == 1:
-            common = common or max(middle, default="")
-        for frame, label in _spread(own, way, -1).items():
-            labels[frame][way] = own[frame] or ("" if frame.host else label or common)
-    return {f: FrameTitles(titles[f], subcaptions[f], (labels[f][X], labels[f][Y])) for f in frames}, used
+    if not any(titles.subcaption for titles in found.values()):
+        for way in (X, Y):
+            whole = Rect.union(frame.box for frame in frames)
+            common = take(_axis_label(whole, Rect.union(edges.values()), way, outside(frames[0]), []))
+            _share_labels(found, way, common)
+    return found
 
 
-def _spread(words: dict[PlotFrame, str], direction: int, side: int) -> dict[PlotFrame, str]:
+def _share_labels(found: dict[Framed, FrameTitles], way: int, common: _Lines) -> None:
+    """One label may be centred on all the panels, or stand by only one of those in line."""
+    own = {frame: titles.labels[way] for frame, titles in found.items()}
+    middle = Rect.union(frame.box for frame in found).centre[way]
+    # The middle panel may have taken the common label for its own.
+    if sum(map(bool, own.values())) == 1 and not common:
+        common = next(
+            (lines for f, lines in own.items() if lines and abs(f.box.centre[way] - middle) < 1), []
+        )
+    for frame, label in _lent(own, way, -1).items():
+        found[frame].labels[way] = own[frame] or ([] if frame.host else label or common)
+
+
+Words = TypeVar("Words", str, _Lines)
+
+
+def _lent(words: dict[Framed, Words], direction: int, side: int) -> dict[Framed, Words]:
     """A frame without words takes those of one in line with it: below or left of it if `side` is −1."""
 
     def lends(other: Rect, box: Rect) -> bool:
@@ -70,81 +128,129 @@ def _spread(words: dict[PlotFrame, str], direction: int, side: int) -> dict[Plot
 
     return {
         frame: text
-        or next((lent for other, lent in words.items() if lent and lends(other.box, frame.box)), "")
+        or next((lent for other, lent in words.items() if lent and lends(other.box, frame.box)), text)
         for frame, text in words.items()
     }
 
 
-def _with_tick_labels(frame: PlotFrame) -> Rect:
-    return Rect.union([frame.box, *(text.box for ruling in frame.rulings for text in ruling.labels)])
+def _is_centred(text: TextLine, box: Rect, direction: int, share: float = _OFF_CENTRE) -> bool:
+    slack = share * box.extent(direction) + _OFF_CENTRE_EMS * text.size
+    return abs(text.box.centre[direction] - box.centre[direction]) < slack
 
 
-def _is_centred(text: TextLine, box: Rect, direction: int, slack: float = 0.03) -> bool:
-    return (
-        abs(text.box.centre[direction] - box.centre[direction])
-        < slack * box.extent(direction) + 0.4 * text.size
-    )
+def _strip(box: Rect, direction: int, texts: _Lines, rectangles: list[Shape], ledger: Ledger) -> _Lines:
+    """The words on the ribbons that ggplot2 and lattice lay along the top or the right side of a facet."""
+    across = 1 - direction
+    lines: _Lines = []
+    edge = box.high(across)
+    ribbons = [
+        shape
+        for shape in rectangles
+        if all(abs(shape.box[end] - box[end]) < TOUCH for end in (direction, direction + 2))
+        and shape.box.extent(across) < box.extent(across)
+    ]
+    for ribbon in sorted(ribbons, key=lambda shape: shape.box.low(across)):
+        words = [text for text in texts if ribbon.box.holds(text.box.centre)]
+        if abs(ribbon.box.low(across) - edge) < TOUCH and words:
+            ledger.claim((shape for shape in ribbons if shape.box.matches(ribbon.box, TOUCH)), Role.TITLE)
+            lines, edge = words + lines, ribbon.box.high(across)
+    return lines
 
 
-def _axis_label(
-    box: Rect, edge: Rect, direction: int, texts: list[TextLine], frames: list[PlotFrame]
-) -> list[TextLine]:
+def _axis_label(box: Rect, edge: Rect, direction: int, texts: _Lines, frames: Sequence[Framed]) -> _Lines:
     across = 1 - direction
 
     def gap(text: TextLine) -> float:
         return edge.low(across) - text.box.high(across)
 
+    def is_next_title(text: TextLine) -> bool:
+        """What is nearer to the frame below, with the lines that follow it, is that frame's title."""
+        foot = paragraph(text, texts)[-1].box.bottom
+        return any(
+            0 < foot - other.box.top < gap(text) and other.box.gap(text.box, X) < 0 for other in frames
+        )
+
     options = [
         text
         for text in texts
-        if -0.3 * text.size < gap(text) < 3.2 * text.size
-        # Nothing but a label runs up the side of a chart, so it need not be well centred.
-        and _is_centred(text, box, direction, 0.2 if direction == Y and text.runs_along(Y) else 0.03)
-        and (text.runs_along(direction) or len(text.words) < 12)
+        if -0.3 * text.size < gap(text) < _LABEL_REACH * text.size
+        and any(
+            _is_centred(
+                text,
+                around,
+                direction,
+                _TURNED_OFF_CENTRE if direction == Y and text.runs_along(Y) else _OFF_CENTRE,
+            )
+            for around in (box, edge)
+        )
+        and (text.runs_along(direction) or len(text.words) < _SHORT_LABEL)
         and text.box.extent(direction) < 1.6 * edge.extent(direction)
         and not SUBCAPTION.match(text.words)
-        # What is nearer to the frame beyond is that frame's title.
-        and not any(
-            0 < text.box.low(across) - other.box.high(across) < gap(text)
-            and other.box.gap(text.box, direction) < 0
-            for other in frames
-            if direction == X
-        )
+        and not (direction == X and is_next_title(text))
     ]
     lines = _short_paragraph(min(options, key=gap, default=None), texts)
     return [] if SUBCAPTION.match(joined(lines)) else lines
 
 
-def _short_paragraph(first: TextLine | None, texts: list[TextLine]) -> list[TextLine]:
-    """More than three lines are the paper's own text."""
+def _right_label(box: Rect, edge: Rect, texts: _Lines) -> _Lines:
+    options = [
+        text
+        for text in texts
+        if text.runs_along(Y)
+        and 0 < text.box.centre[X] - edge.right < _LABEL_REACH * text.size
+        and _is_centred(text, box, Y, _TURNED_OFF_CENTRE)
+    ]
+    return _short_paragraph(min(options, key=lambda text: text.box.left, default=None), texts)
+
+
+def _short_paragraph(first: TextLine | None, texts: _Lines) -> _Lines:
     lines = paragraph(first, texts) if first else []
-    return lines if len(lines) <= 3 else []
+    return lines if len(lines) <= _MOST_LINES else []
 
 
-def _subcaption(edge: Rect, texts: list[TextLine]) -> list[TextLine]:
+def _subcaption(edge: Rect, texts: _Lines) -> _Lines:
     options = [
         text
         for text in texts
         if SUBCAPTION.match(text.words)
-        and 0 < edge.bottom - text.box.top < 5 * text.size
+        and 0 < edge.bottom - text.box.top < _SUBCAPTION_REACH * text.size
         and edge.left < text.box.centre[X] < edge.right
     ]
     return _short_paragraph(max(options, key=lambda text: text.box.top, default=None), texts)
 
 
-def _title(box: Rect, texts: list[TextLine]) -> list[TextLine]:
+def _title(frame: Framed, edge: Rect, texts: _Lines) -> _Lines:
+    box = frame.box
     options = [
         text
         for text in texts
         if text.upright
-        and 0 < text.box.bottom - box.top < 2.6 * text.size
-        and (_is_centred(text, box, X) or abs(text.box.left - box.left) < 0.3 * text.size)
-        and text.box.width < 1.5 * box.width
+        and -0.2 * text.size < text.box.bottom - box.top
+        and text.box.bottom - edge.top < _TITLE_REACH * text.size
+        and (
+            _is_centred(text, box, X)
+            or _is_centred(text, edge, X)
+            or abs(text.box.left - box.left) < 0.3 * text.size
+        )
+        and text.box.width < 1.5 * edge.width
     ]
     return _short_paragraph(min(options, key=lambda text: text.box.bottom, default=None), texts)
 
 
-def _row_strip(box: Rect, texts: list[TextLine]) -> list[TextLine]:
-    """ggplot2 and seaborn name the rows of a grid of facets down their right side."""
-    downward = (text for text in texts if text.heading[Y] < -0.99 and _is_centred(text, box, Y))
+def _row_name(box: Rect, texts: _Lines) -> _Lines:
+    """seaborn, and ggplot2 without ribbons, name the rows of a grid of facets down their right side."""
+    downward = (
+        text for text in texts if text.runs_along(Y) and text.heading[Y] < 0 and _is_centred(text, box, Y)
+    )
     return [text for text in downward if 0 < text.box.left - box.right < text.size][:1]
+
+
+def _letter(edge: Rect, texts: _Lines) -> _Lines:
+    """The letter by a panel's upper left corner."""
+    corner = Rect(edge.left, edge.top, edge.left, edge.top)
+    near = [
+        t
+        for t in texts
+        if t.upright and _PANEL_LETTER.fullmatch(t.words) and t.box.distance(corner) < _LABEL_REACH * t.size
+    ]
+    return sorted(near, key=lambda text: text.box.distance(corner))[:1]

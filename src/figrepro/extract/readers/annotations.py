@@ -1,22 +1,236 @@
 """What is painted in a frame, and looks like data, but only comments on it."""
 
 from collections import Counter
-from itertools import pairwise
-from math import dist
+from itertools import groupby, pairwise, permutations, takewhile
+from math import dist, hypot, inf
+
+import numpy as np
+from scipy.spatial import KDTree
 
 from figrepro.extract.model.geometry import EXACT, MEET, Rect, X, Y
 from figrepro.extract.model.ink import Shape
-from figrepro.extract.model.text import TextLine
-from figrepro.extract.model.traces import LeftOut, Trace
-from figrepro.extract.page.frames import PlotFrame
-from figrepro.extract.page.markers import FoundMarker, find_markers
+from figrepro.extract.model.ledger import Role
+from figrepro.extract.model.text import TextLine, paragraph
+from figrepro.extract.model.traces import Trace
+from figrepro.extract.page.frame_candidates import SMALLEST
+from figrepro.extract.page.markers import FoundMarker, find_markers, is_lettering
+from figrepro.extract.readers.reading import FrameReading
+
+# In ems: how near a pointer starts to its words.
+_POINTER_GAP = 1.2
+# At most so many copies of a marker, unclipped where the rest are clipped, are keys.
+_MOST_KEYS = 3
+# At most so many boxes or rings single out parts of a chart. More would be data.
+_MOST_HIGHLIGHTS = 4
+# Shading is at least this light, from 0 to 255, once it is blended with white.
+_PALE = 170
+# A hollow marker this many times the size of any other is a ring round something.
+_LARGEST_RING = 2.5
+# In ems.
+_LONGEST_KEY = 4
 
 
-def without_windows(shapes: list[Shape], frame: Rect, left_out: LeftOut) -> list[Shape]:
-    windows = {shape.clip for shape in shapes if _is_in_a_window(shape, frame)}
-    kept = [shape for shape in shapes if shape.clip not in windows]
-    left_out["shape(s) in an inset that has no ticks"] += len(shapes) - len(kept)
+def claim_hidden(reading: FrameReading) -> None:
+    """Shapes that put no ink on the page: of no size and with no pen, or white under everything else."""
+    shapes = reading.shapes
+    reading.ledger.claim((s for s in shapes if not s.paint.stroke and s.is_segment), Role.GROUND)
+    grounds = takewhile(lambda shape: shape.paint.is_blank and reading.spans(shape.box, X), shapes)
+    reading.ledger.claim(grounds, Role.GROUND)
+
+
+def claim_windows(reading: FrameReading) -> None:
+    shapes = reading.shapes
+    windows = {shape.clip for shape in shapes if _is_in_a_window(shape, reading.box)}
+    inside = [shape for shape in shapes if shape.clip in windows]
+    reading.ledger.claim(inside, Role.UNREAD, "shape(s) in an inset that has no ticks")
+
+
+def claim_outlined_words(reading: FrameReading) -> None:
+    """Letters drawn as one path. They may be a legend's, whose keys would then pass for points."""
+    for _, group in groupby(reading.shapes, key=lambda shape: shape.order):
+        parts = list(group)
+        if (
+            is_lettering(parts)
+            and any(part.curved for part in parts)
+            and max(part.box.size for part in parts) < 2 * SMALLEST
+        ):
+            reading.ledger.claim(parts, Role.UNREAD, "text(s) drawn as outlines", 1)
+
+
+def claim_backdrops(reading: FrameReading) -> None:
+    """Boxes painted behind notes."""
+    first_lines = {text.order - 1: text for text in reading.texts}
+    backdrops = (
+        shape
+        for shape in reading.shapes
+        if (text := first_lines.get(shape.order))
+        and shape.is_outline
+        and not shape.origin
+        and shape.box.encloses(text.box, 0.2 * text.size)
+        and not reading.frame.clips(shape)
+        and shape.box.height < (2 * len(paragraph(text, reading.texts)) + 1) * text.size
+        and shape.box.width < max(line.box.width for line in paragraph(text, reading.texts)) + 3 * text.size
+    )
+    reading.ledger.claim(backdrops, Role.NOTE)
+
+
+def claim_arrows(reading: FrameReading) -> list[Shape]:
+    """A short stroke, and a head at its end that is painted with it. Gives the shafts."""
+    shapes, shafts = reading.shapes, []
+    for index, shaft in enumerate(shapes):
+        if shaft.is_outline or len(shaft.points) > 3 or shaft.origin or shaft in reading.ledger.roles:
+            continue
+        heads = [
+            head
+            for head in shapes[index + 1 : index + 3]
+            if head.order - shaft.order <= 2
+            and head.box.size < min(reading.largest_marker, 3 * shaft.box.size)
+            and _is_arrowhead(head, shaft)
+        ]
+        if heads:
+            shafts.append(shaft)
+            reading.ledger.claim([shaft, *heads], Role.NOTE, "arrow(s)", 1)
+    return shafts
+
+
+def without_stray_keys(markers: list[FoundMarker], reading: FrameReading) -> list[FoundMarker]:
+    """Where a symbol is clipped as data is, an unclipped copy is the key of a legend that was not found."""
+    by_clip = {marker.shapes[0].clip: marker.shapes[0] for marker in markers}
+    clipping = {clip for clip, shape in by_clip.items() if reading.frame.clips(shape)}
+    counts = Counter((marker.symbol, marker.shapes[0].clip in clipping) for marker in markers)
+    strays = {
+        symbol for symbol, _ in counts if counts[symbol, False] <= min(counts[symbol, True], _MOST_KEYS)
+    }
+    kept = []
+    for marker in markers:
+        beside_words = (
+            marker.symbol in strays
+            and marker.shapes[0].clip not in clipping
+            and any(text.box.distance(marker.shapes[0].box) < 2 * text.size for text in reading.texts)
+        )
+        if beside_words:
+            reading.ledger.claim(
+                marker.shapes, Role.UNREAD, "marker(s) painted over the chart, as a key is", 1
+            )
+        else:
+            kept.append(marker)
     return kept
+
+
+def claim_pointers(strokes: list[Shape], markers: list[FoundMarker], reading: FrameReading) -> list[Shape]:
+    """Brackets, and short strokes that lead from words or are painted over a chart whose data is clipped."""
+    frame = reading.frame
+    clipping = any(frame.clips(shape) for shape in frame.content)
+    ends = Counter(end for stroke in strokes for end in (stroke.points[0], stroke.points[-1]))
+
+    def is_pointer(stroke: Shape) -> bool:
+        onward = all(b[X] > a[X] for a, b in pairwise(stroke.points))
+        if len(stroke.points) > 4 or (len(stroke.points) > 2 and onward and not stroke.curved):
+            return False
+        if max(ends[stroke.points[0]], ends[stroke.points[-1]]) > 1 and not (
+            clipping and not frame.clips(stroke)
+        ):
+            return False
+        painted_over = clipping and not frame.clips(stroke)
+        if stroke.is_level:
+            return painted_over and _starts_at_words(stroke, reading) and not reading.spans(stroke.box, X)
+        on_markers = sum(stroke.box.holds(marker.at, reading.tolerance) for marker in markers[:1000]) > 1
+        return painted_over or (
+            _starts_at_words(stroke, reading) and not on_markers and stroke.paint.dash == "solid"
+        )
+
+    reading.ledger.claim((stroke for stroke in strokes if _is_bracket(stroke)), Role.NOTE, "bracket(s)")
+    pointers = [
+        stroke
+        for stroke in reading.ledger.free(strokes)
+        if is_pointer(stroke) and not _is_like_a_key(stroke, reading)
+    ]
+    reading.ledger.claim(pointers, Role.NOTE, "pointer(s)")
+    return pointers
+
+
+def _starts_at_words(stroke: Shape, reading: FrameReading) -> bool:
+    ends = [Rect(*end, *end) for end in (stroke.points[0], stroke.points[-1])]
+    return stroke.box.size < reading.box.size / 2 and any(
+        text.box.distance(end) < _POINTER_GAP * text.size for text in reading.texts for end in ends
+    )
+
+
+def claim_drop_lines(strokes: list[Shape], traces: list[Trace], reading: FrameReading) -> None:
+    """Level strokes from a point to an axis, to zero or to another point, as in lollipops and dumbbells."""
+    points = [point for trace in traces if trace.look.symbol for point in trace.points]
+    if not (points and strokes):
+        return
+    tree, slack = KDTree(points), reading.tolerance
+    for stroke in (stroke for stroke in strokes if stroke.is_level):
+        way = X if stroke.runs_along(X) else Y
+        scale = reading.axes[way].scale
+        zero = scale.position(0) if scale and not scale.log else inf
+        for tip, foot in permutations((stroke.points[0], stroke.points[-1])):
+            grounded = foot[way] < reading.box.low(way) + slack or abs(foot[way] - zero) < slack
+            if tree.query(tip)[0] < slack and (grounded or tree.query(foot)[0] < slack):
+                reading.ledger.claim([stroke], Role.TRIMMING)
+
+
+def claim_shading(reading: FrameReading) -> None:
+    """Spans right across the frame, and a few pale or empty outlines that single out a part of it."""
+    outlines = [shape for shape in reading.shapes if shape.is_outline and not _is_like_a_key(shape, reading)]
+    rectangles = [shape for shape in outlines if shape.is_rectangle]
+    spans = (s for s in rectangles if reading.spans(s.box, X) or reading.spans(s.box, Y))
+    reading.ledger.claim(spans, Role.NOTE, "shaded span(s)")
+    clipping = any(reading.frame.clips(shape) for shape in reading.frame.content)
+    painted_over = [s for s in outlines if (clipping and not reading.frame.clips(s)) or _is_block_arrow(s)]
+    if len({shape.order for shape in painted_over}) <= 2 * _MOST_HIGHLIGHTS:
+        reading.ledger.claim(painted_over, Role.NOTE, "shape(s) painted over the chart")
+    regions = [
+        shape
+        for shape in reading.ledger.free(outlines)
+        if (shape.is_rectangle or (shape.curved and len(shape.points) <= 10))
+        and min(bytes.fromhex(shape.paint.on_white[1:]) if shape.paint.fill else [255]) >= _PALE
+        and not shape.paint.hatch
+    ]
+    if len(regions) <= _MOST_HIGHLIGHTS:
+        reading.ledger.claim(regions, Role.NOTE, "highlighted region(s)")
+
+
+def without_highlights(traces: list[Trace], reading: FrameReading) -> list[Trace]:
+    """Markers that no legend explains, and that only single out other points: on them, or round them."""
+    kept = list(traces)
+    for trace in sorted(traces, key=lambda trace: len(trace.points)):
+        if trace.is_scatter and (not trace.name or trace.variant) and not trace.errors:
+            others = [other for other in kept if other is not trace and not other.fitted]
+            if _repeats_points(trace, others, reading.tolerance) or _rings_points(trace, others):
+                kept.remove(trace)
+                reading.ledger.reassign(
+                    trace.ink, Role.NOTE, "marker(s) that single out points", len(trace.points)
+                )
+    return kept
+
+
+def _repeats_points(trace: Trace, others: list[Trace], tolerance: float) -> bool:
+    points = [point for other in others if not other.bars for point in other.points]
+    return bool(points) and KDTree(points).query(trace.points)[0].max() < tolerance
+
+
+def _rings_points(trace: Trace, others: list[Trace]) -> bool:
+    paint, radius = trace.look.paints[0], trace.marker_size / 2
+    see_through = paint.fill is None or paint.opacity < 0.5
+    small = [point for other in others if other.marker_size < radius for point in other.points]
+    if not (see_through and small and len(trace.points) <= _MOST_HIGHLIGHTS):
+        return False
+    outsized = (
+        paint.fill is None
+        and trace.marker_size > _LARGEST_RING * max(other.marker_size for other in others) > 0
+    )
+    return outsized or bool(KDTree(small).query(trace.points)[0].max() < radius)
+
+
+def without_letter_markers(reading: FrameReading) -> list[TextLine]:
+    """R can mark points with letters, whose exact anchors the drawing does not give."""
+    counts = Counter(text.words for text in reading.texts if len(text.words) == 1)
+    letters = [text for text in reading.texts if counts[text.words] > _MOST_KEYS]
+    reading.ledger.claim(letters, Role.UNREAD, "letter(s) used as markers")
+    return reading.ledger.free(reading.texts)
 
 
 def _is_in_a_window(shape: Shape, frame: Rect) -> bool:
@@ -34,44 +248,6 @@ def _is_in_a_window(shape: Shape, frame: Rect) -> bool:
     return not (snug or stamped)
 
 
-def without_notes(
-    shapes: list[Shape], texts: list[TextLine], largest: float, left_out: LeftOut
-) -> list[Shape]:
-    """Leave out the boxes and arrows of annotations. An arrow's head is at most `largest` across."""
-    drawn_for_notes = _backdrops(shapes, texts) | _arrows(shapes, largest, left_out)
-    return [shape for shape in shapes if shape not in drawn_for_notes]
-
-
-def _backdrops(shapes: list[Shape], texts: list[TextLine]) -> set[Shape]:
-    """Boxes painted behind notes."""
-    first_lines = {text.order - 1: text for text in texts}
-    return {
-        shape
-        for shape in shapes
-        if (text := first_lines.get(shape.order))
-        and shape.is_outline
-        and not shape.origin
-        and shape.box.encloses(text.box, 0.2 * text.size)
-    }
-
-
-def _arrows(shapes: list[Shape], largest: float, left_out: LeftOut) -> set[Shape]:
-    """A short stroke, and a head at its end that is painted with it."""
-    found: set[Shape] = set()
-    for index, shaft in enumerate(shapes):
-        if shaft.is_outline or len(shaft.points) > 3 or shaft in found or shaft.origin:
-            continue
-        heads = [
-            head
-            for head in shapes[index + 1 : index + 3]
-            if head.order - shaft.order <= 2 and head.box.size < largest and _is_arrowhead(head, shaft)
-        ]
-        if heads:
-            found.update([shaft, *heads])
-            left_out["arrow(s)"] += 1
-    return found
-
-
 def _is_arrowhead(head: Shape, shaft: Shape) -> bool:
     if head.origin or not 3 <= len(head.points) <= 7 or head.is_level or head.is_rectangle:
         return False
@@ -85,51 +261,6 @@ def _is_arrowhead(head: Shape, shaft: Shape) -> bool:
     return markers[0].symbol.name.startswith("tri") and min(dist(markers[0].at, end) for end in ends) > MEET
 
 
-def without_stray_keys(markers: list[FoundMarker], frame: PlotFrame, left_out: LeftOut) -> list[FoundMarker]:
-    """Where a symbol is clipped as data is, a stray unclipped copy is the key of a legend or a note."""
-    clipping = {
-        clip for clip, shape in {m.shapes[0].clip: m.shapes[0] for m in markers}.items() if frame.clips(shape)
-    }
-    counts = Counter((marker.symbol, marker.shapes[0].clip in clipping) for marker in markers)
-    strays = {symbol for symbol, _ in counts if counts[symbol, False] <= min(counts[symbol, True], 3)}
-    kept = [marker for marker in markers if marker.symbol not in strays or marker.shapes[0].clip in clipping]
-    left_out["marker(s) painted over the chart, as a key is"] += len(markers) - len(kept)
-    return kept
-
-
-def without_pointers(strokes: list[Shape], frame: PlotFrame, left_out: LeftOut) -> list[Shape]:
-    """Where data is clipped, a short unclipped stroke is a pointer or a bracket."""
-    clipping = any(frame.clips(shape) for shape in frame.content)
-
-    def goes_on(stroke: Shape) -> bool:
-        onward = all(b[X] > a[X] for a, b in pairwise(stroke.points))
-        return len(stroke.points) > 4 or (len(stroke.points) > 2 and onward and not stroke.curved)
-
-    kept = [
-        stroke
-        for stroke in strokes
-        if (not clipping or frame.clips(stroke) or goes_on(stroke) or stroke.is_level)
-        and not _is_bracket(stroke)
-    ]
-    left_out["pointer(s) or bracket(s)"] += len(strokes) - len(kept)
-    return kept
-
-
-def find_pointers(shapes: list[Shape], traces: list[Trace], frame: PlotFrame) -> list[Shape]:
-    """Short strokes that are no part of a series, and so may lead from a note to what it names."""
-    data = {point for trace in traces if trace.look.line for point in trace.points}
-    strokes = [shape for shape in shapes if len(shape.points) <= 3 and not (shape.is_outline or shape.origin)]
-    return [
-        stroke
-        for stroke in find_markers(strokes, frame.box.size)[1]
-        if stroke.box.size < 0.5 * frame.box.size
-        and stroke.paint.dash == "solid"
-        and not data.issuperset(stroke.points)
-        # Error bars are level too, but they are clipped as the data is.
-        and not (stroke.is_level and (frame.clips(stroke) or not frame.is_clip))
-    ]
-
-
 def _is_bracket(stroke: Shape) -> bool:
     """Three sides of a rectangle, as are drawn over two bars that differ significantly."""
     if len(stroke.points) != 4:
@@ -141,31 +272,24 @@ def _is_bracket(stroke: Shape) -> bool:
     )
 
 
-def without_rings(traces: list[Trace], left_out: LeftOut) -> list[Trace]:
-    """A few large hollow markers that no legend explains single out other points."""
-    hollow = (trace for trace in traces if trace.is_scatter and trace.look.paints[0].fill is None)
-    usual = max((trace.marker_size for trace in traces if len(trace.points) > 3), default=0)
-    large = min(1.8 * usual or 11, 11)
-    rings = [
-        t for t in hollow if not t.name and len(t.points) <= 3 and t.marker_size > large and len(traces) > 1
-    ]
-    rings += (trace for trace in traces if trace not in rings and _shades_a_cluster(trace, traces))
-    left_out["ring(s) drawn round a point"] += sum(len(ring.points) for ring in rings)
-    return [trace for trace in traces if trace not in rings]
-
-
-def _shades_a_cluster(disc: Trace, traces: list[Trace]) -> bool:
-    """One faint disc that no legend explains, with several much smaller points on it."""
-    if not disc.is_scatter or len(disc.points) > 1 or disc.look.paints[0].opacity > 0.35:
+def _is_block_arrow(shape: Shape) -> bool:
+    """Seven corners, in pairs either side of a line through its tip."""
+    if len(shape.points) != 7:
         return False
-    small = (point for t in traces if 0 < t.marker_size < disc.marker_size / 3 for point in t.points)
-    covered = sum(dist(point, disc.points[0]) < disc.marker_size / 2 for point in small)
-    return covered > 2 and (not disc.name or bool(disc.variant))
+    for index, tip in enumerate(corners := np.array(shape.points)):
+        (x1, y1), (x2, y2), (x3, y3) = (
+            (corners[index - step] + corners[(index + step) % 7]) / 2 - tip for step in (1, 2, 3)
+        )
+        if max(abs(x1 * y3 - y1 * x3), abs(x2 * y3 - y2 * x3)) < MEET * hypot(x3, y3):
+            return True
+    return False
 
 
-def without_letter_markers(texts: list[TextLine], left_out: LeftOut) -> list[TextLine]:
-    """R can mark points with letters, whose exact anchors the drawing does not give."""
-    counts = Counter(text.words for text in texts if len(text.words) == 1)
-    kept = [text for text in texts if counts[text.words] <= 3]
-    left_out["letter(s) used as markers"] += len(texts) - len(kept)
-    return kept
+def _is_like_a_key(shape: Shape, reading: FrameReading) -> bool:
+    """Just before some words and level with them, it may be of a legend that was not recognised."""
+    return (shape.is_rectangle or shape.runs_along(X)) and any(
+        0 < text.box.left - shape.box.right < _POINTER_GAP * text.size
+        and abs(text.box.centre[Y] - shape.box.centre[Y]) < text.size / 2
+        and shape.box.size < _LONGEST_KEY * text.size
+        for text in reading.texts
+    )

@@ -7,11 +7,15 @@ from figrepro.extract.model.axis import PRINTED, Calibration, ReadAxis
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.geometry import MEET, Rect, X, Y
 from figrepro.extract.model.ink import Paint, SeriesLook, Shape
-from figrepro.extract.model.traces import LeftOut, Trace
+from figrepro.extract.model.ledger import Role
+from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import PlaceIndex
+from figrepro.extract.readers.reading import ACROSS, FrameReading
 
 _LARGEST_MARKER = 12
+# A rectangle is no square marker if its sides differ by this share, and it is at least this long, in points.
+_OBLONG_SHARE, _SHORTEST_OBLONG = 0.1, 8
 
 
 class _Bar(NamedTuple):
@@ -21,39 +25,45 @@ class _Bar(NamedTuple):
     start: float | None
 
 
-class FoundBars(NamedTuple):
-    direction: int
-    traces: list[Trace]
-    shapes: set[Shape]
-
-
-def find_bars(
-    shapes: list[Shape], frame: PlotFrame, axes: tuple[ReadAxis, ReadAxis], left_out: LeftOut
-) -> FoundBars:
-    drawn = [shape for shape in shapes if not shape.origin and shape.box.size > MEET]
+def read_bars(reading: FrameReading) -> list[Trace]:
+    frame, axes, ledger = reading.frame, reading.axes, reading.ledger
+    drawn = [shape for shape in reading.shapes if not shape.origin and shape.box.size > MEET]
     rectangles = [shape for shape in drawn if shape.is_rectangle] + _rounded_bars(drawn, frame.box, axes)
     overlays = _borders(rectangles) | _square_feet(rectangles)
     rectangles = [shape for shape in rectangles if shape not in overlays]
     readings = {way: _bars_along(rectangles, axes[way], frame.box) for way in (Y, X) if axes[way].scale}
+    if not readings:
+        return []
     direction = max(readings, key=lambda way: len(readings[way]))
     bars = readings[direction]
     _refuse_floating(rectangles, bars, frame.box, axes)
-    if len(bars) < (2 if axes[1 - direction].scale else 1):
-        return FoundBars(Y, [], set())
+    if len(bars) < (2 if axes[1 - direction].scale else 1) or _are_markers(bars, rectangles):
+        return []
+    ledger.claim(overlays, Role.TRIMMING)
     trimmed = _trimmed(bars, frame, direction)
     traces: dict[Paint, Trace] = {}
     for shape, end, start in sorted(bars, key=lambda bar: bar.shape.order):
         middle = shape.box.centre[1 - direction]
         point = (middle, end) if direction == Y else (end, middle)
-        if shape in trimmed or not (frame.box.holds(point, MEET) and shape.clip.holds(point, MEET)):
-            left_out["bar(s) cut off by the axis limits"] += 1
-            continue
-        trace = traces.setdefault(shape.paint, Trace(SeriesLook(bar=shape.paint), [], shape.order))
-        if start is not None:
-            trace.starts[len(trace.points)] = start
-        trace.points.append(point)
-        trace.bars.append(shape.box)
-    return FoundBars(direction, list(traces.values()), {bar.shape for bar in bars} | overlays)
+        if not frame.box.low(1 - direction) <= middle <= frame.box.high(1 - direction):
+            ledger.claim([shape], Role.NOTE, "bar(s) beyond the axis limits")
+        elif shape in trimmed or not reading.shows(point, shape):
+            ledger.claim([shape], Role.UNREAD, "bar(s) cut off by the axis limits")
+        else:
+            trace = traces.setdefault(shape.paint, Trace(SeriesLook(bar=shape.paint), [], shape.order))
+            if start is not None:
+                trace.starts[len(trace.points)] = start
+            trace.points.append(point)
+            trace.bars.append(shape.box)
+            trace.ink.append(shape)
+            ledger.claim([shape], Role.DATA)
+    return list(traces.values())
+
+
+def _are_markers(bars: list[_Bar], rectangles: list[Shape]) -> bool:
+    """Of many small squares, a few may touch the ground by chance."""
+    squares = all(abs(bar.shape.box.width - bar.shape.box.height) < MEET for bar in bars)
+    return squares and len(bars) < len(rectangles) / 2
 
 
 def _rounded_bars(shapes: list[Shape], frame: Rect, axes: tuple[ReadAxis, ReadAxis]) -> list[Shape]:
@@ -96,10 +106,6 @@ def _square_feet(rectangles: list[Shape]) -> set[Shape]:
     }
 
 
-def _is_invisible(paint: Paint) -> bool:
-    return paint.fill == "#ffffff" and paint.stroke in (None, "#ffffff") and not paint.hatch
-
-
 def _refuse_floating(
     rectangles: list[Shape], bars: list[_Bar], frame: Rect, axes: tuple[ReadAxis, ReadAxis]
 ) -> None:
@@ -109,10 +115,10 @@ def _refuse_floating(
         shape.box
         for shape in rectangles
         if shape not in grounded
-        and (abs(shape.box.width - shape.box.height) > 0.1 * shape.box.size > 0.8 or _is_like(shape, bars))
-        and all(shape.box.extent(way) < 0.98 * frame.extent(way) for way in (X, Y))
+        and (_is_oblong(shape.box) or _is_like(shape, bars))
+        and all(shape.box.extent(way) < ACROSS * frame.extent(way) for way in (X, Y))
     ]
-    props = sum(bar.start is None and _is_invisible(bar.shape.paint) for bar in bars)
+    props = sum(bar.start is None and bar.shape.paint.is_blank for bar in bars)
     propped = props > 1 and any(bar.start is not None for bar in bars)
     if propped or (len(floating) > max(len(bars) / 2, 1) and (bars or not all(axis.scale for axis in axes))):
         raise UnreadableError("floating bars or boxes: they show ranges, not values")
@@ -130,20 +136,26 @@ def _bars_along(rectangles: list[Shape], axis: ReadAxis, frame: Rect) -> list[_B
     if axis.source == PRINTED:
         # That axis was made from these very bars, wherever they start.
         return [_Bar(shape, shape.box.high(axis.direction), None) for shape in rectangles]
-    return _standing(rectangles, axis.direction, axis.scale, frame) if axis.scale else []
+    return _standing(rectangles, axis.direction, axis.scale, frame, axis.tolerance) if axis.scale else []
 
 
-def _standing(rectangles: list[Shape], direction: int, scale: Calibration, frame: Rect) -> list[_Bar]:
+def _standing(
+    rectangles: list[Shape], direction: int, scale: Calibration, frame: Rect, tolerance: float
+) -> list[_Bar]:
     across = 1 - direction
-    rectangles = [r for r in rectangles if MEET / 6 < r.box.extent(across) < 0.98 * frame.extent(across)]
+    rectangles = [r for r in rectangles if MEET / 6 < r.box.extent(across) < ACROSS * frame.extent(across)]
     columns = defaultdict(list)
     for rectangle in rectangles:
         columns[round(rectangle.box.low(across), 1), round(rectangle.box.high(across), 1)].append(rectangle)
     options = (
-        [bar for column in columns.values() for bar in _stack(column, direction, ground, scale, frame)]
+        [
+            bar
+            for column in columns.values()
+            for bar in _stack(column, direction, ground, scale, frame, tolerance)
+        ]
         for ground in _grounds(rectangles, direction, scale, frame)
     )
-    bars = next((option for option in options if option), [])
+    bars = max(options, key=len)
     # A shaded span reaches right across the frame; so may a bar, but then it is as thick as the others.
     spans = [
         bar for bar in bars if bar.shape.box.within(frame).extent(direction) > frame.extent(direction) - MEET
@@ -173,11 +185,13 @@ def _grounds(rectangles: list[Shape], direction: int, scale: Calibration, frame:
     return [foot, scale.position(1), *(low for low, count in lows.most_common(1) if count > 2)]
 
 
-def _stack(column: list[Shape], direction: int, ground: float, scale: Calibration, frame: Rect) -> list[_Bar]:
+def _stack(
+    column: list[Shape], direction: int, ground: float, scale: Calibration, frame: Rect, tolerance: float
+) -> list[_Bar]:
     """The rectangles of one column that stand on the ground, or on each other."""
     # The further zero lies outside the frame, the less exactly the ticks locate it.
     distance = abs(ground - frame.centre[direction]) / frame.extent(direction)
-    slack = MEET + 4 * scale.uncertainty * max(distance, 0.5)
+    slack = tolerance + 4 * scale.uncertainty * max(distance, 0.5)
     bars: list[_Bar] = []
     if from_below := scale.log and ground == frame.low(direction):
         column = sorted(column, key=lambda shape: shape.box.low(direction))
@@ -195,6 +209,10 @@ def _stack(column: list[Shape], direction: int, ground: float, scale: Calibratio
             bars.append(_Bar(shape, shape.box.high(direction), None))
         elif abs(start - ground) < slack and (oblong or abs(start - ground) < MEET):
             bars.append(_Bar(shape, end, None))
-        elif any(abs(bar.end - start) < MEET for bar in bars):
+        elif any(abs(bar.end - start) < 2 * tolerance for bar in bars):
             bars.append(_Bar(shape, end, start))
     return bars
+
+
+def _is_oblong(box: Rect) -> bool:
+    return box.size > _SHORTEST_OBLONG and abs(box.width - box.height) > _OBLONG_SHARE * box.size

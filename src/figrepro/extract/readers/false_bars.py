@@ -1,51 +1,46 @@
 """Bars whose length is no value: those that stand for a failed run, and those drawn cut short."""
 
 import re
-from dataclasses import replace
 
 from figrepro.extract.model.geometry import MEET, Rect
 from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.ledger import Ink, Role
 from figrepro.extract.model.text import TextLine
-from figrepro.extract.model.traces import LeftOut, Trace
+from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.index import PlaceIndex
 from figrepro.extract.page.markers import FoundMarker, find_markers
-from figrepro.extract.readers.bars import FoundBars
+from figrepro.extract.readers.reading import FrameReading
+from figrepro.extract.readers.values import value_direction
 
 _FAILURE = re.compile(r"\W*(oom|out of mem\w*|n/a|time-? ?out|fail(ed|s)?|dnf)\W*", re.IGNORECASE)
 _LARGEST_CROSS = 20
 
 
-def without_false_bars(
-    bars: FoundBars, shapes: list[Shape], texts: list[TextLine], left_out: LeftOut
-) -> FoundBars:
-    if not bars.traces:
-        return bars
-    way, taken = bars.direction, set(bars.shapes)
-    remarks = [text for text in texts if not any(map(str.isdigit, text.words))]
-    markers, rest = find_markers((shape for shape in shapes if shape not in taken), _LARGEST_CROSS)
+def without_false_bars(traces: list[Trace], reading: FrameReading) -> list[Trace]:
+    if not traces:
+        return traces
+    way, ledger = value_direction(traces, reading.axes), reading.ledger
+    remarks = [text for text in reading.texts if not any(map(str.isdigit, text.words))]
+    markers, rest = find_markers(reading.shapes, _LARGEST_CROSS)
     crosses = [marker for marker in markers if marker.symbol.name == "cross"]
     slashes = PlaceIndex(s for s in rest if s.paint.stroke and not (s.is_outline or s.is_level))
 
-    def is_false(bar: Rect) -> bool:
+    def is_false(bar: Rect, shape: Ink) -> bool:
         if breaks := _break_marks(bar, way, slashes):
-            taken.update(breaks)
-            left_out["bar(s) drawn with a break"] += 1
+            ledger.reassign([shape, *breaks], Role.UNREAD, "bar(s) drawn with a break", 1)
             return True
         marks = [c for c in crosses if _is_crossed_out(bar, way, c)] if bar.extent(way) < MEET else []
-        taken.update(shape for cross in marks for shape in cross.shapes)
         missing = bool(marks) or any(_is_excused(bar, way, text) for text in remarks)
-        left_out["bar(s) marked as having no value"] += missing
+        if missing:
+            ink = [shape, *(part for cross in marks for part in cross.shapes)]
+            ledger.reassign(ink, Role.NOTE, "bar(s) marked as having no value", 1)
         return missing
 
-    traces = [_only(t, [index for index, bar in enumerate(t.bars) if not is_false(bar)]) for t in bars.traces]
-    return FoundBars(way, [trace for trace in traces if trace.bars], taken)
-
-
-def _only(trace: Trace, kept: list[int]) -> Trace:
-    starts = {new: trace.starts[old] for new, old in enumerate(kept) if old in trace.starts}
-    return replace(
-        trace, points=[trace.points[i] for i in kept], bars=[trace.bars[i] for i in kept], starts=starts
-    )
+    kept = [
+        t.part([index for index, pair in enumerate(zip(t.bars, t.ink, strict=True)) if not is_false(*pair)])
+        for t in traces
+    ]
+    return [trace for trace in kept if trace.bars]
 
 
 def _is_excused(bar: Rect, way: int, text: TextLine) -> bool:

@@ -1,56 +1,23 @@
 """Telling a fitted or reference line from measured points."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from figrepro.extract.model.geometry import MEET, Rect, X, Y
-from figrepro.extract.model.traces import LeftOut, Trace
+from figrepro.extract.model.ledger import Ledger, Role
+from figrepro.extract.model.traces import Trace
 
-_STRAIGHT = 0.08
+# How far a straight line's points stray from it, in multiples of the source's tolerance.
+_STRAIGHT = 1.4
 _DENSE = 20
-
-
-def separate_fits(traces: list[Trace], frame: Rect, left_out: LeftOut) -> list[Trace]:
-    """Mark the lines that come from a formula, and drop those that only guide the eye."""
-    left_out["line(s) with no point inside the axes"] += sum(not trace.points for trace in traces)
-    traces = [trace for trace in traces if trace.points]
-    bare = [trace for trace in traces if trace.look.line and not trace.look.symbol]
-    straight = [trace for trace in bare if is_straight(trace)]
-    measured = [trace for trace in traces if trace not in straight and trace.points]
-    scatters = [trace for trace in measured if trace.look.symbol and len(trace.points) > 1]
-    kept = [trace for trace in traces if trace not in bare]
-    for line in bare:
-        vertices = len(line.points) + len(line.hidden)
-        if line in straight:
-            line.fit_of = next((trace for trace in scatters if is_least_squares(line, trace)), None)
-            ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
-            # Measurements are seldom exactly in line, and are not named by an equation.
-            ruled |= vertices > 4 and "=" in line.name and not any(_is_named_alike(line, t) for t in measured)
-            line.fitted = bool(line.fit_of or (measured and ruled and not _is_short_series(line, measured)))
-            if line.fitted and not line.fit_of and line.name:
-                line.fit_of = _points_around(line, scatters, frame, by_color=True)
-        elif _joins_other_points(line, traces, frame):
-            line.fitted = True
-        elif _is_smooth(line):
-            line.fit_of = _points_around(line, scatters, frame, by_color=True)
-            if not line.fit_of and vertices >= _DENSE / 2:
-                line.fit_of = _points_around(line, scatters, frame, by_color=False)
-            line.fitted = line.fit_of is not None
-            # In a colour of its own, it may have been fitted to all the series at once.
-            if line.fit_of and line.fit_of.look.color != line.look.color and len(scatters) > 1:
-                line.fit_of, line.name = None, line.name or "fit"
-        if line.fitted and line.band:
-            left_out["band(s) round a fitted line"] += 1
-            line.band = {}
-        guide = line in straight and line.fitted and not line.fit_of and (not line.name or line.variant)
-        # R joins letters used as markers with strokes that end short of the points.
-        stub = vertices == 2 and not line.name and Rect.around(line.points).width < 0.4 * frame.width
-        if guide or stub or _is_drop_line(line, frame) or (len(line.points) < 2 and line in straight):
-            left_out["straight guide line(s)"] += 1
-        else:
-            kept.append(line)
-    return [trace for trace in traces if trace in kept]
+_LIKE_A_MODEL = re.compile(
+    r"\b(fit|ideal|linear|theor|slope|trend|optim|reference|random|chance|perfect|bound)|O\(|[∝=]", re.I
+)
+# A nameless stroke over less than this share of the frame is no series of two points.
+_STUB = 0.4
 
 
 def _is_drop_line(line: Trace, frame: Rect) -> bool:
@@ -68,14 +35,6 @@ def _is_named_alike(line: Trace, other: Trace) -> bool:
     return line.name.partition("=")[:2] == other.name.partition("=")[:2]
 
 
-def _is_short_series(line: Trace, measured: list[Trace]) -> bool:
-    """Two measurements make a straight line too: at the x of other lines' points, and over less than all."""
-    others = np.array([x for trace in measured if trace.look.line for x, _ in trace.points])
-    own = np.array([x for x, _ in line.points])
-    shared = len(others) > 0 and len(own) == 2 and np.abs(others[:, None] - own).min(axis=0).max() < _STRAIGHT
-    return bool(line.name and shared and np.ptp(own) < np.ptp(others) - 1)
-
-
 def _joins_other_points(line: Trace, traces: list[Trace], frame: Rect) -> bool:
     """A frontier, say: its corners are other series' points, which must not count twice."""
     points = {(round(x, 1), round(y, 1)) for trace in traces if trace.is_scatter for x, y in trace.points}
@@ -87,11 +46,11 @@ def _joins_other_points(line: Trace, traces: list[Trace], frame: Rect) -> bool:
     return len(corners) > 1 and points.issuperset(corners)
 
 
-def is_straight(line: Trace) -> bool:
+def is_straight(line: Trace, tolerance: float = MEET) -> bool:
     points = np.array(line.points + line.hidden)
     centred = points - points.mean(axis=0)
     normal = np.linalg.eigh(centred.T @ centred)[1][:, 0]
-    return bool(np.abs(centred @ normal).max() < _STRAIGHT)
+    return bool(np.abs(centred @ normal).max() < _STRAIGHT * tolerance)
 
 
 def _is_smooth(line: Trace) -> bool:
@@ -104,13 +63,13 @@ def _is_smooth(line: Trace) -> bool:
     return bool((dx > 0).all() and np.abs(turns).max() < 0.5 and (np.diff(bends) != 0).sum() <= 5)
 
 
-def is_least_squares(line: Trace, scatter: Trace) -> bool:
+def is_least_squares(line: Trace, scatter: Trace, tolerance: float = MEET) -> bool:
     """Axes only stretch the page, so a fit made on it is the fit in the data's units, or in their logs."""
     (x, y), (line_x, line_y) = np.array(scatter.points).T, np.array(line.points + line.hidden).T
     if len(x) < 3 or np.ptp(x) < 1:
         return False
     slope = float(np.cov(x, y, bias=True)[0, 1] / x.var())
-    return bool(np.abs(y.mean() + slope * (line_x - x.mean()) - line_y).max() < _STRAIGHT)
+    return bool(np.abs(y.mean() + slope * (line_x - x.mean()) - line_y).max() < _STRAIGHT * tolerance)
 
 
 def _points_around(line: Trace, scatters: list[Trace], frame: Rect, by_color: bool) -> Trace | None:
@@ -125,3 +84,75 @@ def _points_around(line: Trace, scatters: list[Trace], frame: Rect, by_color: bo
             if abs(np.median(misses)) < (0.15 if by_color else 0.05) * frame.height:
                 options.append((float(np.abs(misses).mean()), rank))
     return scatters[min(options)[1]] if options else None
+
+
+def mark_fits(traces: list[Trace], frame: Rect, ledger: Ledger) -> list[Trace]:
+    """Mark the lines that come from a formula or only guide the eye. Gives those that have points to show."""
+    for line in (trace for trace in traces if not trace.points):
+        _cut_to_frame(line, frame)
+        if not line.points:
+            ledger.reassign(line.ink, Role.NOTE, "line(s) with no point inside the axes", 1)
+    traces = [trace for trace in traces if trace.points]
+    bare = [
+        trace
+        for trace in traces
+        if trace.look.line and not (trace.look.symbol or trace.centreless or trace.errors)
+    ]
+    straight = [trace for trace in bare if is_straight(trace)]
+    measured = [trace for trace in traces if trace not in straight]
+    scatters = [trace for trace in measured if trace.look.symbol and len(trace.points) > 1]
+    for line in bare:
+        vertices = len(line.points) + len(line.hidden)
+        if line in straight:
+            line.fit_of = next((trace for trace in scatters if is_least_squares(line, trace)), None)
+            ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
+            # Measurements are seldom exactly in line, and are not named by an equation.
+            ruled |= vertices > 4 and "=" in line.name and not any(_is_named_alike(line, t) for t in measured)
+            line.fitted |= bool(
+                line.fit_of or (measured and ruled and not _is_like_its_fellows(line, measured))
+            )
+            line.fitted |= (
+                vertices == 2 and not line.name and Rect.around(line.points).width < _STUB * frame.width
+            )
+            if line.fitted and not line.fit_of:
+                line.fit_of = _points_around(line, scatters, frame, by_color=True)
+            if line.fitted and len(line.points) < 2:
+                _cut_to_frame(line, frame)
+        elif _joins_other_points(line, traces, frame) or _is_drop_line(line, frame):
+            line.fitted = True
+        elif _is_smooth(line):
+            line.fit_of = _points_around(line, scatters, frame, by_color=True)
+            if not line.fit_of and vertices >= _DENSE / 2 and not _is_like_its_fellows(line, measured):
+                line.fit_of = _points_around(line, scatters, frame, by_color=False)
+            line.fitted = line.fit_of is not None
+            # In a colour of its own, it may have been fitted to all the series at once.
+            if line.fit_of and line.fit_of.look.color != line.look.color and len(scatters) > 1:
+                line.fit_of, line.name = None, line.name or "fit"
+    for band in (trace for trace in traces if trace.part_of and trace.part_of.fitted):
+        band.fitted = True
+    return traces
+
+
+def _cut_to_frame(line: Trace, frame: Rect) -> None:
+    """A straight line whose ends are hidden is given by where it crosses the frame."""
+    if not (line.look.line and len(line.points + line.hidden) > 1 and is_straight(line)):
+        return
+    start, end = np.array(min(line.points + line.hidden)), np.array(max(line.points + line.hidden))
+    step = np.where(end == start, 1e-9, end - start)
+    near, far = np.sort([(frame[:2] - start) / step, (frame[2:] - start) / step], axis=0)
+    enters, leaves = max(near.max(), 0), min(far.min(), 1)
+    if enters < leaves:
+        line.points = [tuple((start + share * step).tolist()) for share in (enters, leaves)]
+        line.fitted, line.band = True, {}
+
+
+def _is_like_its_fellows(line: Trace, measured: list[Trace]) -> bool:
+    """Measurements may lie in line too. They are then named, and at the x of other lines' points."""
+    others = [(x,) for trace in measured if trace.look.line and trace is not line for x, _ in trace.points]
+    own = np.array(line.points)[:, :1]
+    if not (line.name and others) or _LIKE_A_MODEL.search(line.name):
+        return False
+    if len(own) >= _DENSE and not any(trace.look.symbol for trace in measured):
+        return True
+    shared = KDTree(others).query(own)[0].max() < _STRAIGHT * MEET
+    return bool(shared and (len(own) > 2 or np.ptp(own) < np.ptp(others) - 1))

@@ -1,132 +1,86 @@
-"""Sorting what is painted in a frame into series, rules, and what is no data."""
+"""Sorting what is painted in a frame into series and rules. What no reader claims stays unexplained."""
 
-from math import dist
 from typing import NamedTuple
 
-from figrepro.extract.model.axis import ReadAxis
-from figrepro.extract.model.geometry import MEET, Rect, X, Y
+from figrepro.extract.model.geometry import X, Y
 from figrepro.extract.model.ink import Shape
-from figrepro.extract.model.text import TextLine
-from figrepro.extract.model.traces import LeftOut, ReadRule, Trace
-from figrepro.extract.page.frames import PlotFrame
-from figrepro.extract.page.markers import FoundMarker, find_markers
+from figrepro.extract.model.ledger import Role
+from figrepro.extract.model.traces import MOST_GUIDES, ReadRule, Trace
+from figrepro.extract.page.markers import find_markers
 from figrepro.extract.readers.annotations import (
-    without_notes,
-    without_pointers,
+    claim_arrows,
+    claim_backdrops,
+    claim_drop_lines,
+    claim_hidden,
+    claim_outlined_words,
+    claim_pointers,
+    claim_shading,
+    claim_windows,
     without_stray_keys,
-    without_windows,
 )
-from figrepro.extract.readers.bars import find_bars
+from figrepro.extract.readers.areas import read_areas
+from figrepro.extract.readers.bars import read_bars
+from figrepro.extract.readers.boxes import read_boxes, with_outliers
 from figrepro.extract.readers.false_bars import without_false_bars
-from figrepro.extract.readers.lines import add_markers, chain, is_visible, line_trace, take_links
-from figrepro.extract.readers.shadows import without_effects
-from figrepro.extract.readers.spread import take_bands, take_error_bars
+from figrepro.extract.readers.intervals import read_error_bars, read_lone_intervals, without_end_markers
+from figrepro.extract.readers.lines import line_trace, read_lines
+from figrepro.extract.readers.points import add_markers, read_links
+from figrepro.extract.readers.reading import FrameReading
+from figrepro.extract.readers.shadows import claim_shadows
+
+# The share of the frame that a line covers if it marks a value, as a reference line does.
+_RULE_SHARE = 0.85
 
 
 class FoundMarks(NamedTuple):
     traces: list[Trace]
     rules: list[ReadRule]
-    # The way that bars grow, and error bars run.
-    direction: int
+    # Strokes that lead from words to what they name.
+    pointers: list[Shape]
 
 
-def read_marks(
-    frame: PlotFrame,
-    shapes: list[Shape],
-    texts: list[TextLine],
-    axes: tuple[ReadAxis, ReadAxis],
-    left_out: LeftOut,
-) -> FoundMarks:
-    box = frame.box
-    largest = min(max(0.12 * min(box.width, box.height), 12), 30)
-    shapes = without_effects(without_windows(shapes, box, left_out), left_out)
-    bars = without_false_bars(find_bars(shapes, frame, axes, left_out), shapes, texts, left_out)
-    shapes = without_notes([shape for shape in shapes if shape not in bars.shapes], texts, largest, left_out)
-    markers, rest = find_markers(shapes, largest)
-    markers = without_stray_keys(markers, frame, left_out)
-    areas = [shape for shape in rest if shape.is_outline and shape.box.area > 0]
+def read_marks(reading: FrameReading) -> FoundMarks:
+    claim_hidden(reading)
+    claim_windows(reading)
+    claim_shadows(reading)
+    claim_outlined_words(reading)
+    claim_backdrops(reading)
+    boxes = read_boxes(reading)
+    bars = without_false_bars(read_bars(reading), reading)
+    pointers = claim_arrows(reading)
+    markers, rest = find_markers(reading.shapes, reading.largest_marker)
+    markers = without_stray_keys(markers, reading)
     strokes = [shape for shape in rest if shape.paint.stroke and not shape.is_outline and shape.box.size > 0]
+    pointers += claim_pointers(strokes, markers, reading)
 
     # A bent stroke is a line. A straight one may be a link, an error bar or a rule, and waits for the points.
-    bent: list[Trace] = []
-    level: list[Shape] = []
-    slanted: list[Shape] = []
-    for pieces in chain(without_pointers(strokes, frame, left_out)):
-        if _is_ruler_work(pieces, markers):
-            level += pieces
-        elif len(pieces) == 1 and pieces[0].is_segment:
-            slanted += pieces
-        else:
-            bent.append(line_trace(pieces, frame))
-    lines = list({(line.look, *line.points): line for line in bent}.values())
-    left_out["exact repeat(s) of a line"] += len(bent) - len(lines)
-    traces = bars.traces + add_markers(lines, _visible(markers, lines, frame, left_out), box, left_out)
-
-    direction = bars.direction if bars.traces or axes[Y].scale else X
-    used = take_error_bars(traces, level, direction, box, left_out)
-    used |= take_links(traces, [stroke for stroke in slanted + level if stroke not in used])
-    used |= take_bands(traces, areas, box)
-    left_out["filled area(s) or other shape(s)"] += sum(area not in used for area in areas)
-    rules = _rules([stroke for stroke in level if stroke not in used], box, axes, left_out)
-    traces += [line_trace([stroke], frame) for stroke in slanted if stroke not in used]
-    return FoundMarks(sorted(_paired(traces), key=lambda trace: trace.order), rules, direction)
+    lines, straight = read_lines(reading.ledger.free(strokes), markers, reading)
+    markers = without_end_markers(markers, straight, reading)
+    traces = boxes + bars + add_markers(lines, markers, reading)
+    traces = with_outliers(traces, reading.tolerance)
+    read_links(traces, straight, reading)
+    read_error_bars(traces, reading.ledger.free(straight), reading)
+    claim_drop_lines(reading.ledger.free(straight), traces, reading)
+    traces += read_areas([shape for shape in reading.ledger.free(rest) if shape.is_outline], traces, reading)
+    claim_shading(reading)
+    rules = _read_rules(reading.ledger.free(straight), reading)
+    traces += read_lone_intervals(reading.ledger.free(straight), reading)
+    guides = reading.ledger.free(straight)
+    slanted = [stroke for stroke in guides if not stroke.is_level]
+    for stroke in guides if len(guides) - len(slanted) <= MOST_GUIDES else slanted:
+        traces.append(line_trace([stroke], reading))
+    return FoundMarks(sorted(traces, key=lambda trace: trace.order), rules, pointers)
 
 
-def _visible(
-    markers: list[FoundMarker], lines: list[Trace], frame: PlotFrame, left_out: LeftOut
-) -> list[FoundMarker]:
-    """Those on a line are not counted here: the line is reported as cut."""
-    on_lines = {(round(x, 1), round(y, 1)) for line in lines for x, y in line.hidden}
-    visible = []
-    for marker in markers:
-        if is_visible(marker.at, marker.shapes[0], frame):
-            visible.append(marker)
-        elif (round(marker.at[X], 1), round(marker.at[Y], 1)) not in on_lines:
-            left_out["point(s) beyond the axis limits"] += 1
-    return visible
-
-
-def _rules(
-    strokes: list[Shape], frame: Rect, axes: tuple[ReadAxis, ReadAxis], left_out: LeftOut
-) -> list[ReadRule]:
+def _read_rules(strokes: list[Shape], reading: FrameReading) -> list[ReadRule]:
     rules = []
     for stroke in strokes:
         way = X if stroke.runs_along(Y) else Y
-        if stroke.box.size < 0.85 * frame.extent(1 - way):
-            left_out["short straight stroke(s)"] += 1
-        elif axes[way].scale:
+        if not stroke.is_level or stroke.box.size < _RULE_SHARE * reading.box.extent(1 - way):
+            continue
+        if reading.axes[way].scale:
             rules.append(ReadRule(way, stroke.box.low(way), stroke.paint._replace(fill=None)))
+            reading.ledger.claim([stroke], Role.DATA)
         else:
-            left_out["line(s) between categories"] += 1
+            reading.ledger.claim([stroke], Role.NOTE, "line(s) between categories")
     return rules
-
-
-def _is_ruler_work(line: list[Shape], markers: list[FoundMarker]) -> bool:
-    """Strokes parallel to the axes, unless they are a series that happens to be flat."""
-    if not all(piece.is_level for piece in line):
-        return False
-    vertices = line[0].points
-    flat = len(line) == 1 and len(vertices) > 2 and line[0].runs_along(X)
-    return not (flat and (len(vertices) > 3 or any(dist(m.at, vertices[-1]) < MEET for m in markers)))
-
-
-def _paired(traces: list[Trace]) -> list[Trace]:
-    """Join a line of one stroke to the markers at its two ends."""
-    pairs = {
-        (trace.look.color, *trace.points): trace
-        for trace in traces
-        if trace.is_scatter and len(trace.points) == 2
-    }
-    kept = []
-    for trace in traces:
-        ends = [
-            pair
-            for (color, *_), pair in pairs.items()
-            if not trace.look.symbol and color == trace.look.color and len(trace.points) == 2
-            if max(map(dist, pair.points, trace.points)) < MEET
-        ]
-        if ends:
-            ends[0].look = ends[0].look._replace(line=trace.look.line)
-        else:
-            kept.append(trace)
-    return kept

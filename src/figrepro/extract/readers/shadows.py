@@ -6,16 +6,10 @@ from math import dist
 
 from figrepro.extract.model.geometry import EXACT, X, Y
 from figrepro.extract.model.ink import Shape
-from figrepro.extract.model.traces import LeftOut
+from figrepro.extract.model.ledger import Role
+from figrepro.extract.readers.reading import FrameReading
 
 _FARTHEST_SHADOW = 5
-
-
-def without_effects(shapes: list[Shape], left_out: LeftOut) -> list[Shape]:
-    runs = [list(run) for _, run in groupby(shapes, key=lambda shape: shape.paint)]
-    copies = {shape for under, over in pairwise(runs) for shape in _copies(under, over)}
-    left_out["halo(s) or shadow(s)"] += len(copies)
-    return [shape for shape in shapes if shape not in copies]
 
 
 def _copies(under: list[Shape], over: list[Shape]) -> Iterator[Shape]:
@@ -45,3 +39,9 @@ def _is_shifted(one: Shape, other: Shape, shift: tuple[float, float]) -> bool:
         dist((x + shift[X], y + shift[Y]), point) < EXACT
         for (x, y), point in zip(one.points, other.points, strict=True)
     )
+
+
+def claim_shadows(reading: FrameReading) -> None:
+    runs = [list(run) for _, run in groupby(reading.shapes, key=lambda shape: shape.paint)]
+    copies = [shape for under, over in pairwise(runs) for shape in _copies(under, over)]
+    reading.ledger.claim(copies, Role.TRIMMING, "halo(s) or shadow(s)")

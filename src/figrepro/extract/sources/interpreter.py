@@ -20,7 +20,7 @@ from figrepro.extract.sources.fonts import character_of, dingbat_circle, em_of
 from figrepro.extract.sources.overpainting import add_layer
 from figrepro.extract.sources.painted import Bitmap, Glyph, PaintedPage
 from figrepro.extract.sources.paints import dash_name, hatch_name, hex_color
-from figrepro.extract.sources.paths import grain, subpaths
+from figrepro.extract.sources.paths import subpaths
 
 _MOST_OBJECTS = 500_000
 _MOST_STREAM_BYTES = 40 * 10**6
@@ -116,11 +116,7 @@ class _Recorder:
         paint = self._paint(path.gstate, path.ctm, path.stroke, path.fill, resources)
         if not (paint.stroke or paint.fill or paint.hatch):
             return
-        step = grain(path)
-        shapes = [
-            Shape(points, closed, curved, paint, Rect.around(points), clip, self._order, step)
-            for points, closed, curved in subpaths(path.raw_segments, path.ctm)
-        ]
+        shapes = list(subpaths(path, paint, clip, self._order))
         if not add_layer(self.shapes, shapes):
             for shape in shapes:
                 self._add(shape)

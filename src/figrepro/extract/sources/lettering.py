@@ -8,11 +8,10 @@ from math import dist, inf
 
 from figrepro.extract.model.geometry import Point, Rect, X, Y
 from figrepro.extract.model.ink import Shape
-from figrepro.extract.model.text import SUPERSCRIPTS, UNKNOWN, TextLine, baseline_offset
+from figrepro.extract.model.text import CAP_HEIGHT, SUPERSCRIPTS, UNKNOWN, TextLine, baseline_offset
 from figrepro.extract.sources.painted import Glyph, PaintedPage
 
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
-_CAP_HEIGHT = 0.72
 _RECENT = 40
 _PLAIN_NUMBER = re.compile(r"[-−]?[\d,]+(?P<decimals>\.\d+)?[%kKMB]?")
 
@@ -144,7 +143,7 @@ def _line(run: list[Glyph]) -> TextLine:
     def at(along: float, rise: float) -> Point:
         return x + along * dx - rise * dy, y + along * dy + rise * dx
 
-    height = _CAP_HEIGHT * main.size
+    height = CAP_HEIGHT * main.size
     box = Rect.around(at(along, rise) for along in (first, last) for rise in (0, height))
     orders = [glyph.order for glyph in run]
     start, end = at(first, height / 2), at(last, height / 2)

@@ -1,12 +1,21 @@
 """From the operators of a PDF path to points on the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import dist, hypot
 
 from playa.content import PathObject, PathSegment
-from playa.pdftypes import Matrix
 
-from figrepro.extract.model.geometry import Point
+from figrepro.extract.model.geometry import Point, Rect
+from figrepro.extract.model.ink import Paint, Shape
+
+# In points. A closed curve smaller than this is a marker or a letter, and its course is not kept.
+_SMALLEST_FIGURE = 14
+_STEPS_IN_A_CURVE = 6
+_BEZIER_WEIGHTS = [
+    ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3)
+    for t in (step / _STEPS_IN_A_CURVE for step in range(1, _STEPS_IN_A_CURVE))
+]
 
 
 def grain(path: PathObject) -> float:
@@ -16,22 +25,30 @@ def grain(path: PathObject) -> float:
     return hypot(*path.ctm[:2]) * 0.1**places
 
 
-def subpaths(steps: list[PathSegment], ctm: Matrix) -> Iterator[tuple[list[Point], bool, bool]]:
-    """Each subpath's points on the curve, and whether it is closed and whether it is curved."""
-    a, b, c, d, e, f = ctm
+def subpaths(path: PathObject, paint: Paint, clip: Rect, order: int) -> Iterator[Shape]:
+    a, b, c, d, e, f = path.ctm
+    step = grain(path)
     points: list[Point] = []
-    closed = curved = False
-    for operator, operands in [*steps, PathSegment("m", ((0, 0),))]:
+    # The control points of the curve that ends at each point, by its index.
+    controls: dict[int, list[Point]] = {}
+    closed = False
+    for operator, operands in [*path.raw_segments, PathSegment("m", ((0, 0),))]:
         if operator == "m":
             if len(points) > 1:
-                yield _tidied(points, closed, curved)
-            points, closed, curved = [], False, False
+                corners, closed, curved = _tidied(points, closed, bool(controls))
+                shape = Shape(corners, closed, curved, paint, Rect.around(corners), clip, order, step)
+                if curved and not (closed and shape.box.size < _SMALLEST_FIGURE):
+                    shape.bends = _flattened(points, controls)
+                yield shape
+            points, controls, closed = [], {}, False
         if operator == "h":
             closed = True
-        else:
-            x, y = operands[-1]
-            points.append((a * x + c * y + e, b * x + d * y + f))
-            curved |= len(operands) > 1
+            continue
+        *handles, end = [(a * x + c * y + e, b * x + d * y + f) for x, y in operands]
+        if handles and points:
+            # `v` and `y` leave out a control point that lies on an end.
+            controls[len(points)] = [points[-1]] * (operator == "v") + handles + [end] * (operator == "y")
+        points.append(end)
 
 
 def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point], bool, bool]:
@@ -56,3 +73,17 @@ def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point
 
 def _is_on_the_way(start: Point, point: Point, end: Point) -> bool:
     return dist(start, point) + dist(point, end) - dist(start, end) < 1e-6
+
+
+def _flattened(points: list[Point], controls: dict[int, list[Point]]) -> list[Point]:
+    course = points[:1]
+    for index, (start, end) in enumerate(pairwise(points), 1):
+        if index in controls:
+            xs, ys = zip(start, *controls[index], end, strict=True)
+            course += ((_weighted(weights, xs), _weighted(weights, ys)) for weights in _BEZIER_WEIGHTS)
+        course.append(end)
+    return course
+
+
+def _weighted(weights: Sequence[float], values: Sequence[float]) -> float:
+    return sum(weight * value for weight, value in zip(weights, values, strict=True))

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import playa
 import pypdfium2
@@ -28,6 +29,7 @@ class OpenPdf:
     def __init__(self, content: playa.Document, renderer: pypdfium2.PdfDocument) -> None:
         self._content = content
         self._renderer = renderer
+        self._open: tuple[int, Any] = 0, None
         self.page_count: int = len(renderer)
 
     def drawing(self, page: int, turns: int = 0) -> PaintedPage:
@@ -40,12 +42,14 @@ class OpenPdf:
             raise UnreadableError(f"the page is damaged ({type(caught).__name__}: {caught})") from caught
 
     def photograph(self, page: int, turns: int, region: Rect, pixels_per_point: float) -> Image:
-        sheet = self._renderer[page - 1]
+        # Loading a page costs as much as drawing it, so the last one stays open.
+        if self._open[0] != page:
+            self._open = page, self._renderer[page - 1]
+        sheet = self._open[1]
         width, height = sheet.get_size()[:: -1 if turns % 2 else 1]
         margins = (region.left, region.bottom, width - region.right, height - region.top)
         bitmap = sheet.render(scale=pixels_per_point, rotation=90 * turns, crop=margins, draw_annots=False)
         picture: Image = bitmap.to_pil().convert("RGB")
-        sheet.close()
         return picture
 
 

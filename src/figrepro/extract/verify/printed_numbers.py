@@ -5,30 +5,25 @@ import re
 import numpy as np
 
 from figrepro.base.errors import listing
-from figrepro.extract.model.axis import ReadAxis
-from figrepro.extract.model.figure import Datum
-from figrepro.extract.model.geometry import Rect, Y
+from figrepro.extract.model.figure import Datum, ReadPanel
+from figrepro.extract.model.geometry import Rect
 from figrepro.extract.model.numerals import Numeral, parse_numeral, readings
 from figrepro.extract.model.text import TextLine
-from figrepro.extract.model.traces import Trace
+from figrepro.extract.model.traces import MarkForm, Trace
 
 _SLOPE = re.compile(r"slope\s*[:=]?\s*([-−+]?[\d.]+(?:[eE][-−+]?\d+)?)", re.IGNORECASE)
 _MOST_LABELLED = 2000
 
 
-def compare_labels(
-    rows: dict[Trace, list[Datum]],
-    texts: list[TextLine],
-    axes: tuple[ReadAxis, ReadAxis],
-    bar_direction: int | None,
-) -> list[str]:
-    direction = Y if bar_direction is None else bar_direction
+def compare_labels(panel: ReadPanel, texts: list[TextLine]) -> list[str]:
+    """How many of the numbers printed by bars or points agree with their values."""
+    axes, direction = panel.axes, panel.series[0].direction
     scale = axes[direction].scale
     marks = [
-        (trace.bars[index] if trace.bars else Rect(*row.at, *row.at), row)
-        for trace, own in rows.items()
-        if not trace.fitted
-        for index, row in enumerate(own)
+        (row.body or Rect(*row.at, *row.at), row)
+        for series in panel.series
+        if not (series.fitted or series.trace.on_right_axis or series.form is MarkForm.CELLS)
+        for row in series.rows
     ]
     if scale is None or len(marks) > _MOST_LABELLED:
         return []
@@ -47,7 +42,7 @@ def compare_labels(
             tick.words.endswith(numeral.unit) for tick in axes[direction].ticks
         ):
             differences.append(f"{text.words} is printed at {min(beside, key=lambda pair: pair[0])[1].y:g}")
-    what = "bar" if bar_direction is not None else "point"
+    what = "bar" if panel.bars else "point"
     summary = f"{agreed} of {agreed + len(differences)} numbers printed by {what}s agree with the values read"
     if differences:
         return [f"{summary}: {listing(differences, 3)}"]

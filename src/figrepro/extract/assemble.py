@@ -1,0 +1,161 @@
+"""From the traces in a calibrated frame to a panel of named series, for PDFs and pictures alike."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from figrepro.base import limits
+from figrepro.base.errors import listing
+from figrepro.extract.model.axis import Axes, ReadAxis
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.figure import BarLayout, Datum, ReadLegend, ReadPanel, ReadSeries
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import SeriesLook, Shape
+from figrepro.extract.model.ledger import Ledger, Role
+from figrepro.extract.model.text import TextLine, joined
+from figrepro.extract.model.traces import MarkForm, ReadRule, Trace
+from figrepro.extract.naming.by_text import distinct_names, name_from_text, name_rules, paragraphs
+from figrepro.extract.readers.bar_values import bar_rows, bar_thickness, stand_at_ticks
+from figrepro.extract.readers.fits import is_least_squares, is_straight
+from figrepro.extract.readers.values import (
+    area_rows,
+    cell_rows,
+    point_rows,
+    value_direction,
+    with_unlabelled_categories,
+)
+from figrepro.extract.verify.printed_numbers import compare_labels, compare_slopes
+from figrepro.extract.verify.series import series_faults
+
+
+def assemble_panel(
+    box: Rect,
+    axes: Axes,
+    traces: list[Trace],
+    rules: Sequence[ReadRule] = (),
+    texts: Sequence[TextLine] = (),
+    *,
+    ledger: Ledger | None = None,
+    legend: ReadLegend | None = None,
+    right_axis: ReadAxis | None = None,
+    pointers: Sequence[Shape] = (),
+    numbering: dict[SeriesLook, int] | None = None,
+) -> ReadPanel:
+    """The panel, with its series checked against each other. Traces that a legend explains come named.
+
+    `texts` are those in the frame, and `pointers` may lead from them to what they name. `numbering` gives a
+    series with no name the same number in every panel of a figure.
+    """
+    if not (axes[X].scale or axes[Y].scale or any(trace.shades for trace in traces)):
+        raise UnreadableError("neither axis is a linear or log scale of numbers")
+    if len(traces) > limits.SERIES.most:
+        raise UnreadableError(f"over the limit of {limits.SERIES.wording}")
+    panel = ReadPanel(box, axes, [], [], ledger or Ledger(), legend, right_axis)
+    direction = value_direction(traces, axes)
+    axes = panel.axes = (
+        with_unlabelled_categories(axes[X], traces),
+        with_unlabelled_categories(axes[Y], traces),
+    )
+    keyed = {trace for trace in traces if trace.name}
+    traces, crowded = name_from_text(traces, list(texts), list(pointers), list(rules), axes[1 - direction])
+    panel.rules = name_rules(list(rules), list(texts), traces)
+    names = distinct_names(traces, {} if numbering is None else numbering)
+    rows = _rows(traces, panel, direction)
+    slack = axes[Y].tolerance
+    unlisted = _unlisted(names, keyed) if legend else set()
+    for trace, own in rows.items():
+        series = ReadSeries(
+            names[trace], trace, own, _direction_of(trace, axes, direction), trace not in unlisted
+        )
+        if (
+            trace.fit_of in names
+            and is_straight(trace, slack)
+            and is_least_squares(trace, trace.fit_of, slack)
+        ):
+            series.regression_of = names[trace.fit_of]
+        panel.series.append(series)
+        panel.ledger.claim(trace.ink, Role.DATA)
+    _lay_out_bars(panel, direction)
+    used = {*names.values(), *(rule.name for rule in panel.rules)}
+    panel.remarks = [lines for lines in paragraphs(list(texts)) if joined(lines) not in used]
+    panel.ledger.claim([*texts, *pointers], Role.NOTE)
+    panel.checks = compare_labels(panel, list(texts)) + compare_slopes(rows, names)
+    panel.faults += series_faults(panel)
+    if crowded:
+        panel.faults.append(f"points painted alike are one series, despite the labels {listing(crowded, 4)}")
+    if cut := [names[trace] for trace in traces if trace.hidden and not trace.fitted]:
+        panel.notes.append(f"left out what lies beyond the axis limits of {listing(cut, 4)}")
+    return panel
+
+
+def _direction_of(trace: Trace, axes: Axes, direction: int) -> int:
+    """Points keep their x and y, unless y only names them."""
+    return direction if trace.bars or axes[Y].is_named else Y
+
+
+def _rows(traces: list[Trace], panel: ReadPanel, direction: int) -> dict[Trace, list[Datum]]:
+    bars = [trace for trace in traces if trace.form is MarkForm.BARS]
+    boxes = [trace for trace in traces if trace.form is MarkForm.BOXES]
+    # A spec stacks its series in order, and ggplot2's legend lists them from the top down.
+    stacks = [trace for trace in traces if trace.form in (MarkForm.BARS, MarkForm.AREA)]
+    if stacks and len(stacks[0].starts) / len(stacks[0].points) > len(stacks[-1].starts) / len(
+        stacks[-1].points
+    ):
+        stacks.reverse()
+
+    def read(trace: Trace) -> list[Datum]:
+        axes = panel.axes_of(trace)
+        if trace.form is MarkForm.BARS:
+            return bar_rows(trace, bars, axes, direction)
+        if trace.form is MarkForm.AREA:
+            return area_rows(trace, axes, panel.box)
+        if trace.form is MarkForm.CELLS:
+            return cell_rows(trace, axes)
+        rows = point_rows(trace, axes, _direction_of(trace, axes, direction))
+        across = axes[1 - direction]
+        if (
+            (trace.quartiles or (trace.part_of and trace.is_scatter))
+            and across.scale
+            and stand_at_ticks(boxes, across)
+        ):
+            return [row._replace(x=across.nearest(row.at[1 - direction]).words) for row in rows]
+        return rows
+
+    found, failures = {}, {}
+    for trace in dict.fromkeys(stacks + traces):
+        try:
+            found[trace] = read(trace)
+        except UnreadableError as reason:
+            failures[trace] = reason
+    if all(trace.fitted for trace in found) and failures:
+        raise next(iter(failures.values()))
+    for trace, failure in failures.items():
+        if trace.fitted:
+            panel.ledger.reassign(trace.ink, Role.NOTE, "guide line(s) between categories", 1)
+        else:
+            panel.ledger.reassign(trace.ink, Role.UNREAD, f"series: {failure}", 1)
+    return found
+
+
+def _lay_out_bars(panel: ReadPanel, direction: int) -> None:
+    bars = [series for series in panel.series if series.form is MarkForm.BARS]
+    if not bars:
+        return
+    across = panel.axes[1 - direction]
+    stacked = any(series.trace.starts for series in bars)
+    places = defaultdict(list)
+    for row in (row for series in bars for row in series.rows):
+        places[row.x].append(row.at[1 - direction])
+    if stacked and any(
+        max(column) - min(column) > max(TOUCH, 2 * across.tolerance) for column in places.values()
+    ):
+        stacked = False
+        panel.notes.append("several stacks share a label, so the spec draws their parts side by side")
+    panel.bars = BarLayout(
+        direction, stacked, bar_thickness([series.trace for series in bars], across, direction)
+    )
+
+
+def _unlisted(names: dict[Trace, str], keyed: set[Trace]) -> set[Trace]:
+    """Of the series that one entry names, the one with its very name stands for it."""
+    exact = {trace.name for trace in keyed if names.get(trace) == trace.name}
+    return {t for t, name in names.items() if name not in exact and (t not in keyed or t.name in exact)}

@@ -1,0 +1,94 @@
+"""Colour bars: what a colour is worth."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from figrepro.extract.axes.of_frame import read_side
+from figrepro.extract.model.axis import Calibration
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.figure import Photograph
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.ledger import Ink
+from figrepro.extract.page.index import IndexedPage
+from figrepro.extract.page.rulings import find_ruling
+
+# A colour bar is at least this many times as long as it is thick, and at least this long, in points.
+_SLIMNESS, _SHORTEST = 2.5, 20
+_PIXELS_PER_POINT = 4
+# How far, in levels of 255, a colour may be from the nearest on the bar.
+_FARTHEST_COLOR = 14
+_FEWEST_COLORS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class ColorKey:
+    box: Rect
+    scale: Calibration
+    # Of each slice of the bar.
+    positions: np.ndarray
+    colors: np.ndarray
+    # Its ticks and their labels.
+    furniture: list[Ink]
+
+    def values(self, colors: np.ndarray) -> list[float | None]:
+        """None for a colour that is not on the bar. Each is rounded to the stretch that has its colour."""
+        distinct, inverse = np.unique(colors, axis=0, return_inverse=True)
+        found = [self._value(color) for color in distinct]
+        return [found[index] for index in inverse.ravel().tolist()]
+
+    def _value(self, color: np.ndarray) -> float | None:
+        distances = np.abs(self.colors - color).max(axis=1)
+        alike = self.positions[distances <= distances.min()]
+        if distances.min() > _FARTHEST_COLOR or np.ptp(alike) > self.box.size / _SLIMNESS:
+            return None
+        uncertainty = max(float(np.ptp(alike)) / 2, self.box.size / 256) + 1 / _PIXELS_PER_POINT
+        return replace(self.scale, uncertainty=uncertainty).read(float(alike.mean()))
+
+
+def find_color_keys(sheet: IndexedPage, region: Rect, photograph: Photograph) -> list[ColorKey]:
+    boxes = [bitmap.box for bitmap in sheet.bitmaps if bitmap.box.distance(region) == 0]
+    boxes += _stacks_of_slices(sheet.shapes.touching(region))
+    slim = [
+        box
+        for box in boxes
+        if box.size > max(_SHORTEST, _SLIMNESS * min(box.width, box.height)) and box.area > box.size
+    ]
+    return [key for box in slim[:20] if (key := _color_key(box, sheet, photograph))]
+
+
+def _stacks_of_slices(shapes: list[Shape]) -> list[Rect]:
+    slices = [shape for shape in shapes if shape.is_rectangle and shape.paint.fill]
+    stacks = []
+    for way in (X, Y):
+        for _, group in groupby(slices, key=lambda s: (round(s.box.low(way)), round(s.box.high(way)))):
+            run = list(group)
+            box = Rect.union(shape.box for shape in run)
+            if (
+                len({s.paint.fill for s in run}) >= _FEWEST_COLORS
+                and sum(s.box.area for s in run) > 0.95 * box.area
+            ):
+                stacks.append(box)
+    return stacks
+
+
+def _color_key(box: Rect, sheet: IndexedPage, photograph: Photograph) -> ColorKey | None:
+    way = X if box.width > box.height else Y
+    # A bitmap is snapped to its pixels, and may fall short of the outermost ticks.
+    ruling = find_ruling(box, way, sheet, is_clip=False, overhang=TOUCH, narrow=True)
+    side = next((side for side in ruling.sides if side.numeric and len(side.labels) > 1), None)
+    try:
+        axis = read_side(side, ruling, box, sheet) if side else None
+    except UnreadableError:
+        return None
+    if not (axis and axis.scale):
+        return None
+    pixels = np.asarray(photograph(box, _PIXELS_PER_POINT), dtype=np.int16)
+    slices = pixels.transpose(1, 0, 2) if way == X else pixels[::-1]
+    colors = slices[:, slices.shape[1] // 2]
+    positions = box.low(way) + (np.arange(len(colors)) + 0.5) * box.extent(way) / len(colors)
+    if len(np.unique(colors, axis=0)) < _FEWEST_COLORS:
+        return None
+    return ColorKey(box, axis.scale, positions, colors, [*ruling.ticks, *ruling.spines, *axis.texts])

@@ -1,0 +1,83 @@
+"""An axis from its labels and their positions, whatever they were read from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from figrepro.extract.axes.fitting import fit_scale, least_squares, with_offset
+from figrepro.extract.model.axis import Calibration, ReadAxis, ReadTick, TickLabel
+from figrepro.extract.model.dates import date_readings
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.geometry import MEET
+from figrepro.extract.model.numerals import parse_numeral, parse_offset, readings
+from figrepro.extract.model.text import UNKNOWN, TextLine
+
+# How far a label for a date may lie from the fitted scale, as a share of the labels' span.
+_DATE_SHARE = 0.004
+
+
+def read_axis(
+    direction: int,
+    labels: list[TickLabel],
+    unlabelled: Sequence[float] = (),
+    tolerance: float = MEET,
+    uncertainty: float = 0,
+    source: str = "at ticks",
+    ending: TextLine | None = None,
+) -> ReadAxis:
+    """A linear, log or time axis if the labels fit one, and else an axis of categories.
+
+    A tick lies within `tolerance` of its true place, and no position is known better than `uncertainty`.
+    `ending` is the text at the axis's end: a multiplier, or the year of its dates.
+    """
+    labels = sorted(labels, key=lambda label: label.position)
+    texts = [line for label in labels for line in label.lines]
+    if all(UNKNOWN in text.words for text in texts) or any(map(_is_damaged_number, texts)):
+        raise UnreadableError("has labels in a font that does not say which characters it draws")
+    positions = [label.position for label in labels]
+    offset = parse_offset(ending.words) if ending else None
+    scale, values = _date_scale(labels, ending.words if ending and not offset else "", tolerance)
+    dates, unit = scale is not None, ""
+    numerals = [numeral for label in labels if (numeral := parse_numeral(label.words))]
+    if not dates and len(numerals) == len(labels):
+        scale, reading = fit_scale(positions, numerals, unlabelled, tolerance) or (
+            None,
+            [*readings(numerals), []][0],
+        )
+        if not scale and any(a.value == b.value for a, b in pairwise(reading)):
+            raise UnreadableError("has labels that are rounded so far that they repeat")
+        factor, addend = offset or (1, 0)
+        scale = scale and with_offset(scale, factor, addend)
+        values = [float(f"{numeral.value * factor + addend:.14g}") for numeral in reading]
+        unit = max((numeral.unit for numeral in reading), default="")
+    if ending and values and (dates or offset):
+        texts.append(ending)
+    if scale:
+        scale = replace(scale, uncertainty=max(scale.uncertainty, uncertainty))
+    worths = dict(enumerate(values))
+    ticks = [ReadTick(label.position, label.words, worths.get(index)) for index, label in enumerate(labels)]
+    return ReadAxis(
+        direction, ticks, scale, texts, source, unit, offset if values else None, tolerance, dates
+    )
+
+
+def _is_damaged_number(text: TextLine) -> bool:
+    """The unknown character may be a sign or a digit."""
+    return UNKNOWN in text.words and not any(map(str.isalpha, text.words.replace("e", "")))
+
+
+def _date_scale(
+    labels: list[TickLabel], context: str, tolerance: float
+) -> tuple[Calibration | None, list[float]]:
+    positions = [label.position for label in labels]
+    if len(labels) < 2:
+        return None, []
+    slack = tolerance + _DATE_SHARE * (positions[-1] - positions[0])
+    options = date_readings([label.words for label in labels], context)
+    fits = [(least_squares(positions, days, log=False), days) for days in options]
+    fits = [(scale, days) for scale, days in fits if scale.residual <= slack]
+    # Labels such as 1/2/20 and 1/3/20 may be a day or a month apart.
+    best = min((scale.residual for scale, _ in fits), default=0)
+    fits = [(scale, days) for scale, days in fits if scale.residual <= best + tolerance / 2]
+    return fits[0] if len(fits) == 1 or (fits and re.match(r"\d{4}", labels[0].words)) else (None, [])

@@ -1,0 +1,51 @@
+"""The order and the names of a figure's panels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from figrepro.base.errors import listing
+from figrepro.extract.model.geometry import Y
+from figrepro.extract.page.titles import Framed, FrameTitles
+
+AnyFrame = TypeVar("AnyFrame", bound=Framed)
+
+
+def panel_names(frames: Sequence[Framed], titles: dict[Framed, FrameTitles]) -> dict[Framed, str]:
+    """By their headings, or by what else tells them apart, or else by number."""
+    hosts = [frame for frame in frames if not frame.host]
+    repeats = Counter(titles[frame].heading for frame in frames)
+    names: dict[Framed, str] = {}
+    seen: Counter[str] = Counter()
+    for frame in frames:
+        own = titles[frame]
+        name = own.heading
+        if repeats[name] > 1 and own.title:
+            name = f"{own.subcaption or own.letter} {name}".strip()
+        if frame.host:
+            name = name or f"{names.get(frame.host, '')} inset".strip()
+        elif len(frames) > 1:
+            name = name or (f"panel {hosts.index(frame) + 1}" if len(hosts) > 1 else "main")
+        seen[name] += 1
+        names[frame] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+    return names
+
+
+def in_reading_order(frames: list[AnyFrame]) -> list[AnyFrame]:
+    def place(frame: Framed) -> tuple[float, float, bool]:
+        box = (frame.host or frame).box
+        row = max(other.box.top for other in frames if other.box.bottom < box.centre[Y] < other.box.top)
+        return -row, box.left, frame.host is not None
+
+    return sorted(frames, key=place)
+
+
+def skip_reasons(failures: dict[str, str], panel_count: int) -> list[str]:
+    """Each reason once, with the names of the panels that it holds for, unless that is all of them."""
+    by_reason = defaultdict(list)
+    for name, reason in failures.items():
+        by_reason[reason].append(name)
+    return [
+        reason if len(names) == panel_count else f"{listing(names, 4)}: {reason}"
+        for reason, names in by_reason.items()
+    ]

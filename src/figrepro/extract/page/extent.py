@@ -1,0 +1,55 @@
+"""All the ink that belongs to one figure."""
+
+import re
+from bisect import bisect
+from typing import NamedTuple
+
+from figrepro.extract.model.geometry import Rect
+from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.text import TextLine
+from figrepro.extract.page.captions import FoundCaption, caption_of
+from figrepro.extract.page.frames import PlotFrame
+from figrepro.extract.page.index import IndexedPage
+from figrepro.extract.sources.painted import Bitmap
+
+# In points: how far from its frames a figure's own words may stand.
+_TEXT_REACH = 150
+_TABLE = re.compile(r"(Table|TABLE|Algorithm|Listing) ?[A-Z]*\.?[\dIVX]+\b")
+
+
+class FigureInk(NamedTuple):
+    shapes: list[Shape]
+    texts: list[TextLine]
+    bitmaps: list[Bitmap]
+
+
+def ink_of_figure(
+    frames: list[PlotFrame], caption: FoundCaption | None, captions: list[FoundCaption], sheet: IndexedPage
+) -> FigureInk:
+    """A figure is painted in one go, between two pieces of the paper's own text, and lies by its caption."""
+    captioned = {line for each in captions for line in each.lines}
+    charted = set(sheet.texts.all) - captioned
+    breaks = sorted(
+        line.order
+        for line in sheet.lines.all
+        if line in captioned or line in sheet.prose or _TABLE.match(line.words)
+    )
+    turns = {
+        bisect(breaks, shape.order) for frame in frames for shape in (*frame.furniture, *frame.content[:1])
+    }
+    inside = {shape for frame in frames for shape in frame.content}
+    whole = Rect.union(frame.box for frame in frames)
+
+    def belongs(box: Rect, order: int) -> bool:
+        return bisect(breaks, order) in turns and (
+            whole.distance(box) == 0 or caption_of(box, captions, sheet.box) is caption
+        )
+
+    shapes = [shape for shape in sheet.shapes.all if shape not in inside and belongs(shape.box, shape.order)]
+    near = sheet.texts.touching(whole.grown(_TEXT_REACH))
+    texts = [
+        text
+        for text in near
+        if text in charted and (belongs(text.box, text.order) or whole.distance(text.box) < 5 * text.size)
+    ]
+    return FigureInk(shapes, texts, [bitmap for bitmap in sheet.bitmaps if belongs(bitmap.box, bitmap.order)])

@@ -1,0 +1,185 @@
+"""Error bars in either direction, attached to the points that they surround."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from math import dist
+from typing import TypeAlias
+
+from scipy.spatial import KDTree
+
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import Paint, SeriesLook, Shape
+from figrepro.extract.model.ledger import Role
+from figrepro.extract.model.traces import Trace
+from figrepro.extract.page.index import PlaceIndex
+from figrepro.extract.page.markers import FoundMarker
+from figrepro.extract.readers.reading import FrameReading
+from figrepro.extract.readers.values import value_direction
+
+_Place: TypeAlias = tuple[Trace, int]
+# Strokes through fewer of a series' points than this, and than half of them, are no error bars of it.
+_ENOUGH_STEMS = 4
+
+
+def read_error_bars(traces: list[Trace], strokes: list[Shape], reading: FrameReading) -> None:
+    level = PlaceIndex(stroke for stroke in strokes if stroke.is_level)
+    direction, slack = value_direction(traces, reading.axes), reading.tolerance
+    for way in (direction, 1 - direction):
+        stems = [s for s in reading.ledger.free(level.all) if s.runs_along(way) and s.paint.dash == "solid"]
+        stems = [stem for stem in stems if not _is_a_rule(stem, way, reading)]
+        for (trace, index), own in _stems_by_point(traces, stems, way, slack).items():
+            reach = Rect.union(stem.box for stem in own)
+            reading.ledger.claim(_caps(reach, way, level.touching(reach.grown(slack)), slack), Role.TRIMMING)
+            along = way == (direction if trace.bars or reading.axes[Y].is_named else Y)
+            # Where the frame clips, the file still holds the end. Where it trims, the end is lost.
+            if reading.frame.trims and not _ends_inside(reach, way, reading):
+                reading.ledger.claim(own, Role.NOTE, "error bar(s) cut off by the axis limits", 1)
+            elif not reading.axes[way].scale:
+                reading.ledger.claim(own, Role.TRIMMING)
+            else:
+                (trace.errors if along else trace.cross_errors)[index] = reach.low(way), reach.high(way)
+                trace.stem_width = own[0].paint.width
+                reading.ledger.claim(own, Role.DATA)
+    _claim_flat_bars(traces, reading.ledger.free(level.all), reading)
+
+
+def _is_a_rule(stroke: Shape, way: int, reading: FrameReading) -> bool:
+    return all(abs(stroke.box[end] - reading.box[end]) < TOUCH for end in (way, way + 2))
+
+
+def _ends_inside(reach: Rect, way: int, reading: FrameReading) -> bool:
+    return (
+        reading.box.low(way) + reading.tolerance < reach.low(way)
+        and reach.high(way) < reading.box.high(way) - reading.tolerance
+    )
+
+
+def _claim_flat_bars(traces: list[Trace], strokes: list[Shape], reading: FrameReading) -> None:
+    """An error bar of no length still has its caps, and that of a hidden point may reach into the frame."""
+    points = [point for trace in traces if trace.errors for point in trace.points]
+    hidden = [point for trace in traces if trace.errors for point in trace.hidden]
+    if not (points and strokes):
+        return
+    distances = KDTree(points).query([stroke.box.centre for stroke in strokes])[0]
+    for stroke, distance in zip(strokes, distances, strict=True):
+        beyond = any(abs(x - stroke.box.centre[X]) < reading.tolerance for x, _ in hidden)
+        if beyond or (distance < 2 * reading.tolerance and stroke.box.size < reading.largest_marker):
+            reading.ledger.claim([stroke], Role.TRIMMING)
+
+
+def _stems_by_point(
+    traces: list[Trace], stems: list[Shape], way: int, slack: float
+) -> dict[_Place, list[Shape]]:
+    if not stems:
+        return {}
+    side = 1 - way
+    places = sorted(
+        (point[side], rank, index)
+        for rank, trace in enumerate(traces)
+        if not trace.quartiles
+        for index, point in enumerate(trace.points)
+    )
+    found: dict[_Place, list[Shape]] = defaultdict(list)
+    for stem in stems:
+        low, high, at = stem.box.low(way), stem.box.high(way), stem.box.low(side)
+        options = []
+        for _, rank, index in places[
+            bisect_left(places, (at - slack,)) : bisect_right(places, (at + slack,))
+        ]:
+            trace = traces[rank]
+            level = trace.points[index][way]
+            if low - slack <= level <= high + slack:
+                # pgfplots draws each half from the point outward.
+                half = dist(stem.points[0], trace.points[index]) < slack
+                foreign = stem.paint.stroke not in [paint.color for paint in trace.look.paints]
+                off_centre = 0 if half else abs(level - (low + high) / 2)
+                full = len(found.get((trace, index), ())) > half
+                options.append(
+                    (
+                        full,
+                        foreign,
+                        off_centre > slack,
+                        -len(trace.points) * (off_centre < slack),
+                        off_centre,
+                        rank,
+                        index,
+                    )
+                )
+        if options and not (best := min(options))[0]:
+            found[traces[best[-2]], best[-1]].append(stem)
+    # Strokes that only end at points, or touch just a few of them, are drop lines or pointers.
+    counts = Counter(
+        trace
+        for (trace, index), own in found.items()
+        if trace.bars
+        or len(own) > 1
+        or min(dist(end, trace.points[index]) for end in (own[0].points[0], own[0].points[-1])) > slack / 2
+    )
+    sure = {trace for trace, count in counts.items() if count >= min(len(trace.points) / 2, _ENOUGH_STEMS)}
+    return {
+        (trace, index): own
+        for (trace, index), own in found.items()
+        if trace in sure or (sure and counts[trace])
+    }
+
+
+def without_end_markers(
+    markers: list[FoundMarker], strokes: list[Shape], reading: FrameReading
+) -> list[FoundMarker]:
+    """Like markers on both ends of a stem, with another between them, are its caps."""
+    stems = [stroke for stroke in strokes if stroke.is_level and stroke.is_segment]
+    if not (stems and markers):
+        return markers
+    tree, caps = KDTree([marker.at for marker in markers]), set()
+    for stem in stems:
+        (near, far), ends = tree.query(stem.points)
+        if (
+            max(near, far) < reading.tolerance
+            and ends[0] != ends[1]
+            and markers[ends[0]].symbol == markers[ends[1]].symbol
+        ):
+            between = (
+                markers[i] for i in tree.query_ball_point(stem.box.centre, stem.box.size / 2) if i not in ends
+            )
+            if any(
+                stem.box.holds(m.at, reading.tolerance) and m.symbol != markers[ends[0]].symbol
+                for m in between
+            ):
+                caps.update(ends.tolist())
+    reading.ledger.claim((shape for index in caps for shape in markers[index].shapes), Role.TRIMMING)
+    return [marker for index, marker in enumerate(markers) if index not in caps]
+
+
+def read_lone_intervals(strokes: list[Shape], reading: FrameReading) -> list[Trace]:
+    """Stems with a cap at each end, and no point."""
+    level = PlaceIndex(stroke for stroke in strokes if stroke.is_level)
+    traces: dict[Paint, Trace] = {}
+    for stem in sorted(level.all, key=lambda stroke: -stroke.box.size):
+        way = X if stem.runs_along(X) else Y
+        caps = _caps(stem.box, way, level.touching(stem.box.grown(reading.tolerance)), reading.tolerance)
+        if len(reading.ledger.free([stem, *caps])) < 3 or not reading.axes[way].scale:
+            continue
+        paint = stem.paint._replace(fill=None)
+        trace = traces.setdefault(paint, Trace(SeriesLook(line=paint), [], stem.order, centreless=True))
+        along = way == Y or reading.axes[Y].is_named
+        (trace.errors if along else trace.cross_errors)[len(trace.points)] = (
+            stem.box.low(way),
+            stem.box.high(way),
+        )
+        trace.points.append(stem.box.centre)
+        trace.course.append(stem.points)
+        trace.ink.append(stem)
+        reading.ledger.claim([stem], Role.DATA)
+        reading.ledger.claim(caps, Role.TRIMMING)
+    return list(traces.values())
+
+
+def _caps(stem: Rect, way: int, strokes: list[Shape], slack: float) -> list[Shape]:
+    side = 1 - way
+    return [
+        stroke
+        for stroke in strokes
+        if abs(stroke.box.centre[side] - stem.low(side)) < slack
+        and stroke.box.extent(way) < slack
+        and min(abs(stroke.box.low(way) - end) for end in (stem.low(way), stem.high(way))) < slack
+    ]

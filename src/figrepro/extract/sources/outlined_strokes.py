@@ -1,0 +1,179 @@
+"""Lines that a publisher has turned into fills, as flattening transparency does, made strokes again."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby, pairwise
+from math import dist, inf
+
+import numpy as np
+
+from figrepro.extract.model.geometry import EXACT, MEET, Point, Rect, X, Y
+from figrepro.extract.model.ink import Paint, Shape
+from figrepro.extract.sources.painted import PaintedPage
+
+# In points: the thickest rule, and the thickest line.
+_THICKEST_RULE, _THICKEST_LINE = 1.1, 4
+# A page with fewer thin fills than this has no chart made of them.
+_FEWEST_RULES = 6
+# The sine of the angle within which two edges are the two sides of one segment.
+_PARALLEL = 0.03
+# By what share the distance between those sides may differ from the line's width.
+_WIDTH_SLACK = 0.12
+# The share of an outline's length that has such an opposite side, if it is a line's.
+_PAIRED = 0.5
+# An outline is compared with itself within so many edges, which bounds the work.
+_MOST_EDGES = 3000
+
+
+def with_strokes_restored(page: PaintedPage) -> PaintedPage | None:
+    """None if the page has too few thin fills for that to matter."""
+    fills = [shape for shape in page.shapes if shape.is_outline and not (shape.paint.stroke or shape.origin)]
+    rules = {shape: _rule(shape) for shape in fills if _is_thin(shape.box)}
+    if len(rules) < _FEWEST_RULES:
+        return None
+    shapes = [rules.get(shape, shape) for shape in page.shapes]
+    plain = set(fills) - rules.keys()
+    restored: list[Shape] = []
+    for (is_fill, _), group in groupby(shapes, key=lambda shape: (shape in plain, shape.paint)):
+        run = list(group)
+        restored += (is_fill and not all(shape.is_rectangle for shape in run) and _centre_line(run)) or run
+    return replace(page, shapes=_with_fragments_joined(restored, set(rules.values())))
+
+
+def _is_thin(box: Rect) -> bool:
+    return min(box.width, box.height) < min(_THICKEST_RULE, box.size / 2) or box.size < _THICKEST_RULE / 2
+
+
+def _stroke(points: list[Point], width: float, like: Shape, dash: str = "solid") -> Shape:
+    paint = Paint(stroke=like.paint.fill, width=round(width, 2), dash=dash, opacity=like.paint.opacity)
+    return Shape(points, False, False, paint, Rect.around(points), like.clip, like.order, like.grain)
+
+
+def _rule(fill: Shape) -> Shape:
+    (x, y), box = fill.box.centre, fill.box
+    # A square cap reaches half the width past each end.
+    if box.width > box.height:
+        return _stroke([(box.left + box.height / 2, y), (box.right - box.height / 2, y)], box.height, fill)
+    return _stroke([(x, box.bottom + box.width / 2), (x, box.top - box.width / 2)], box.width, fill)
+
+
+def _with_fragments_joined(shapes: list[Shape], rules: set[Shape]) -> list[Shape]:
+    """Flattening cuts rules and shading where they cross. Pieces in line that touch are one again."""
+    gone: set[Shape] = set()
+    whole: dict[Shape, Shape] = {}
+    for way in (X, Y):
+        lines = defaultdict(list)
+        for shape in shapes:
+            shade = shape.is_rectangle and not shape.paint.stroke and not shape.paint.is_blank
+            if shape not in gone and (shade or (shape in rules and shape.box.extent(1 - way) == 0)):
+                box = whole.get(shape, shape).box
+                lines[shape.paint.fill, round(box.low(1 - way), 1), round(box.high(1 - way), 1)].append(shape)
+        for pieces in lines.values():
+            for run in _touching_runs([(whole.get(piece, piece), piece) for piece in pieces], way):
+                longest, original = max(run, key=lambda pair: pair[0].box.extent(way))
+                box = Rect.union(piece.box for piece, _ in run)
+                if original in rules:
+                    box = Rect.spanning(way, (box.low(way), box.high(way)), (longest.box.low(1 - way),) * 2)
+                corners = [
+                    (box.left, box.bottom),
+                    (box.right, box.bottom),
+                    (box.right, box.top),
+                    (box.left, box.top),
+                ]
+                whole[original] = replace(
+                    longest, points=corners[::2] if original in rules else corners, box=box
+                )
+                gone.update(piece for _, piece in run if piece is not original)
+    return [whole.get(shape, shape) for shape in shapes if shape not in gone]
+
+
+def _touching_runs(pieces: list[tuple[Shape, Shape]], way: int) -> list[list[tuple[Shape, Shape]]]:
+    runs: list[list[tuple[Shape, Shape]]] = []
+    reached = -inf
+    for piece in sorted(pieces, key=lambda pair: pair[0].box.low(way)):
+        if piece[0].box.low(way) > reached + _THICKEST_RULE:
+            runs.append([])
+        runs[-1].append(piece)
+        reached = max(reached, piece[0].box.high(way))
+    # A tick touches its grid line, and is no piece of it.
+    return [run for run in runs if len(run) > 2]
+
+
+def _centre_line(outlines: list[Shape]) -> list[Shape]:
+    """The line whose pieces or dashes these outline, from left to right. None if they outline no line."""
+    sides = [_opposite_sides(outline) for outline in outlines if len(outline.points) <= _MOST_EDGES]
+    gaps = np.concatenate([gap for _, gap in sides] or [np.empty(0)])
+    edges = np.concatenate([edge for edge, _ in sides] or [np.empty((0, 2, 2))])
+    lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
+    known = np.isfinite(gaps)
+    if not known.any() or lengths.sum() < 20 * np.abs(gaps[known]).min():
+        return []
+    ranked = np.argsort(np.abs(gaps[known]))
+    width = float(
+        np.abs(gaps[known])[ranked][
+            np.searchsorted(lengths[known][ranked].cumsum(), lengths[known].sum() / 2)
+        ]
+    )
+    true = np.abs(np.abs(gaps) - width) < _WIDTH_SLACK * width
+    if (
+        lengths[true].sum() < _PAIRED * lengths.sum()
+        or Rect.union(each.box for each in outlines).size < 8 * width
+    ):
+        return []
+    steps = (edges[:, 1] - edges[:, 0]) / lengths[:, None]
+    centred = edges + (np.sign(gaps)[:, None] * steps[:, ::-1] * (-1, 1) * width / 2)[:, None]
+    segments = centred[true & (steps[:, X] > 0)]
+    if not len(segments):
+        return []
+    points = _corners(segments[np.argsort(segments[:, :, X].mean(axis=1))], width)
+    dashed = len(outlines) > Rect.around(points).width / (8 * width)
+    return [_stroke(points, width, outlines[-1], "dashed" if dashed else "solid")]
+
+
+def _opposite_sides(outline: Shape) -> tuple[np.ndarray, np.ndarray]:
+    """Each edge, and how far to its left the edge that runs back beside it lies: infinite if none does."""
+    starts = np.array(outline.points)
+    edges = np.stack([starts, np.roll(starts, -1, axis=0)], axis=1)
+    edges = edges[np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1) > EXACT]
+    if not len(edges):
+        return edges, np.empty(0)
+    lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
+    steps = (edges[:, 1] - edges[:, 0]) / lengths[:, None]
+    normals, middles = steps[:, ::-1] * (-1, 1), edges.mean(axis=1)
+    across = normals @ middles.T - (normals * middles).sum(axis=1)[:, None]
+    along = steps @ middles.T - (steps * middles).sum(axis=1)[:, None]
+    beside = np.abs(along) < np.maximum(lengths[:, None], lengths) / 2
+    opposite = (steps @ steps.T < 0) & (np.abs(normals @ steps.T) < _PARALLEL) & beside
+    # The fill lies to the left of an outline that runs anticlockwise.
+    inward = np.sign((edges[:, 0, X] * edges[:, 1, Y] - edges[:, 1, X] * edges[:, 0, Y]).sum()) or 1
+    depths = np.where(
+        opposite & (across * inward > EXACT) & (across * inward < _THICKEST_LINE), across * inward, np.inf
+    )
+    # Of several, the one that is most nearly level with it.
+    partner = np.where(np.isfinite(depths), np.abs(along), np.inf).argmin(axis=1)
+    return edges, inward * depths[np.arange(len(edges)), partner]
+
+
+def _corners(segments: np.ndarray, width: float) -> list[Point]:
+    """Where each segment meets the next: a join lengthens one side of a line, and shortens the other."""
+    points = [segments[0, 0]]
+    for (start, end), (next_start, next_end) in pairwise(segments):
+        step, next_step = end - start, next_end - next_start
+        cross = step[X] * next_step[Y] - step[Y] * next_step[X]
+        if dist(end, next_start) < 2 * MEET:
+            points.append((end + next_start) / 2)
+            continue
+        offset = next_start - start
+        share = (offset[X] * next_step[Y] - offset[Y] * next_step[X]) / cross if cross else inf
+        corner = start + share * step if np.isfinite(share) else None
+        between = (
+            corner is not None
+            and start[X] < corner[X] < next_end[X]
+            and abs(corner[X] - (end[X] + next_start[X]) / 2) < width
+        )
+        points += (
+            [corner]
+            if between and abs(cross) > _PARALLEL * dist(start, end) * dist(next_start, next_end)
+            else [end, next_start]
+        )
+    return sorted((float(x), float(y)) for x, y in [*points, segments[-1, 1]])

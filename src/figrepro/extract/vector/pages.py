@@ -1,0 +1,113 @@
+"""Reading a page: its figures, each in the way that explains the most of it."""
+
+from collections import defaultdict
+from functools import partial
+from typing import TypeAlias
+
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.figure import Photograph, ReadFigure
+from figrepro.extract.model.geometry import X, Y
+from figrepro.extract.page.captions import FoundCaption, caption_of, find_captions
+from figrepro.extract.page.extent import ink_of_figure
+from figrepro.extract.page.frames import PlotFrame, find_frames
+from figrepro.extract.page.index import IndexedPage
+from figrepro.extract.page.legends import FoundLegend, find_legends
+from figrepro.extract.sources.outlined_strokes import with_strokes_restored
+from figrepro.extract.sources.pdf import OpenPdf
+from figrepro.extract.vector.figures import read_figure
+from figrepro.extract.vector.panels import RASTER
+
+_NO_AXES = "no axes with ticks or grid lines, so not a chart that can be calibrated"
+# In points. A smaller bitmap is an icon or a letter.
+_SMALLEST_PICTURE = 50
+
+
+def read_page(paper: OpenPdf, page: int) -> list[ReadFigure]:
+    try:
+        figures, sideways = _read_turned(paper, page, 0)
+        for turns, numbers in sideways.items():
+            turned, _ = _read_turned(paper, page, turns)
+            if len(turned) == len(numbers) == 1:
+                turned[0].number = turned[0].number or numbers[0]
+            figures += turned or [ReadFigure(page, numbers[0], skipped=["its axes are turned or mirrored"])]
+    except UnreadableError as reason:
+        return [ReadFigure(page, skipped=[str(reason)])]
+    return figures
+
+
+_Sideways: TypeAlias = dict[int, list[str | None]]
+
+
+def _read_turned(paper: OpenPdf, page: int, turns: int) -> tuple[list[ReadFigure], _Sideways]:
+    """The figures as they are painted or, where that explains more, with thin fills taken for strokes."""
+    painted = paper.drawing(page, turns)
+    photograph = partial(paper.photograph, page, turns)
+    figures, sideways = _read_sheet(IndexedPage(painted), page, photograph, turns)
+    wanting = not figures or any(figure.skipped for figure in figures)
+    if wanting and (restored := with_strokes_restored(painted)):
+        others = {
+            figure.number: figure for figure in _read_sheet(IndexedPage(restored), page, photograph, turns)[0]
+        }
+        figures = [min(figure, others.pop(figure.number, figure), key=_shortfall) for figure in figures]
+        figures += (figure for figure in others.values() if figure.panels)
+    return figures, sideways
+
+
+def _shortfall(figure: ReadFigure) -> tuple[int, int, int]:
+    return -len(figure.panels), figure.skipped == [_NO_AXES], len(figure.reasons) if figure.panels else 0
+
+
+def _read_sheet(
+    sheet: IndexedPage, page: int, photograph: Photograph, turns: int
+) -> tuple[list[ReadFigure], _Sideways]:
+    """The upright figures, and the numbers of the others by the quarter turns that they need."""
+    captions = find_captions(sheet)
+    groups: dict[FoundCaption | None, list[PlotFrame]] = {caption: [] for caption in captions}
+    everywhere = find_frames(sheet)
+    for frame in everywhere:
+        groups.setdefault(caption_of(frame.box, captions, sheet.box), []).append(frame)
+    legends = find_legends(sheet, everywhere) if everywhere else []
+    large = [
+        bitmap.box for bitmap in sheet.bitmaps if min(bitmap.box.width, bitmap.box.height) > _SMALLEST_PICTURE
+    ]
+    pictured = {caption_of(box, captions, sheet.box) for box in large}
+    if None in pictured and not groups:
+        groups[None] = []
+    figures, sideways = [], defaultdict(list)
+    for caption, frames in groups.items():
+        figure = ReadFigure(page, caption.number if caption else None, caption.words if caption else "")
+        figure.photograph = photograph
+        if needed := max(map(_turns_needed, frames), default=0):
+            sideways[needed].append(figure.number)
+            continue
+        if frames:
+            own = [legend for legend in legends if _nearest_frame(legend, everywhere) in frames]
+            read_figure(figure, frames, own, sheet, ink_of_figure(frames, caption, captions, sheet))
+        elif not turns:
+            figure.skipped.append(RASTER if caption in pictured else _NO_AXES)
+        if figure.panels or figure.skipped:
+            figures.append(figure)
+    return figures, sideways
+
+
+def _nearest_frame(legend: FoundLegend, frames: list[PlotFrame]) -> PlotFrame | None:
+    nearest = min(frames, key=lambda frame: frame.box.distance(legend.box))
+    return nearest if nearest.box.distance(legend.box) < 10 * legend.texts[0].size else None
+
+
+def _turns_needed(frame: PlotFrame) -> int:
+    """A chart on its side has its labels turned, and on the wrong two sides of the frame."""
+    (bottom, top), (left, right) = (
+        [
+            side.labels[0].lines[0].heading if side.marked and len(side.labels) > 1 else None
+            for side in ruling.sides[:2]
+        ]
+        for ruling in frame.rulings
+    )
+    if not (left or bottom) and top and top[X] < -0.9:
+        return 2
+    if not bottom and any(heading and heading[Y] < -0.9 for heading in (left, top)):
+        return 3
+    if not left and right and right[X] < 0.1 and right[Y] > -0.1 and not (bottom and bottom[X] > 0.9):
+        return 1
+    return 0

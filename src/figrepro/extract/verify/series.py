@@ -1,0 +1,74 @@
+"""Checking a panel's series against each other, and a figure's against its legends."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from figrepro.base.errors import listing
+from figrepro.extract.model.figure import ReadPanel, ReadSeries
+from figrepro.extract.model.geometry import X
+from figrepro.extract.model.text import UNKNOWN, joined
+from figrepro.extract.model.traces import FAINT, MOST_GUIDES
+
+# A series repeats another if this share of its points are the other's.
+_REPEATED = 0.9
+
+
+def series_faults(panel: ReadPanel) -> list[str]:
+    """Signs that marks went to the wrong series, though each of them is on the original."""
+    measured = [series for series in panel.series if not (series.fitted or series.trace.part_of)]
+    faults = []
+    if made_up := [
+        s.name for s in measured if s.trace.name and s.name != s.trace.name and s.trace.variant != FAINT
+    ]:
+        faults.append(f"the figure does not say what sets apart {listing(made_up, 4)}")
+    if garbled := [series.name for series in panel.series if UNKNOWN in series.name]:
+        faults.append(f"a font hides some characters of {listing(garbled, 4)}")
+    nameless = [series for series in measured if not series.trace.name]
+    faults += [
+        f"{series.name} repeats {other.name}"
+        for series in nameless
+        if (other := _original_of(series, measured, panel.axes[X].tolerance))
+    ][:1]
+    if (
+        sum(
+            series.fitted and not (series.trace.name or series.trace.fit_of or series.trace.part_of)
+            for series in panel.series
+        )
+        > MOST_GUIDES
+    ):
+        faults.append("it has too many straight lines for them all to be guides")
+    words = [lines for lines in panel.remarks if sum(map(str.isalpha, joined(lines))) > 1]
+    if len(nameless) > 1 and len(words) > 1:
+        faults.append(f"cannot tell which series these name: {listing(map(joined, words), 4)}")
+    return faults
+
+
+def _original_of(copy: ReadSeries, everyone: list[ReadSeries], tolerance: float) -> ReadSeries | None:
+    points = np.array(copy.trace.points)
+    for other in everyone:
+        if other is not copy and other.form is copy.form and len(other.rows) >= len(points) > 1:
+            distances = KDTree(other.trace.points).query(points)[0]
+            if (distances < 3 * tolerance).mean() >= _REPEATED:
+                return other
+    return None
+
+
+def legend_faults(panels: list[ReadPanel], entries: Iterable[str]) -> list[str]:
+    """Every entry of a legend must be some series' or rule's name, or a part of it."""
+    names = {name for panel in panels for name in _names_in(panel)}
+    orphans = [
+        entry
+        for entry in dict.fromkeys(entries)
+        if not any(f", {entry}, " in f", {name}, " for name in names)
+    ]
+    return [f"no series was found for the legend's {listing(orphans, 4)}"] if orphans else []
+
+
+def _names_in(panel: ReadPanel) -> list[str]:
+    return [
+        *(series.trace.name for series in panel.series),
+        *(rule.name for rule in panel.rules),
+        *panel.keyed,
+    ]
