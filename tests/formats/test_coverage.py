@@ -65,7 +65,7 @@ NOT_STORED = {
     "Numbers.origins": "moving a row to another line changes nothing",
 }
 # Modules whose classes are no part of a Scene, or, for venues, bear only on the Page and on lint.
-OUTSIDE = ("measured", "values", "venues", "text")
+OUTSIDE = ("measured", "values", "venues", "text", "table_blocks")
 
 
 def own_fields():

@@ -7,11 +7,12 @@ import numpy as np
 
 from figrepro.base.errors import listing
 from figrepro.scene import Inset, Layer, Numbers, Panel, Scene
+from figrepro.scene.tabulation import Tabulation
 from figrepro.scene.text import format_number, pieces
 
 _MOST_PANELS, _MOST_NAMES, _MOST_SERIES, _MOST_SLOPES = 6, 6, 8, 4
 # The number that says most about a row, whichever comes first, and what it is called.
-_MAIN_NUMBERS = {"total": "", "value": "", "smoothed": "", "q2": "median ", "y": ""}
+_MAIN_NUMBERS = {"total": "", "value": "", "smoothed": "", "q2": "median ", "y": "", "fitted_y": ""}
 _NOUNS = {
     "bars": "Bar chart",
     "curves": "Line chart",
@@ -60,6 +61,9 @@ def alt_text(scene: Scene) -> str:
 
 
 def _topic(panel: Panel) -> str:
+    for table in (mark for mark in panel.marks if isinstance(mark, Tabulation)):
+        columns, rows = (listing(map(_plain, names), _MOST_NAMES) for names in (table.columns, table.rows))
+        return f"{columns} for {rows}"
     x, y = _plain(panel.x.label), _plain(panel.y.label)
     if panel.x.categories and panel.y.categories:
         shown = _plain(panel.color.label) if panel.color else ""
@@ -91,6 +95,9 @@ def _facts(layer: Layer, kind: str) -> Iterator[str]:
         stated = "" if "slope" in block.derived else "stated "
         slope = format_number(block.columns["slope"][0], ".3g")
         yield f"{_plain(block.series)} {stated}slope {slope}".lstrip()
+    for block in [block for block in blocks if "vertex_x" in block.columns][:_MOST_SLOPES]:
+        if not np.isnan(block.columns["vertex_x"][0]):
+            yield f"{_plain(block.series)} fit turns at {_text(block, 'vertex_x', 0)}".lstrip()
 
 
 def _extremes(blocks: Sequence[Numbers], name: str, called: str) -> Iterator[str]:

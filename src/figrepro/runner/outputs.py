@@ -29,8 +29,9 @@ class Destination(NamedTuple):
     def formats_due(self, asked: Collection[str]) -> list[str]:
         """Those asked for, and what a paper already uses, or its text would drift from the figure."""
         formats = set(asked)
-        if sort_of(self.file("tex")) == "snippet":
-            formats.add("tex")
+        formats.update(text for text in ("tex", "md") if sort_of(self.file(text)) == "snippet")
+        if "md" in formats:
+            formats.add("png")
         if "tex" in formats or self.defined():
             formats.add("pdf")
         return [format for format in FORMATS if format in formats]

@@ -12,7 +12,7 @@ from figrepro.checks.baselines.snapshot import Snapshot, Wording
 from figrepro.checks.claims.statements import Evaluation, Statements
 from figrepro.checks.claims.verdict import Verdict
 from figrepro.checks.lint.findings import Finding, lint
-from figrepro.paper import latex
+from figrepro.paper import latex, markdown
 from figrepro.paper.alt_text import alt_text, headline
 from figrepro.runner.made_from import MadeFrom, is_made_from, with_note
 from figrepro.scene import Scene
@@ -75,8 +75,8 @@ class Subject:
         return lint(self.scene, self.picture.measured(), self.statements.waive)
 
     def export(self, format: str, name: str) -> bytes:
-        if format == "tex":
-            return self._snippet(name).encode()
+        if format not in PICTURE_FORMATS:
+            return self._snippet(format, name).encode()
         picture = self.picture.export(format, self.scene.title or name.rpartition("/")[2], self.alt)
         return with_note(format, picture, self._made_from)
 
@@ -98,8 +98,9 @@ class Subject:
             if not verdict.is_expected:
                 warn(f"claim {verdict}", verdict.place)
 
-    def _snippet(self, name: str) -> str:
+    def _snippet(self, format: str, name: str) -> str:
         numbers, written = self.numbers(), self.statements.caption
         with located(self.statements.place("caption" if written else "title")):
             caption = fill(written, numbers) or self.scene.title or headline(self.scene) + "."
-            return latex.snippet(name, self.scene, caption, self.alt)
+            write = latex.snippet if format == "tex" else markdown.document
+            return write(name, self.scene, caption, self.alt)

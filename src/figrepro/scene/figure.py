@@ -7,6 +7,7 @@ from typing import Any
 from figrepro.scene.numbers import Numbers
 from figrepro.scene.panels import Entry, Panel
 from figrepro.scene.settings import Arrangement, Legend, Look, Page
+from figrepro.scene.tabulation import Tabulation
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,16 @@ class Scene:
     arrangement: Arrangement = field(default_factory=Arrangement)
     look: Look = field(default_factory=Look)
     observed: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # As a panel's.
+
+    def tables(self) -> list[tuple[str, Tabulation]]:
+        """Each table with its title, if the figure holds nothing else and so can be set as text."""
+        tables = [
+            (panel.title, mark)
+            for panel in self.panels
+            for mark in panel.marks
+            if isinstance(mark, Tabulation)
+        ]
+        return tables if len(tables) == len(self.panels) else []
 
     def numbers(self) -> Iterator[tuple[str, Numbers]]:
         """Every block of numbers, with the name of its panel."""

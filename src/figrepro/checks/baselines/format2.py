@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from figrepro.base.inputs import digest
 from figrepro.checks.baselines.keys import SHAPE, Key
-from figrepro.scene import annotations, marks
+from figrepro.scene import annotations, marks, tabulation
 
 FONT_FILE = "font file"
 
@@ -194,6 +194,19 @@ MARKS: dict[type, MarkFormat] = {
             Key("labelled", "labelled"),
             Key("border", "border"),
             Key("hatches_absent", "hatches_absent", True),
+        ],
+    ),
+    tabulation.Tabulation: MarkFormat(
+        "table",
+        ["values", "spreads", "ranks", "row_groups", "column_groups"],
+        [
+            Key("corner", "corner", ""),
+            Key("series", "rows", []),
+            Key("categories", "columns", []),
+            Key("highlight", "highlighted", []),
+            Key("formats", "formats", ""),
+            Key("best", "best", ""),
+            Key("missing", "missing", "–"),
         ],
     ),
 }

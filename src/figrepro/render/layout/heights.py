@@ -32,6 +32,11 @@ def heights_for(slots: Sequence[Slot], width: float, *, is_alone: bool) -> Heigh
     """For panels that are to be equally high. `is_alone` says that none has a neighbour beside it."""
     theme, panels = slots[0].theme, [slot.panel for slot in slots]
     em = theme.em
+    rigid = [max((renderer_of(mark).height(width, theme) for mark in p.marks), default=0) for p in panels]
+    if any(rigid):
+        others = [slot for slot, height in zip(slots, rigid, strict=True) if not height]
+        least, natural = heights_for(others, width, is_alone=is_alone) if others else (0, 0)
+        return Heights(max(least, *rigid), max(natural, *rigid))
     if all(panel.aspect == "equal" for panel in panels):
         natural = width * float(np.clip(max(map(aspect_of, slots)), *_EQUAL_ASPECTS))
         return Heights(min(_LEAST * em, natural), natural)

@@ -17,7 +17,8 @@ from figrepro.render.marks.notes import NotesRenderer
 from figrepro.render.marks.points import PointsRenderer
 from figrepro.render.marks.rule import RuleRenderer
 from figrepro.render.marks.span import SpanRenderer
-from figrepro.scene import annotations, marks
+from figrepro.render.marks.tabulation import TabulationRenderer
+from figrepro.scene import annotations, marks, tabulation
 
 _RENDERERS: dict[type, type[Renderer[Any]]] = {
     annotations.Arrow: ArrowRenderer,
@@ -33,6 +34,7 @@ _RENDERERS: dict[type, type[Renderer[Any]]] = {
     marks.Notes: NotesRenderer,
     marks.Points: PointsRenderer,
     marks.Rule: RuleRenderer,
+    tabulation.Tabulation: TabulationRenderer,
 }
 
 

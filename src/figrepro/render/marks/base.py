@@ -12,6 +12,7 @@ from matplotlib.cm import ScalarMappable
 from figrepro.base.columns import Floats
 from figrepro.render.brush import Brush
 from figrepro.render.geometry import Callout, Label, View
+from figrepro.render.theme import Theme
 from figrepro.scene.marks import Mark, Style
 
 DENSE = 5000  # Markers or cells past which a mark is an image, while text and axes stay vectors.
@@ -81,6 +82,10 @@ class Renderer(ABC, Generic[OwnMark]):
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...
+
+    def height(self, width: float, theme: Theme) -> float:
+        """The height that it takes in a panel of that width, or 0 if it stretches with the panel."""
+        return 0
 
     def thinned(self, view: View) -> OwnMark:
         """A mark that looks the same with fewer points. The view is as large as the panel could be."""

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from figrepro.base.columns import Floats, without_noise
-from figrepro.stats.fits.shapes import Shape, floored_power, polynomial, straight_line
+from figrepro.stats.fits.shapes import FittedShape, floored_power, polynomial, straight_line
 from figrepro.stats.student import t_quantile
 
 FitModel = Literal["linear", "polynomial", "log", "exponential", "power"]
@@ -57,7 +57,7 @@ class Method:
 @dataclass(frozen=True)
 class Fit:
     method: Method
-    shape: Shape
+    shape: FittedShape
     r2: float
     n: int
 

@@ -16,27 +16,27 @@ _MOST_SCANNED = 2000
 _LN10 = np.log(10)
 
 
-class Shape(NamedTuple):
+class FittedShape(NamedTuple):
     coefficients: dict[str, float]
     at: Callable[[Floats], Floats]
     variance: Callable[[Floats], Floats]
 
 
-def straight_line(u: Floats, v: Floats, stated_slope: float | None) -> Shape:
+def straight_line(u: Floats, v: Floats, stated_slope: float | None) -> FittedShape:
     """The least-squares line; or, given its slope, the one through the points' mean."""
     centre, count = u.mean(), len(u)
     du, dv = u - centre, v - v.mean()
     scatter = float(np.sum(du * du))
     slope = float(np.sum(du * dv)) / scatter if stated_slope is None else stated_slope
     intercept, residual = float(v.mean() - slope * centre), float(np.sum((dv - slope * du) ** 2))
-    return Shape(
+    return FittedShape(
         {"slope": slope, "intercept": intercept},
         lambda at: intercept + slope * at,
         lambda at: residual / (count - 2) * (1 / count + (at - centre) ** 2 / scatter),
     )
 
 
-def polynomial(u: Floats, v: Floats, degree: int, is_robust: bool) -> Shape:
+def polynomial(u: Floats, v: Floats, degree: int, is_robust: bool) -> FittedShape:
     """Fitted with u scaled to [-1, 1], as the powers of a year or of 10²¹ FLOPs are too much alike."""
     centre, half = _middle_and_half(u)
 
@@ -60,10 +60,10 @@ def polynomial(u: Floats, v: Floats, degree: int, is_robust: bool) -> Shape:
         vertex = np.array([centre + half * turn, terms[0] + terms[1] * turn / 2])
         across, up = without_noise(vertex, np.array([abs(centre) + half, size]), _DIGITS + 1).tolist()
         coefficients |= {"vertex_x": across, "vertex_y": up}
-    return Shape(coefficients, lambda at: powers(at) @ terms, lambda at: solution.variance(powers(at)))
+    return FittedShape(coefficients, lambda at: powers(at) @ terms, lambda at: solution.variance(powers(at)))
 
 
-def floored_power(u: Floats, v: Floats, is_robust: bool) -> Shape:
+def floored_power(u: Floats, v: Floats, is_robust: bool) -> FittedShape:
     """y = floor + coefficient × x^slope, fitted on log y as a plain power law is."""
     from scipy.optimize import least_squares
 
@@ -91,7 +91,7 @@ def floored_power(u: Floats, v: Floats, is_robust: bool) -> Shape:
     if not np.isfinite(coefficient):
         raise NoFitError("does not converge")
     floor = without_noise(np.array(floor * 10**level), np.array(10**level), _DIGITS)
-    return Shape(
+    return FittedShape(
         {"slope": float(slope), "coefficient": float(coefficient), "floor": float(floor) + 0.0},
         lambda at: curve(solution.parameters, (at - centre) / half)[0],
         lambda at: solution.variance(curve(solution.parameters, (at - centre) / half)[1]),

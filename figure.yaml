@@ -1,0 +1,5 @@
+kind: trend
+x: x
+y: y
+fit: {degree: 4}
+data: figure.csv

@@ -1,0 +1,132 @@
+"""A table as it is set, in a picture, LaTeX or Markdown alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from figrepro.scene.tabulation import BEST, Tabulation
+from figrepro.scene.text import Run, emphasised, from_runs, join, lines_of, runs_of
+
+
+class BodyCell(NamedTuple):
+    """One cell of the body."""
+
+    value: str
+    spread: str
+    rank: int
+    is_shaded: bool
+
+    @property
+    def text(self) -> str:
+        return join(emphasised(self.value, bold=self.rank == BEST), self.spread)
+
+
+class TableHeading(NamedTuple):
+    text: str
+    group: str
+    is_shaded: bool
+
+
+class HeadingSpan(NamedTuple):
+    """Neighbours under one outer heading, which may be empty."""
+
+    text: str
+    members: range
+
+
+@dataclass(frozen=True)
+class TableBlock:
+    """A table, or as many of its columns as fit side by side."""
+
+    corner: str
+    rows: Sequence[TableHeading]
+    columns: Sequence[TableHeading]
+    cells: Sequence[Sequence[BodyCell]]  # By row, then column.
+
+    @classmethod
+    def of(cls, table: Tabulation) -> "TableBlock":
+        rows = _headings(table.rows, table.row_groups, table.highlighted)
+        columns = _headings(table.columns, table.column_groups, table.highlighted)
+        listed = zip(table.values, table.spreads, map(int, table.ranks), strict=True)
+        cells = [
+            [BodyCell(*next(listed), row.is_shaded or column.is_shaded) for column in columns] for row in rows
+        ]
+        return cls(table.corner, rows, columns, cells)
+
+    @property
+    def row_spans(self) -> list[HeadingSpan]:
+        return list(_spans(self.rows))
+
+    @property
+    def column_spans(self) -> list[HeadingSpan]:
+        return [span for span in _spans(self.columns) if span.text]
+
+    def widths(self, width_of: Callable[[str], float], gap: float) -> list[float]:
+        """Of the row names and then of each column, without the gaps between them."""
+
+        def widest(*texts: str) -> float:
+            return max(width_of(line) for text in texts for line in lines_of(text))
+
+        widths = [
+            widest(column.text, *(row[index].text for row in self.cells))
+            for index, column in enumerate(self.columns)
+        ]
+        for text, members in self.column_spans:
+            lacking = max(widest(text) + gap - sum(widths[index] + gap for index in members), 0)
+            for index in members:
+                widths[index] += lacking / len(members)
+        return [widest(self.corner, *(text for row in self.rows for text in (row.text, row.group))), *widths]
+
+    def within(self, room: float, width_of: Callable[[str], float], gap: float) -> list["TableBlock"]:
+        """Itself if it fits; or else with long headings on two lines; or else in parts, to be stacked."""
+
+        def fits(block: TableBlock) -> bool:
+            return sum(width + gap for width in block.widths(width_of, gap)) <= room
+
+        if fits(self):
+            return [self]
+        columns = [
+            column._replace(text=_folded(column.text))
+            if width_of(column.text) > max(width_of(row[index].text) for row in self.cells)
+            else column
+            for index, column in enumerate(self.columns)
+        ]
+        folded, count = replace(self, columns=columns), len(columns)
+        for size in sorted({-(-count // parts) for parts in range(1, count + 1)}, reverse=True):
+            blocks = [folded._part(slice(start, start + size)) for start in range(0, count, size)]
+            if all(map(fits, blocks)):
+                break
+        return blocks
+
+    def _part(self, columns: slice) -> "TableBlock":
+        return replace(self, columns=self.columns[columns], cells=[row[columns] for row in self.cells])
+
+
+def _headings(names: Sequence[str], groups: Sequence[str], highlighted: Sequence[str]) -> list[TableHeading]:
+    headings = []
+    for name, group in zip(names, groups or [""] * len(names), strict=True):
+        stands_out = not {name.rstrip(" ↑↓"), name, group}.isdisjoint(highlighted)
+        headings.append(TableHeading(emphasised(name, bold=stands_out), group, stands_out))
+    return headings
+
+
+def _spans(headings: Sequence[TableHeading]) -> Iterator[HeadingSpan]:
+    start = 0
+    for group, members in groupby(heading.group for heading in headings):
+        end = start + len(list(members))
+        yield HeadingSpan(group, range(start, end))
+        start = end
+
+
+def _folded(text: str) -> str:
+    """With a line break for the space that is nearest to its middle."""
+    units = [
+        unit
+        for run in runs_of(text)
+        for unit in ([run] if run.is_math else (run._replace(text=c) for c in run.text))
+    ]
+    spaces = [index for index, unit in enumerate(units) if unit.text == " " and index < len(units) - 2]
+    if spaces and "\n" not in text:
+        units[min(spaces, key=lambda index: abs(2 * index - len(units)))] = Run("\n")
+    return from_runs(units)

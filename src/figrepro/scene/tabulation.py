@@ -1,0 +1,27 @@
+"""The mark that is a table."""
+
+from dataclasses import dataclass
+
+from figrepro.base.columns import Floats
+from figrepro.scene.marks import Mark
+
+BEST, SECOND = 1, 2  # Among the `ranks`.
+
+
+@dataclass(frozen=True, eq=False)
+class Tabulation(Mark):
+    """Printed numbers in rows and columns. Cells are listed row by row."""
+
+    corner: str
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    values: tuple[str, ...]
+    spreads: tuple[str, ...]  # What follows each value, such as ` ± 0.2`.
+    ranks: Floats
+    row_groups: tuple[str, ...] = ()  # The outer heading of each.
+    column_groups: tuple[str, ...] = ()
+    highlighted: tuple[str, ...] = ()  # Names or groups, of rows or columns.
+    # What the spec asked for, in words, by which a baseline names a change to the cells above.
+    formats: str = ""
+    best: str = ""
+    missing: str = "–"
