@@ -130,7 +130,7 @@ def test_lm_eval_before_filters(read_json, config, model):
 def test_lm_eval_gives_the_revision_and_the_number_of_shots(read_json, shots):
     config = {"model_args": "pretrained=a,revision=step1000", "num_fewshot": None if shots else 5}
     table = read_json(json.dumps({"results": {"piqa": {"acc,none": 0.7}}, "config": config, **shots}))
-    assert rows(table, "model", "revision", "shots") == [("a", "step1000", "5")]
+    assert rows(table, "model", "revision", "step", "shots") == [("a", "step1000", "1000", "5")]
 
 
 def test_mlflow_metrics_have_their_runs_name_and_parameters(save, read_saved):

@@ -1,5 +1,7 @@
 """A table as a spec sees it: typed, renamed, and split into panels and series."""
 
+import json
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,6 +15,7 @@ from figrepro.compose import wide
 from figrepro.compose.facets import PANEL_ROW, GridCell, crossed
 from figrepro.compose.grouping import in_numeric_order, regroup, split
 from figrepro.compose.series import Series
+from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_spreads
 from figrepro.scene.colors import MARKERS
 from figrepro.scene.marks import Style
 from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
@@ -93,6 +96,12 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 heading = table.resolve(option.column if isinstance(option, Column) else option.column[0])
                 headings[key] = "" if heading == wide.VALUES else heading
                 columns[key] = _scaled(table.numbers(heading), option.percent)
+                refuse_second_percent(option, table, heading)
+                if (spreads := typed_spreads(options, key, table, heading)) is not None:
+                    headings["error"], columns["error"] = (
+                        f"{headings[key]} ±".lstrip(),
+                        _scaled(spreads, option.percent),
+                    )
                 if option.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
                     message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
                     warn(message, options.place(key, "percent"), "Remove it if they are percentages already.")
@@ -100,7 +109,10 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 percent = getattr(fields.get("y"), "percent", False)
                 for part, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
                     headings[part] = table.resolve(heading)
-                    columns[part] = _scaled(table.numbers(heading), percent)
+                    numbers = (
+                        spread_column(table, heading) if part.endswith("error") else table.numbers(heading)
+                    )
+                    columns[part] = _scaled(numbers, percent)
             elif isinstance(option, Group) and option.column is not None:
                 is_wide = option.column == wide.NAMES
                 headings[key] = "" if is_wide else table.resolve(option.column)
@@ -147,12 +159,18 @@ def _check_one_metric(options: Options, table: Table, whole: Series) -> None:
     """A tracker's export holds many metrics in one column, and no figure means to pool them."""
     if table.layout == "table":
         return
-    groups = [labels.codes for key, labels in whole.names.items() if key != "runs"]
+    group = np.zeros(len(table), np.int64)
+    for key, labels in whole.names.items():
+        group = group if key == "runs" else group * len(labels.names) + labels.codes
     for column in filter(table.has, ("metric", "filter")):
         labels = table.labels(column)
-        combinations = np.unique(np.column_stack([np.zeros(len(table), int), *groups, labels.codes]), axis=0)
-        if len(np.unique(combinations[:, :-1], axis=0)) < len(combinations):
-            hint = f"Choose one, as in `where: {{{column}: {labels.names[0]}}}`, or add `panel: {column}`."
+        if len(labels.names) > 1 and len(np.unique(group * len(labels.names) + labels.codes)) > len(
+            np.unique(group)
+        ):
+            first = (
+                labels.names[0] if re.fullmatch(r"[\w/.-]+", labels.names[0]) else json.dumps(labels.names[0])
+            )
+            hint = f"Choose one, as in `where: {{{column}: {first}}}`, or add `panel: {column}`."
             message = f"the rows of one series mix several of `{column}`: {listing(labels.names)}"
             raise error(message, options.place("y"), hint)
 

@@ -51,7 +51,7 @@ class DataOptions(Model):
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     sheet: Name | None = None
-    header_line: int | None = Field(default=None, ge=1)
+    header_line: int | None = Field(default=None, ge=0, description="Counted from 1; 0 for no header")
     missing: Several[Name] = Field(default=(), description="Further texts that mean a missing number")
     suffixes: dict[Name, Annotated[float, Field(gt=0)]] = Field(
         default={}, description="What letters after a number multiply it by, as in {B: 1e9}"

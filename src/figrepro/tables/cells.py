@@ -24,7 +24,7 @@ ALL = slice(None)
 MOST_NAMES = 250_000
 
 
-class Cells(Protocol):
+class ColumnCells(Protocol):
     def __len__(self) -> int: ...
 
     def labels(self, rows: Selection) -> Labels:

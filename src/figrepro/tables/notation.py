@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from figrepro.base.errors import Problem
-from figrepro.tables.numerals import Numeral, is_missing, is_number, numerals, readings, scaled, spelled
+from figrepro.tables.numerals import TypedNumber, is_missing, is_number, numerals, readings, scaled, spelled
 from figrepro.tables.options import ReadOptions
 
 # Infinity cannot be drawn either, so one value marks every cell that is an error.
@@ -112,7 +112,7 @@ class Notation:
             for part in parts
         ]
 
-    def _digits(self, numeral: Numeral) -> str | None:
+    def _digits(self, numeral: TypedNumber) -> str | None:
         if self.decimal:
             return spelled(numeral.digits, self.decimal)
         values = readings(numeral.digits)

@@ -34,7 +34,7 @@ _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _LONGEST = 200
 
 
-class Numeral(NamedTuple):
+class TypedNumber(NamedTuple):
     """Digits, and the unit or multiple that follows them."""
 
     digits: str
@@ -68,7 +68,7 @@ def is_missing(text: str) -> bool:
     return in_ascii(text).lower() in MISSING
 
 
-def numerals(text: str) -> tuple[Numeral, ...]:
+def numerals(text: str) -> tuple[TypedNumber, ...]:
     """A cell's value, and its spread if it has one. Nothing, if it holds no number."""
     if is_number(text):
         return (_numeral(in_ascii(text)),)
@@ -96,7 +96,7 @@ def scaled(digits: str, factor: float) -> float:
     )
 
 
-def _numeral(text: str) -> Numeral:
+def _numeral(text: str) -> TypedNumber:
     match = _SUFFIX.fullmatch(text)
     # A lone `e` is an exponent that was cut short.
-    return Numeral(match[1], match[2]) if match and match[2] not in "eE" else Numeral(text)
+    return TypedNumber(match[1], match[2]) if match and match[2] not in "eE" else TypedNumber(text)

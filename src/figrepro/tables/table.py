@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from figrepro.base.columns import ConsecutiveLines, Flags, Floats, Labels, Origins, Rows, describe_rows
 from figrepro.base.errors import FigreproError, Place, Problem, error, listing, suggest
-from figrepro.tables.cells import ALL, Cells, Selection, TextCells, compacted, each, joined, tidy
+from figrepro.tables.cells import ALL, ColumnCells, Selection, TextCells, compacted, each, joined, tidy
 from figrepro.tables.notation import Notation, excerpt, is_percentage
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.times import Times, holds_dates, read_times
@@ -35,14 +35,14 @@ class DataFile:
     def at(self, line: int | None = None) -> Place:
         return Place(str(self.path), line)
 
-    def table(self, cells: Mapping[str, Cells], lines: ArrayLike) -> "Table":
+    def table(self, cells: Mapping[str, ColumnCells], lines: ArrayLike) -> "Table":
         numbered = ConsecutiveLines(lines) if isinstance(lines, range) else np.asarray(lines, np.uint32)
         return Table(cells, Origins(Labels.repeat(self.name, len(numbered)), numbered), self.folder)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    cells: Mapping[str, Cells] = field(repr=False)
+    cells: Mapping[str, ColumnCells] = field(repr=False)
     origins: Origins = field(repr=False)
     folder: Path = Path()
     layout: str = "table"
@@ -222,7 +222,7 @@ def stack(tables: Sequence[Table]) -> Table:
     if len(tables) == 1:
         return tables[0]
     spellings: dict[str, str] = {}
-    found: dict[str, dict[int, Cells]] = {}
+    found: dict[str, dict[int, ColumnCells]] = {}
     for index, table in enumerate(tables):
         for name, column in table.cells.items():
             # Files may differ in letter case, but two columns of one file are never merged.

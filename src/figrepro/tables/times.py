@@ -11,7 +11,7 @@ import numpy as np
 from figrepro.base.columns import Flags, Floats
 from figrepro.base.errors import FigreproError, Problem, error
 from figrepro.base.zones import offset_name, zone_named
-from figrepro.tables.cells import ALL, Cells, TextParser
+from figrepro.tables.cells import ALL, ColumnCells, TextParser
 from figrepro.tables.dates import (
     DAY_FIRST,
     MONTH_FIRST,
@@ -38,14 +38,14 @@ class Times(NamedTuple):
 Refusal = Callable[[Flags, Callable[[str], Problem]], FigreproError]
 
 
-def holds_dates(cells: Cells, format: str | None) -> bool:
+def holds_dates(cells: ColumnCells, format: str | None) -> bool:
     """Whether most of the first cells are dates, so that a slip among them is reported as a bad date."""
     texts = {text for part in cells.parts() for text in part.sample() if text not in part.notation.missing}
     votes = [is_date(text, format) for text in texts if not is_missing(text)]
     return 2 * sum(votes) >= len(votes) > 0
 
 
-def read_times(cells: Cells, format: str | None, zone: str | None, refuse: Refusal) -> Times:
+def read_times(cells: ColumnCells, format: str | None, zone: str | None, refuse: Refusal) -> Times:
     parser = DateParser(format)
     parsed = cells.parsed(ALL, parser)
     day_first, month_first, offsets = parsed.T
@@ -112,7 +112,7 @@ def time_span(text: str, zone: str = "") -> tuple[float, float]:
     return first, float(np.nextafter(moment((pd.Period(text) + 1).start_time), -np.inf))
 
 
-def _order_shown(cells: Cells, parser: TextParser) -> int | None:
+def _order_shown(cells: ColumnCells, parser: TextParser) -> int | None:
     """The order that most cells require. Rows that a filter left out count too."""
     readable = sum(np.isfinite(part.parsed(ALL, parser)[:, :OFFSET]).sum(axis=0) for part in cells.parts())
     day_first, month_first = np.asarray(readable)

@@ -7,13 +7,13 @@ import numpy as np
 
 from figrepro.base.columns import Floats, Labels
 from figrepro.base.errors import Problem
-from figrepro.tables.cells import ALL, Cells, Selection, StoredCells, TextParser, joined
+from figrepro.tables.cells import ALL, ColumnCells, Selection, StoredCells, TextParser, joined
 
 
 class Picked:
     """Some rows of another column."""
 
-    def __init__(self, column: Cells, rows: Selection) -> None:
+    def __init__(self, column: ColumnCells, rows: Selection) -> None:
         self._column = column
         self._rows = rows
 
@@ -52,7 +52,7 @@ class Picked:
 class Stacked:
     """Columns end to end. Each keeps its own notation, and its own name in errors."""
 
-    def __init__(self, parts: Sequence[Cells]) -> None:
+    def __init__(self, parts: Sequence[ColumnCells]) -> None:
         self._parts = parts
         self._starts = np.cumsum([0, *map(len, parts)])
 
@@ -79,14 +79,14 @@ class Stacked:
     def parts(self) -> Iterator[StoredCells]:
         return (stored for part in self._parts for stored in part.parts())
 
-    def _shared_out(self, rows: Selection) -> tuple[list[tuple[Cells, Selection]], Selection]:
+    def _shared_out(self, rows: Selection) -> tuple[list[tuple[ColumnCells, Selection]], Selection]:
         """The rows to ask of each part, and how to put the answers back in the order of `rows`."""
         if rows is ALL:
             return [(part, ALL) for part in self._parts], ALL
         wanted = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows.astype(np.intp)
         order = np.argsort(wanted, kind="stable")
         pieces = np.split(wanted[order], np.searchsorted(wanted[order], self._starts[1:-1]))
-        shares: list[tuple[Cells, Selection]] = [
+        shares: list[tuple[ColumnCells, Selection]] = [
             (part, piece - start)
             for part, piece, start in zip(self._parts, pieces, self._starts, strict=False)
             if len(piece)
@@ -105,7 +105,7 @@ class Stacked:
 class Deferred:
     """A column that is read only if it is used."""
 
-    def __init__(self, count: int, load: Callable[[], Cells]) -> None:
+    def __init__(self, count: int, load: Callable[[], ColumnCells]) -> None:
         self._count = count
         self._load = load
 
@@ -128,5 +128,5 @@ class Deferred:
         return self._column.parts()
 
     @cached_property
-    def _column(self) -> Cells:
+    def _column(self) -> ColumnCells:
         return self._load()

@@ -12,7 +12,7 @@ from figrepro.base.columns import Floats, Labels
 from figrepro.base.errors import Problem, error
 from figrepro.base.zones import offset_name
 from figrepro.tables.cells import (
-    Cells,
+    ColumnCells,
     NumberCells,
     Selection,
     StoredCells,
@@ -72,7 +72,7 @@ def read_parquet(source: DataFile, options: ReadOptions) -> Table:
             table = table.flatten()
         return table
 
-    def load(name: str) -> Cells:
+    def load(name: str) -> ColumnCells:
         table = read([name])
         if table.column_names.count(name) != 1:
             raise error(f"several columns are called `{name}`", source.at(), "Give each its own name.")
@@ -90,7 +90,7 @@ def _name(label: object) -> str:
     return tidy(" ".join(map(str, levels)))
 
 
-def _column(name: str, series: "pd.Series[Any]", options: ReadOptions) -> Cells:
+def _column(name: str, series: "pd.Series[Any]", options: ReadOptions) -> ColumnCells:
     if series.dtype.kind == "M" or isinstance(series.dtype, pd.PeriodDtype):
         return _TimeCells(name, series)
     missing = series.isna().to_numpy()

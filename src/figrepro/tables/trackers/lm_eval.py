@@ -26,6 +26,8 @@ def lm_eval_rows(node: JsonNode) -> Iterator[JsonRow]:
         raise error("this has no `results` as lm-evaluation-harness writes them", node.place, hint)
     arguments = _arguments(node.value)
     model = _model(node.value, arguments) or node.document.source.path.stem
+    revision = arguments.get("revision") or _config(node.value).get("model_revision")
+    step = re.search(r"step[-_]?(\d+)", str(revision))
     groups = _groups(node.value.get("group_subtasks"))
     has_filters = any("," in key for scores in tasks.values() for key in scores)
     for task, scores in node.members()["results"].members().items():
@@ -43,7 +45,8 @@ def lm_eval_rows(node: JsonNode) -> Iterator[JsonRow]:
                     "value": score.value,
                     "stderr": scores.value.get(f"{metric}_stderr{comma}{filter_name}"),
                     "group": groups.get(task),
-                    "revision": arguments.get("revision") or _config(node.value).get("model_revision"),
+                    "revision": revision,
+                    "step": step and step[1],
                     "shots": _shots(node.value, task),
                 },
             )

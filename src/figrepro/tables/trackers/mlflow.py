@@ -6,7 +6,7 @@ from pathlib import Path
 
 from figrepro.base.errors import error
 from figrepro.base.inputs import note_file
-from figrepro.tables.cells import Cells, TextCells
+from figrepro.tables.cells import ColumnCells, TextCells
 from figrepro.tables.table import DataFile, Table, unshadowed
 
 # As many characters of a run's identifier as MLflow's own pages show.
@@ -30,7 +30,7 @@ def from_mlflow(table: Table, source: DataFile, run: Path) -> Table:
     timestamp, value, step, *_ = table.cells.values()
     name = _content(run / "tags" / "mlflow.runName") or run.name[:_SHORT_ID]
     metric = source.path.absolute().relative_to(run / "metrics").as_posix()
-    cells: dict[str, Cells] = {
+    cells: dict[str, ColumnCells] = {
         "step": step,
         "run": TextCells.constant("run", name, len(table)),
         "metric": TextCells.constant("metric", metric, len(table)),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from figrepro.base.errors import error, listing, warn
-from figrepro.tables.cells import Cells, TextCells
+from figrepro.tables.cells import ColumnCells, TextCells
 from figrepro.tables.table import DataFile, Table, folded, stack, unshadowed
 
 _COLUMN = re.compile(r"(?P<run>.+) - (?P<metric>.+?)(?:__(?P<bound>MIN|MAX))?", re.I | re.S)
@@ -64,7 +64,7 @@ def from_wandb(table: Table, source: DataFile) -> Table:
     blank = TextCells.constant("", "", len(table))
     parts = []
     for (run, metric), fields in charted.items():
-        cells: dict[str, Cells] = {name: table.cells[column] for name, column in axes.items()}
+        cells: dict[str, ColumnCells] = {name: table.cells[column] for name, column in axes.items()}
         if steps:
             cells[unshadowed("step", axes)] = table.cells.get(steps.get(run, ""), blank)
         cells["run"] = TextCells.constant("run", run, len(table))

@@ -17,7 +17,7 @@ import pyarrow.json
 
 from figrepro.base.columns import Floats, Integers, Labels
 from figrepro.base.errors import FigreproError, Problem
-from figrepro.tables.cells import ALL, Cells, Selection, StoredCells, TextCells, renamed, tidy
+from figrepro.tables.cells import ALL, ColumnCells, Selection, StoredCells, TextCells, renamed, tidy
 from figrepro.tables.notation import SAMPLE_ROWS, Notation, NotationFinder
 from figrepro.tables.numerals import is_number
 from figrepro.tables.options import ReadOptions
@@ -96,7 +96,7 @@ class _JsonBlock:
             return np.arange(1, len(next(iter(self.arrays.values()))) + 1, dtype=np.uint32)
         return np.asarray(self.careful.origins.lines)
 
-    def cells(self, name: str, notation: Callable[[], Notation], sample: Iterable[str]) -> Cells:
+    def cells(self, name: str, notation: Callable[[], Notation], sample: Iterable[str]) -> ColumnCells:
         if name not in self.names:
             return TextCells.constant(name, "", len(self.lines))
         array = self.arrays[name] if self.arrays else None
