@@ -83,8 +83,8 @@ TABLES = {
         {"kind": "heatmap", "value": "effect"},
     ),
     "too many series": (
-        "run,step,loss\n" + "".join(f"r{run}x,{step},{run}\n" for run in range(14) for step in (1, 2)),
-        {"where": {"run": [f"r{run}x" for run in range(12)]}},
+        "run,step,loss\n" + "".join(f"r{run}x,{step},{run}\n" for run in range(30) for step in (1, 2)),
+        {"where": {"run": [f"r{run}x" for run in range(20)]}},
     ),
     "grouped in W&B": (
         "Step,a - loss,a - loss__MIN,a - loss__MAX\n1,2,1,3\n2,2,1,3\n",

@@ -16,9 +16,12 @@ import click
     metavar="SPEC.yaml",
     help="Where to write the spec. By default, beside the data file.",
 )
-def new(data: tuple[str, ...], spec: Path | None) -> None:
+@click.option(
+    "--kind", metavar="KIND", help="The kind of figure, such as box or heatmap. By default, a guess."
+)
+def new(data: tuple[str, ...], spec: Path | None, kind: str | None) -> None:
     """Write a starting spec for a data file, or for a glob of them in quotes."""
     from figrepro.starter.start import start
 
-    spec = start(data, spec)
+    spec = start(data, spec, kind)
     click.echo(f"Wrote {spec}. Next: figrepro build {shlex.quote(str(spec))}")

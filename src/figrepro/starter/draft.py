@@ -3,23 +3,33 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from figrepro.starter.roles import cell_values
+from figrepro.base.errors import FigreproError, recorded_warnings
+from figrepro.starter.roles import Roles, cell_values
 from figrepro.tables.filters import Condition, select
+from figrepro.tables.notation import excerpt
 from figrepro.tables.table import Table
 
 _PLAIN = re.compile(r"(?!null$)[\w./]([\w./ ()*+-]*[\w./()*+-])?", re.IGNORECASE)
 _COMMENT_COLUMN = 34
+_FIRST_KEYS = ("kind", "data", "where", "category", "x", "y")
+# Stands in for a missing cell, which as NaN would not equal itself.
+_FAR = 1e300
 
 
 class Draft:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, roles: Roles) -> None:
         self.table = table
+        self.roles = roles
         self.keys: dict[str, Any] = {}
         self.comments: dict[str, str] = {}
+        self.parts: list[Draft] = []
+        self._positions: dict[str, NDArray[Any]] = {}
 
     def set(self, key: str, value: Any, comment: str = "") -> None:
         self.keys[key] = value
@@ -27,36 +37,60 @@ class Draft:
 
     def keep(self, column: str, names: Sequence[str]) -> None:
         """Keep only the rows with those names, if there are any others."""
-        if set(self.table.labels(column).names) <= set(names):
-            return
-        self.table = select(self.table, column, Condition(tuple(names)))
-        where = self.keys.get("where", {}) | {column: names[0] if len(names) == 1 else list(names)}
-        self.set("where", where, "only these rows are drawn")
+        if not set(self.table.labels(column).names) <= set(names):
+            self._filter(column, Condition(tuple(names)), names[0] if len(names) == 1 else list(names))
+
+    def leave_out(self, column: str, patterns: Sequence[str]) -> None:
+        self._filter(column, Condition(none_of=tuple(patterns)), {"not": list(patterns)})
+
+    def rows_with(self, column: str) -> "Draft":
+        """A draft of only the rows that have a number in that column."""
+        return Draft(self.table.take(~np.isnan(cell_values(self.table, column))), self.roles)
+
+    def positions(self, column: str) -> NDArray[Any]:
+        """A number for each cell, which equal cells share, and which puts numbers and dates in order."""
+        if column not in self._positions:
+            self._positions[column] = self._read_positions(column)
+        return self._positions[column]
 
     def count(self, columns: Sequence[str], x: str | None = None) -> int:
-        """How many different combinations the rows have of those names, and of the numbers in `x`."""
-        keys: list[Any] = [self.table.labels(column).codes for column in columns]
-        if x is not None:
-            keys.append(cell_values(self.table, x))
+        """How many different combinations the rows have of those columns and `x`."""
+        keys = [self.positions(column) for column in (*columns, *filter(None, [x]))]
         if not keys:
             return 1
-        order = np.lexsort(keys[::-1])
-        ordered = [key[order] for key in keys]
-        return 1 + int(np.logical_or.reduce([key[1:] != key[:-1] for key in ordered]).sum())
+        order = np.lexsort(keys)
+        return 1 + int(np.logical_or.reduce([key[order][1:] != key[order][:-1] for key in keys]).sum())
 
     def repeats(self, columns: Sequence[str], x: str | None = None) -> bool:
         return self.count(columns, x) < len(self.table)
 
-    def lines(self, first: Sequence[str]) -> list[str]:
-        """The YAML, with the keys named in `first` at the top."""
-        lines = []
-        for key in dict.fromkeys([*(key for key in first if key in self.keys), *self.keys]):
-            lines.append(commented(f"{key}: {flow(self.keys[key])}", self.comments[key]))
+    def lines(self) -> list[str]:
+        """The YAML."""
+        keys = dict.fromkeys([*(key for key in _FIRST_KEYS if key in self.keys), *self.keys])
+        lines = [commented(f"{key}: {flow(self.keys[key])}", self.comments[key]) for key in keys]
+        lines += ["subfigures:"] if self.parts else []
+        for part in self.parts:
+            lines += [f"{'    ' if index else '  - '}{line}" for index, line in enumerate(part.lines())]
         return lines
+
+    def _filter(self, column: str, condition: Condition, written: Any) -> None:
+        with recorded_warnings():  # The build gives these.
+            self.table = select(self.table, column, condition)
+        self._positions = {}
+        self.set("where", self.keys.get("where", {}) | {column: written}, "only these rows are drawn")
+
+    def _read_positions(self, column: str) -> NDArray[Any]:
+        if column in self.roles.measures:
+            return np.nan_to_num(cell_values(self.table, column), nan=-_FAR, posinf=_FAR)
+        if column in self.roles.dates:
+            # Dates that the spec has yet to settle are told apart by their text.
+            with suppress(FigreproError):
+                return np.nan_to_num(self.table.times(column).seconds, nan=-_FAR)
+        return self.table.labels(column).codes.astype(np.intp)
 
 
 def commented(line: str, comment: str) -> str:
-    return f"{line:<{_COMMENT_COLUMN}}  # {comment}" if comment else line
+    return f"{line:<{_COMMENT_COLUMN}}  # {excerpt(comment, 100)}" if comment else line
 
 
 def flow(value: Any) -> str:
@@ -80,5 +114,5 @@ def channel(column: str | list[str], **settings: Any) -> Any:
 
 
 def literal(name: str) -> str:
-    """A name from the data, as spec text in which `$` would start math."""
-    return name.replace("$", r"\$")
+    """A name from the data, as spec text in which `$` would start math and `*` emphasis."""
+    return name.replace("$", r"\$").replace("*", r"\*")

@@ -1,251 +1,288 @@
-"""Chooses a kind and its columns for a table."""
+"""Chooses a kind and its columns for a table, or the columns for a kind that was asked for."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from figrepro.base.errors import Place, error, listing
-from figrepro.starter import roles as words
-from figrepro.starter.draft import Draft, channel, literal
-from figrepro.starter.roles import (
-    Roles,
-    cell_values,
-    comparable,
-    find_roles,
-    is_setting,
-    named,
-    readable,
-    scale,
-    seed_pools,
-)
+from figrepro.base.errors import FigreproError, Place, error, listing
+from figrepro.compose.registry import SUBFIGURES, load_kind
+from figrepro.spec.channels import Channel, Column, Group
+from figrepro.starter import along_x, by_category, design, lm_eval, words
+from figrepro.starter.draft import Draft
+from figrepro.starter.groups import MOST, is_small
+from figrepro.starter.measures import main_result, results, spread_of
+from figrepro.starter.roles import FEW, find_roles, is_setting, levels, readable
+from figrepro.starter.words import named
 from figrepro.tables.table import Table
 
-# What can still be read at a glance. Beyond these, the draft keeps the first so many and says so.
-_MOST = {"series": 12, "panel": 12, "category": 40, "x": 40, "y": 40}
-_MOST_LABELS = 25
+# Fewer rows are results, whatever their shape. So many in each group make a box.
+_ROWS_OF_A_SAMPLE, _ROWS_OF_A_BOX = 20, 10
+# So many bars, or curves, would be a tangle, and make a heatmap.
+_TOO_MANY_BARS, _TOO_MANY_CURVES = 7, 9
+_POINTS_OF_A_TRACE = 5
 
 
-def guess(table: Table) -> Draft:
-    draft = Draft(table)
-    roles = find_roles(table)
+def guess(table: Table, kind: str | None = None) -> Draft:
+    draft = Draft(table, find_roles(table))
     if table.layout == "lm-eval":
-        _benchmarks(draft)
-    elif table.layout != "table":
-        _training_log(draft, roles)
+        lm_eval.narrow_to_scores(draft)
+        draft.roles = find_roles(draft.table)
+        draft.roles.names = [name for name in draft.roles.names if name not in ("metric", "filter", "group")]
+    if table.layout != "table":
+        draft.roles.measures = [c for c in (table.columns[0], "value") if c == "value" or table.is_numeric(c)]
+        draft.roles.spreads = [column for column in draft.roles.spreads if column == "stderr"]
+    if kind is None:
+        _choose(draft)
     else:
-        _plain_table(draft, roles)
+        _fill(draft, kind)
     return draft
 
 
-def _plain_table(draft: Draft, roles: Roles) -> None:
-    table = draft.table
-    measures = [column for column in roles.measures if not words.SPREAD.search(column)] or roles.measures
-    if not measures or (len(measures) == 1 and not roles.names + roles.constants + roles.seeds):
-        raise error(
-            "a figure needs a column of numbers, and another column to draw it against",
-            Place(table.place(0).file),
-            f"The columns are: {listing(f'`{column}`' for column in table.columns)}.",
-        )
-    if rows := next((name for name in roles.names if set(table.labels(name).names) == set(measures)), None):
-        _matrix(draft, rows)
-        return
-    x = _x_column(draft, measures, roles) if len(measures) > 1 else None
-    measures = [column for column in measures if column != x]
-    settings = [column for column in measures if is_setting(table, column) and not words.SCORE.search(column)]
-    # A setting is worth a series only where rows would otherwise collide.
-    if len(settings) < len(measures) and draft.repeats(roles.names + roles.seeds, x):
-        measures = [column for column in measures if column not in settings]
-        roles.names += settings
-    spreads = [column for column in roles.measures if column not in (x, *measures, *roles.names)]
-    if x is None and _is_grid(draft, roles.names, least=7):
-        _heatmap(draft, roles.names, measures)
-    elif x is None:
-        _bars(draft, roles, measures, spreads)
-    elif (
-        is_setting(table, x) and not words.PROGRESS.search(x) and _is_grid(draft, [*roles.names, x], least=9)
+def _choose(draft: Draft) -> None:
+    table, roles = draft.table, draft.roles
+    if table.layout == "lm-eval":
+        lm_eval.benchmarks(draft)
+    elif table.layout != "table":
+        along_x.curves(draft, table.columns[0])
+    elif classes := _true_and_predicted(draft):
+        by_category.confusion(draft, *classes)
+    elif not roles.measures:
+        raise _lacking(draft, "a figure needs a column of numbers")
+    elif rows := _matrix_rows(draft):
+        by_category.matrix(draft, rows)
+    elif x := design.progress_column(draft) or design.date_column(draft):
+        _take_settings(draft, x)
+        along_x.curves(draft, x)
+    elif trace := _traced(draft):
+        along_x.traced(draft, *trace)
+    elif (factors := design.factors(draft)) and (
+        len(factors) > 1 or len(table) <= MOST["category"] or factors[0] in roles.measures
     ):
-        _heatmap(draft, [*roles.names, x], measures)  # So many curves would be a tangle.
+        _experiment(draft, factors)
     else:
-        _against_x(draft, roles, x, measures, spreads)
+        _sample(draft)
 
 
-def _matrix(draft: Draft, rows: str) -> None:
-    """The rows are named as the columns are, as in a confusion or correlation matrix."""
-    draft.set("kind", "heatmap")
-    draft.set("y", {"column": rows, "label": ""} if rows == "column 1" else rows)
-    draft.set("value", list(draft.table.labels(rows).names), "each column is a column of cells")
+def _experiment(draft: Draft, factors: Sequence[str]) -> None:
+    """A row for each combination of the factors."""
+    roles = draft.roles
+    numbers = sorted((c for c in factors if c in roles.measures), key=lambda c: -levels(draft.table, c))
+    x = named(words.AMOUNT, numbers) or next(iter(numbers), None)
+    _make_names(draft, [column for column in numbers if column != x])
+    if (
+        x
+        and _is_grid(draft, [*roles.names, x], _TOO_MANY_CURVES)
+        and is_setting(draft.table, x)
+        and not words.AMOUNT.search(x)
+    ):
+        _make_names(draft, [x])
+        by_category.cells(draft, roles.names)
+    elif x:
+        along_x.curves(draft, x)
+    elif _is_grid(draft, roles.names, _TOO_MANY_BARS):
+        by_category.cells(draft, roles.names)
+    elif len(factors) == 1 and (cost := _cost(draft)):
+        along_x.points(draft, cost)
+    elif not roles.names and len(draft.table) >= _ROWS_OF_A_SAMPLE:
+        _sample(draft)
+    else:
+        # An estimate with an interval, as in a forest plot, need not start from zero.
+        is_estimate = "low" in (spread_of(draft, main_result(results(draft))) or ())
+        by_category.bars(draft, _names(draft, "bars"), "dots" if is_estimate else "bars")
 
 
-def _is_grid(draft: Draft, columns: list[str], least: int) -> bool:
+def _sample(draft: Draft) -> None:
+    """Rows that are observations, or that no few columns tell apart. None is left out."""
+    table, roles = draft.table, draft.roles
+    offered = results(draft)
+    if len(table) >= _ROWS_OF_A_SAMPLE:
+        offered = [
+            c for c in offered if c == "x" or levels(table, c) > FEW or (readable(table, c) % 1).any()
+        ] or offered
+    groups = [name for name in roles.names if draft.count([name]) <= min(MOST["category"], len(table) / 2)]
+    groups = groups or [
+        column for column in roles.measures if column not in offered and is_setting(table, column)
+    ]
+    cost = _cost(draft)
+    if (
+        cost
+        and not draft.repeats(groups + roles.seeds, cost)
+        and design.is_ordered(draft, cost, groups + roles.seeds)
+    ):
+        along_x.curves(draft, cost)
+    elif roles.names and (
+        not draft.repeats(roles.names + roles.seeds)
+        and (groups == roles.names or len(table) < _ROWS_OF_A_SAMPLE)
+    ):
+        by_category.bars(draft, roles.names)
+    elif len(offered) > 1:
+        y = next((column for column in offered if words.SCORE.fullmatch(column)), None)
+        x = next(column for column in (cost, *offered) if column in offered and column != y)
+        along_x.points(draft, x, y or next(column for column in offered if column != x))
+    elif groups:
+        is_many = len(table) >= _ROWS_OF_A_BOX * draft.count(
+            [name for name in groups if is_small(draft, name)][:2] or groups[:1]
+        )
+        by_category.observations(draft, groups, offered[0], "box" if is_many else "dots")
+    elif len(table) == 1 and roles.constants:
+        by_category.bars(draft, roles.constants[:1])
+    else:
+        along_x.distribution(draft, offered[0])
+
+
+def _fill(draft: Draft, kind: str) -> None:
+    roles = draft.roles
+    if kind == SUBFIGURES:
+        _subfigures(draft)
+    elif kind == "heatmap" and (classes := _true_and_predicted(draft)):
+        by_category.confusion(draft, *classes)
+    elif len(roles.measures) < 1 + (kind == "improvement"):
+        raise _lacking(
+            draft, f"`{kind}` needs {'two columns' if kind == 'improvement' else 'a column'} of numbers"
+        )
+    elif kind == "curves" and not design.progress_column(draft) and (trace := _traced(draft)):
+        along_x.traced(draft, *trace)
+    elif kind in ("curves", "area"):
+        _take_settings(draft, x := _x(draft, kind))
+        along_x.curves(draft, x, kind)
+    elif kind in ("scatter", "trend"):
+        along_x.points(draft, _x(draft, kind), kind=kind)
+    elif kind in ("histogram", "ecdf"):
+        along_x.distribution(draft, main_result(results(draft)), kind)
+    elif kind == "heatmap" and (rows := _matrix_rows(draft)):
+        by_category.matrix(draft, rows)
+    elif kind in ("heatmap", "table"):
+        _make_names(
+            draft,
+            [
+                c
+                for c in design.factors(draft) or ()
+                if c in roles.measures and levels(draft.table, c) <= MOST["x"]
+            ],
+        )
+        by_category.cells(draft, _names(draft, kind), kind)
+    elif kind == "improvement":
+        by_category.improvement(draft, _names(draft, kind))
+    elif kind == "bars" or (kind == "dots" and not draft.repeats(roles.names)):
+        by_category.bars(draft, _names(draft, kind), kind)
+    elif kind in ("box", "violin", "dots"):
+        by_category.observations(draft, _names(draft, kind), main_result(results(draft)), kind)
+    else:
+        _other_kind(draft, kind)
+
+
+def _subfigures(draft: Draft) -> None:
+    first = guess(draft.table)
+    second = guess(draft.table, "ecdf" if first.keys["kind"] == "histogram" else "histogram")
+    draft.set("kind", SUBFIGURES)
+    draft.parts = [first, second]
+
+
+def _other_kind(draft: Draft, kind: str) -> None:
+    """A kind from another package gets a column for each key that it requires."""
+    draft.set("kind", kind)
+    numbers, names = list(draft.roles.measures), draft.roles.names + draft.roles.constants
+    for key, field in load_kind(kind).options.model_fields.items():
+        if (
+            field.is_required()
+            and isinstance(field.annotation, type)
+            and issubclass(field.annotation, Channel | Column | Group)
+        ):
+            offered = names if issubclass(field.annotation, Group) else numbers
+            if not offered:
+                raise _lacking(draft, f"`{kind}` needs a column for `{key}`")
+            draft.set(key, offered.pop(0))
+
+
+def _x(draft: Draft, kind: str) -> str:
+    roles = draft.roles
+    if x := design.progress_column(draft) or next(iter(roles.dates), None) or _cost(draft):
+        return x
+    if len(roles.measures) < 2:
+        raise _lacking(draft, f"`{kind}` needs two columns of numbers, or one and a column of dates")
+    return next((column for column in roles.measures if not words.SCORE.search(column)), roles.measures[0])
+
+
+def _names(draft: Draft, kind: str) -> list[str]:
+    roles = draft.roles
+    if not roles.names and len(roles.measures) > 1:
+        _make_names(draft, [column for column in roles.measures if is_setting(draft.table, column)][:1])
+    if names := roles.names or roles.constants[:1] or roles.seeds[:1] or roles.dates[:1]:
+        return names
+    if len(roles.measures) < 2 + (kind == "improvement"):
+        raise _lacking(draft, f"`{kind}` needs a column of names")
+    _make_names(draft, [_x(draft, kind)])
+    return roles.names
+
+
+def _cost(draft: Draft) -> str | None:
+    """A column such as size or latency, if there is a result to draw against it."""
+    offered = results(draft)
+    costs = [
+        column for column in offered if words.AMOUNT.search(column) and not words.SCORE.fullmatch(column)
+    ]
+    return costs[0] if 0 < len(costs) < len(offered) else None
+
+
+def _take_settings(draft: Draft, x: str) -> None:
+    """A setting, such as a learning rate, is worth a series only where a log's rows would collide."""
+    roles = draft.roles
+    for column in list(roles.measures):
+        if (
+            column != x
+            and len(roles.measures) > 1 + (x in roles.measures)
+            and is_setting(draft.table, column)
+        ):
+            rows, known = draft.rows_with(main_result(results(draft, x))), roles.names + roles.seeds
+            if rows.count([*known, column], x) > rows.count(known, x):
+                _make_names(draft, [column])
+
+
+def _make_names(draft: Draft, columns: Sequence[str]) -> None:
+    draft.roles.measures = [column for column in draft.roles.measures if column not in columns]
+    draft.roles.names += columns
+
+
+def _is_grid(draft: Draft, columns: Sequence[str], least: int) -> bool:
     counts = [draft.count([column]) for column in columns]
     return len(columns) == 2 and min(counts) >= least and draft.count(columns) > max(counts)
 
 
-def _heatmap(draft: Draft, columns: list[str], measures: list[str]) -> None:
-    draft.set("kind", "heatmap", "or bars")
-    groups = _group(draft, columns, ("y", "x"))
-    draft.set("value", named(words.SCORE, measures) or measures[0])
-    if draft.repeats(groups):
-        draft.set("aggregate", "mean", "some cells have several rows")
-
-
-def _x_column(draft: Draft, measures: list[str], roles: Roles) -> str | None:
-    others = [column for column in measures if not words.SCORE.fullmatch(column)]
-    if x := named(words.PROGRESS, others) or named(words.AMOUNT, others):
-        return x
-    # Where names alone tell the rows apart, the numbers are all results.
-    return measures[0] if draft.repeats(roles.names + roles.seeds) or not roles.names else None
-
-
-def _against_x(draft: Draft, roles: Roles, x: str, measures: list[str], spreads: list[str]) -> None:
-    table = draft.table
-    label = next((name for name in roles.names if len(table) > 1 and not draft.repeats([name])), None)
-    is_scatter = label or (not roles.seeds and not words.PROGRESS.search(x) and draft.repeats(roles.names, x))
-    draft.set(
-        "kind",
-        "scatter" if is_scatter else "curves",
-        "or curves, trend" if is_scatter else "or scatter, trend",
+def _matrix_rows(draft: Draft) -> str | None:
+    table, roles = draft.table, draft.roles
+    return next(
+        (name for name in roles.names if set(table.labels(name).names) == set(table.columns) - {name}), None
     )
-    draft.set("x", channel(x, scale=scale(table, x)))
-    groups = _group(draft, [name for name in roles.names if name != label], ("series", "panel"))
-    y = _set_y(draft, measures, may_be_wide=not groups and not label)
-    if not is_scatter:
-        _combine_runs(draft, groups, x, roles.seeds, _spread_of(y, spreads, table))
-    elif label and len(draft.table) <= _MOST_LABELS:
-        draft.set("label", label)
 
 
-def _bars(draft: Draft, roles: Roles, measures: list[str], spreads: list[str]) -> None:
-    names = roles.names or roles.constants[:1] or roles.seeds[:1]
-    draft.set("kind", "bars")
-    groups = _group(draft, names, ("category", "series", "panel"))
-    y = _set_y(draft, measures, may_be_wide=len(groups) == 1)
-    if y is None and words.SERIES.search(groups[0]) and len(draft.table) <= 6 and not draft.repeats(groups):
-        # A few methods against several benchmarks: the methods get the colours.
-        draft.set("series", draft.keys.pop("category"))
-        draft.set("y", draft.keys["y"], "each column is a group of bars")
-        return
-    if draft.repeats(groups):
-        draft.set("aggregate", "mean", "each bar has several rows; or median")
-        draft.set("errorbars", "sd", "or se, ci95, minmax")
-    elif spread := _spread_of(y, spreads, draft.table):
-        draft.set("errorbars", spread)
-    _turn_if_crowded(draft, groups[0])
-
-
-def _training_log(draft: Draft, roles: Roles) -> None:
+def _true_and_predicted(draft: Draft) -> tuple[str, str] | None:
     table = draft.table
-    x = table.columns[0]
-    draft.set("kind", "curves")
-    draft.set("x", x)
-    metrics = table.labels("metric").names
-    draft.set("y", channel("value", label=literal(metrics[0]) if len(metrics) == 1 else ""))
-    names = [name for name in roles.names if name not in (x, "value", "min", "max")]
-    groups = _group(draft, names, ("series", "panel"))
-    has_range = table.has("min") and (cell_values(table, "min") < cell_values(table, "max")).any()
-    _combine_runs(draft, groups, x, roles.seeds, {"low": "min", "high": "max"} if has_range else None)
-
-
-def _benchmarks(draft: Draft) -> None:
-    """One score for each task: the metric that most tasks have, where a task has it."""
-    draft.set("kind", "bars")
-    if "" in draft.table.labels("group").names:
-        draft.keep("group", [""])
-    tasks, metrics, filters = (draft.table.labels(name).tolist() for name in ("task", "metric", "filter"))
-    scores = list(zip(metrics, filters, strict=True))
-    popularity = Counter(scores)
-    offered: dict[str, list[tuple[str, str]]] = {}
-    for task, score in zip(tasks, scores, strict=True):
-        offered.setdefault(task, []).append(score)
-    chosen = [max(options, key=popularity.__getitem__) for options in offered.values()]
-    keep = [list(dict.fromkeys(part)) for part in zip(*chosen, strict=True)]
-    if any(sum(m in keep[0] and f in keep[1] for m, f in set(options)) > 1 for options in offered.values()):
-        keep = [[part] for part in popularity.most_common(1)[0][0]]
-    draft.keep("metric", keep[0])
-    draft.keep("filter", keep[1])
-
-    # One model that was evaluated twice is told apart by its file.
-    series = "path" if draft.repeats(["task", "model"]) and draft.table.has("path") else "model"
-    for key, column in (("category", "task"), ("series", series)):
-        _assign(draft, key, column)
-    values = readable(draft.table, "value")
-    percent = bool(((values >= 0) & (values <= 1)).all())
-    label = literal(keep[0][0]) if len(keep[0]) == 1 else "Score"
-    draft.set("y", channel("value", percent=percent, label=f"{label} (%)" if percent else label))
-    if draft.repeats(["task", series]):
-        draft.set("aggregate", "mean", "each bar has several rows")
-    elif len(readable(draft.table, "stderr")):
-        draft.set("errorbars", {"error": "stderr"})
-    _turn_if_crowded(draft, "task")
-
-
-def _group(draft: Draft, names: Sequence[str], keys: Sequence[str]) -> list[str]:
-    """Give each key a column that tells more rows apart. Any further such column is filtered to one name."""
-    # Methods make good series and benchmarks good panels, but it is benchmarks that go along an axis.
-    first, last = (words.PANEL, words.SERIES) if keys[0] == "category" else (words.SERIES, words.PANEL)
-    ranked = sorted(names, key=lambda name: (not first.search(name), bool(last.search(name))))
-    # A column such as a model's family follows from the others, whatever its rank.
-    for name in ranked[::-1]:
-        others = [other for other in ranked if other != name]
-        is_known = first.search(name) or last.search(name)
-        if others and not is_known and draft.count(others) == draft.count(ranked):
-            ranked = others
-    chosen: list[str] = []
-    for name in ranked:
-        if chosen and draft.count([*chosen, name]) == draft.count(chosen):
-            continue
-        if len(chosen) < len(keys):
-            _assign(draft, keys[len(chosen)], name)
-            chosen.append(name)
-        else:
-            draft.keep(name, draft.table.labels(name).names[:1])
-    return chosen
-
-
-def _assign(draft: Draft, key: str, column: str) -> None:
-    names = draft.table.labels(column).names
-    if key != "series" or draft.keys["kind"] != "curves" or not seed_pools(names):
-        draft.keep(column, names[: _MOST[key]])
-    draft.set(key, column)
-
-
-def _set_y(draft: Draft, measures: list[str], may_be_wide: bool) -> str | None:
-    """Returns the column, unless several became series."""
-    y = named(words.SCORE, measures) or measures[0]
-    columns = comparable(draft.table, y, measures) if may_be_wide else [y]
-    if len(columns) > 1:
-        draft.set("y", columns, "each column is a series")
-        return None
-    draft.set("y", y)
-    return y
-
-
-def _spread_of(y: str | None, spreads: list[str], table: Table) -> dict[str, str] | None:
-    """The column that holds the spread of `y`: `acc_std` for `acc` or `acc_mean`, or just `std`."""
-    for column in spreads if y else ():
-        subject = words.SPREAD.sub("", column).strip(" _-.()")
-        if subject in (y or "") and (readable(table, column) >= 0).all():
-            return {"error": column}
+    classes = [
+        c
+        for c in draft.roles.names + draft.roles.measures
+        if draft.count([c]) <= min(MOST["x"], len(table) / 2)
+    ]
+    prediction = named(words.PREDICTION, classes)
+    truth = named(words.TRUTH, (column for column in classes if column != prediction))
+    if truth and prediction and set(table.labels(truth).names) & set(table.labels(prediction).names):
+        return truth, prediction
     return None
 
 
-def _combine_runs(
-    draft: Draft, groups: list[str], x: str, seeds: list[str], band: dict[str, str] | None
-) -> None:
-    series = draft.keys.get("series")
-    pools = seed_pools(draft.table.labels(series).names) if series else {}
-    if series and pools:
-        draft.set("series", channel(series, rename={key: literal(name) for key, name in pools.items()}))
-        seeds = [series]
-    if pools or draft.repeats(groups, x):
-        draft.set("aggregate", "mean", "over the rows that share an x; or median")
-        draft.set("band", "sd", "or se, ci95, minmax")
-        if runs := next((seed for seed in seeds if not draft.repeats([*groups, seed], x)), None):
-            draft.set("runs", runs, "aligns runs that log at different steps")
-    elif band:
-        draft.set("band", band)
+def _traced(draft: Draft) -> tuple[str, str] | None:
+    for x_word, y_word in words.TRACED:
+        x, y = named(x_word, draft.roles.measures), named(y_word, draft.roles.measures)
+        is_one_each = any(not draft.repeats([name]) for name in draft.roles.names)
+        is_rates = x_word is words.TRACED[0][0] or len(draft.table) >= _POINTS_OF_A_TRACE * draft.count(
+            draft.roles.names
+        )
+        if x and y and x != y and is_rates and not is_one_each:
+            return x, y
+    return None
 
 
-def _turn_if_crowded(draft: Draft, category: str) -> None:
-    names = draft.table.labels(category).names
-    if len(names) * max(map(len, names)) > 50:
-        draft.set("direction", "horizontal", "leaves room for the names")
+def _lacking(draft: Draft, message: str) -> FigreproError:
+    columns = listing(f"`{column}`" for column in draft.table.columns)
+    return error(
+        message,
+        Place(draft.table.place(0).file),
+        f"The columns are: {columns}. {draft.table.header_doubt}".strip(),
+    )

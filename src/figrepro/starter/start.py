@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from figrepro.base.errors import FigreproError, Place, Problems, error, listing, recorded_warnings, warn
+from figrepro.base.errors import FigreproError, Place, error, listing, recorded_warnings, warn
 from figrepro.base.files import write_file
-from figrepro.compose.registry import json_schema
+from figrepro.compose.registry import json_schema, options_model
 from figrepro.runner.pipeline import Pipeline
 from figrepro.starter.draft import Draft, commented, flow
 from figrepro.starter.guess import guess
@@ -19,14 +19,21 @@ from figrepro.tables.read import ReadOptions, read_files
 SCHEMA_FILE = "figrepro.schema.json"
 
 
-def start(patterns: Sequence[str], spec: Path | None = None) -> Path:
+def start(patterns: Sequence[str], spec: Path | None = None, kind: str | None = None) -> Path:
     """Write a spec for the files or globs, which are relative to the working directory."""
+    if kind is not None:
+        options_model(kind)  # For its error, before a long file is read.
     table = read_files(patterns, Path(), ReadOptions())
     spec = spec or _default_path(patterns)
-    draft = guess(table)
+    if os.path.lexists(spec):
+        raise error(
+            "already exists, and was left as it is", Place(str(spec)), "Choose another name with `-o`."
+        )
+    draft = guess(table, kind)
     data = [_relative(pattern, spec.parent) for pattern in patterns]
-    draft.set("data", data[0] if len(data) == 1 else data)
-    _create(spec, _text(draft))
+    for part in draft.parts or [draft]:
+        part.set("data", data[0] if len(data) == 1 else data)
+    write_file(spec, _text(draft).encode())
     if filtered := draft.keys.get("where"):
         columns = listing(f"`{column}`" for column in filtered)
         warn(
@@ -38,7 +45,6 @@ def start(patterns: Sequence[str], spec: Path | None = None) -> Path:
         write_file(schema, (json.dumps(json_schema(), indent=2) + "\n").encode())
     try:
         with recorded_warnings():  # The build gives these.
-            Problems()
             Pipeline.load(spec)
     except FigreproError as caught:
         # The remedy is often a key of the spec, so the spec is worth having all the same.
@@ -73,22 +79,7 @@ def _text(draft: Draft) -> str:
     lines = [
         f"# yaml-language-server: $schema={SCHEMA_FILE}",
         f"# The data's columns: {listing(map(flow, draft.table.columns), 20)}",
-        *draft.lines(first=("kind", "data", "where", "category", "x", "y")),
+        *draft.lines(),
         commented("# venue: neurips", "sets the width and the font"),
     ]
     return "\n".join(lines) + "\n"
-
-
-def _create(spec: Path, text: str) -> None:
-    try:
-        spec.parent.mkdir(parents=True, exist_ok=True)
-        with spec.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-    except FileExistsError as cause:
-        place = Place(str(cause.filename))
-        raise error(
-            "already exists, and was left as it is", place, "Choose another name with `-o`."
-        ) from None
-    except OSError as cause:
-        hint = "Choose another place with `-o`."
-        raise error(f"cannot be written: {cause.strerror}", Place(str(spec)), hint) from None
