@@ -13,12 +13,15 @@ from figrepro.base.columns import Floats, Labels, describe_rows, without_noise
 from figrepro.base.errors import Place, Problems, error, listing, located, suggest, warn
 from figrepro.compose import wide
 from figrepro.compose.facets import PANEL_ROW, GridCell, crossed
+from figrepro.compose.fitted_rows import CHOSEN
 from figrepro.compose.grouping import in_numeric_order, regroup, split
 from figrepro.compose.series import Series
-from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_spreads
+from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_notation, typed_spreads
 from figrepro.scene.colors import MARKERS
 from figrepro.scene.marks import Style
 from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
+from figrepro.spec.data import matching_rows
+from figrepro.spec.fitting import Fitting
 from figrepro.spec.options import Options
 from figrepro.tables.table import Table
 
@@ -69,6 +72,8 @@ def columns_wanted(options: Options) -> set[str]:
             wanted.add(option.column)
         elif isinstance(option, Spread):
             wanted.update(filter(None, (option.low, option.high, option.error)))
+        elif isinstance(option, Fitting):
+            wanted.update(option.where)
     return wanted
 
 
@@ -97,6 +102,8 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 headings[key] = "" if heading == wide.VALUES else heading
                 columns[key] = _scaled(table.numbers(heading), option.percent)
                 refuse_second_percent(option, table, heading)
+                if getattr(options, "prints_cells", False):
+                    columns |= typed_notation(option, table, heading)
                 if (spreads := typed_spreads(options, key, table, heading)) is not None:
                     headings["error"], columns["error"] = (
                         f"{headings[key]} ±".lstrip(),
@@ -105,8 +112,10 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 if option.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
                     message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
                     warn(message, options.place(key, "percent"), "Remove it if they are percentages already.")
+            elif isinstance(option, Fitting) and option.where:
+                columns[CHOSEN] = matching_rows(table, option.where, partial(options.place, key, "where"))
             elif isinstance(option, Spread):
-                percent = getattr(fields.get("y"), "percent", False)
+                percent = getattr(fields.get("y") or fields.get("value"), "percent", False)
                 for part, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
                     headings[part] = table.resolve(heading)
                     numbers = (

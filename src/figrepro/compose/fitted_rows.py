@@ -12,6 +12,8 @@ from figrepro.spec.fitting import Fitting
 from figrepro.stats.frontier import on_frontier
 from figrepro.tables.cells import joined
 
+CHOSEN = "chosen"  # The column that is 1 in the rows which the fit's `where` matches.
+
 
 def with_fitted_flags(members: Sequence[Series], fitting: Fitting) -> list[Series]:
     """Each series with a column `fitted`, 1 or 0, unless every row is. The rows must be in the order of x."""
@@ -24,7 +26,7 @@ def with_fitted_flags(members: Sequence[Series], fitting: Fitting) -> list[Serie
         chosen = [_chosen(series, fitting) for series in members]
     # `where` comes second, or the first row past a limit on x would always be on the frontier.
     return [
-        series.with_derived(fitted=flags * series.columns.get("fit", np.ones(1)))
+        series.with_derived(fitted=1.0 * (flags & (series.columns.get(CHOSEN, 1) == 1)))
         for series, flags in zip(members, chosen, strict=True)
     ]
 

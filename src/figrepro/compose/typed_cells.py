@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+import numpy as np
+
 from figrepro.base.columns import Floats
 from figrepro.base.errors import error, warn
 from figrepro.spec.channels import Channel, Column, Spread
@@ -43,6 +45,13 @@ def typed_spreads(options: Options, key: str, table: Table, heading: str) -> Flo
         return spreads
     warn(f"what follows ± in the cells is not drawn, as {reason}", options.place(key), hint)
     return None
+
+
+def typed_notation(option: Channel | Column, table: Table, heading: str) -> dict[str, Floats]:
+    """The columns `decimals` and `percent sign`, for a kind that prints each cell as it was typed."""
+    decimals = np.fmax(table.cell_decimals(heading) - 2 * option.percent, 0)
+    signs = table.percentages(heading)
+    return {"decimals": decimals, "percent sign": np.zeros(len(table)) if signs is None else 1.0 * signs}
 
 
 def spread_column(table: Table, heading: str) -> Floats:

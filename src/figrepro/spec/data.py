@@ -1,10 +1,13 @@
 """From a spec's `data` and `where` to a table."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
-from figrepro.base.errors import Problems, error, located
-from figrepro.spec.options import Options
-from figrepro.tables.filters import Condition, select
+import numpy as np
+
+from figrepro.base.columns import Floats
+from figrepro.base.errors import Place, Problems, error, located
+from figrepro.spec.options import Filter, Options
+from figrepro.tables.filters import Condition, meeting, select
 from figrepro.tables.read import ReadOptions, from_records, from_text, read_files
 from figrepro.tables.table import Table
 
@@ -31,10 +34,23 @@ def filter_rows(options: Options, table: Table) -> Table:
     problems = Problems()
     for column, wanted in options.where.items():
         with problems.gather(options.place("where", column)):
-            table = select(table, column, Condition(wanted.one_of, wanted.none_of, wanted.min, wanted.max))
+            table = select(table, column, _condition(wanted))
     problems.raise_any()
     if not len(table):
         if options.where:
             raise error("no row matches `where`", options.place("where"), "Loosen or remove a condition.")
         raise error("the data has no rows", options.place("data"), "Add rows below the header.")
     return table
+
+
+def matching_rows(table: Table, where: Mapping[str, Filter], place: Callable[..., Place]) -> Floats:
+    """1 for each row that meets every condition, and 0 for the others."""
+    chosen = np.ones(len(table), dtype=bool)
+    for column, wanted in where.items():
+        with located(place(column)):
+            chosen[chosen] = meeting(table.take(chosen), column, _condition(wanted))
+    return chosen.astype(float)
+
+
+def _condition(wanted: Filter) -> Condition:
+    return Condition(wanted.one_of, wanted.none_of, wanted.min, wanted.max)

@@ -114,9 +114,12 @@ class Table:
         """The most decimals that a cell was typed with: 2 for `2.50`. None for `1e-3`, `7B` or a long log."""
         if len(self) > _MOST_TYPED_ROWS:
             return None
-        counts = self.cells[self.resolve(column)].parsed(ALL, each(Notation.decimals))
-        most = np.fmax.reduce(counts, initial=-np.inf)
+        most = np.fmax.reduce(self.cell_decimals(column), initial=-np.inf)
         return int(most) if np.isfinite(most) else None
+
+    def cell_decimals(self, column: str) -> Floats:
+        """Each cell's decimals as typed: infinite for `1e-3` or `7B`, and NaN where it has no number."""
+        return self.cells[self.resolve(column)].parsed(ALL, each(Notation.decimals))
 
     def is_times(self, column: str) -> bool:
         """Whether the column holds dates. Plain numbers, such as years, are not."""
