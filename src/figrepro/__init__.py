@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from figrepro.base.errors import FigreproError, FigreproWarning
 
 if TYPE_CHECKING:
-    from figrepro.api import Plot, load, plot
+    from figrepro.api import Plot, capture, load, plot, style
 
 __version__ = "0.1.0"
-__all__ = ["FigreproError", "FigreproWarning", "Plot", "load", "plot"]
+__all__ = ["FigreproError", "FigreproWarning", "Plot", "capture", "load", "plot", "style"]
 
 
 def __getattr__(name: str) -> object:

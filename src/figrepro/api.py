@@ -1,41 +1,84 @@
 """The Python interface."""
 
+import sys
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
-from figrepro.base.errors import Place, Problems, error, suggest
+from figrepro.base.errors import FigreproError, Place, Problem, Problems, error, suggest
 from figrepro.base.files import write_file
+from figrepro.base.project import DEFAULT_BASELINES, FORMATS, SpecFile, spec_at
+from figrepro.capturing.rendering import Keys
 from figrepro.compose.charts import parse_options
 from figrepro.paper.alt_text import headline
+from figrepro.runner.captured import CapturedFigure, options_from
+from figrepro.runner.checker import Inspection
+from figrepro.runner.outputs import Destination, update_numbers, write_outputs
 from figrepro.runner.pipeline import Pipeline
+from figrepro.runner.subject import Subject
+from figrepro.runner.verify import accept_subject, check_subject
 from figrepro.scene.values import Value, values_of
 from figrepro.spec.document import Document
 from figrepro.spec.options import Shared
+from figrepro.spec.page import page_for
 
 if TYPE_CHECKING:
     import matplotlib.figure
     import pandas as pd
 
-_PICTURES = ("pdf", "svg", "png", "eps")
+    from figrepro.capturing.recorder import Recorder
+
+
+class CheckFailedError(FigreproError, AssertionError):
+    """Both, so that pytest shows a failed test, and one `except` catches all that figrepro raises."""
 
 
 class Plot:
-    """A figure, as `load` and `plot` return it. It shows itself in a notebook."""
+    """A figure, as `load`, `plot` and `capture` return it. It shows itself in a notebook."""
 
-    def __init__(self, figure: Pipeline) -> None:
-        self._figure = figure
+    def __init__(self, figure: Subject, serial: int | None = None) -> None:
+        self._figure, self._serial = figure, serial
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the figure in the format of the suffix: `.pdf`, `.svg`, `.png` or `.eps`."""
-        path = Path(path)
-        if (format := path.suffix[1:].lower()) not in _PICTURES:
+        """Write the figure in the format of the suffix: `.pdf`, `.svg`, `.png`, `.eps` or `.tex`.
+
+        A `.tex` snippet comes with its PDF, and with its named numbers in `figrepro-numbers.tex`.
+        """
+        path, figure = Path(path), self._figure
+        if (format := path.suffix[1:].lower()) not in FORMATS:
             raise error(
-                f"cannot save as `{path.suffix}`", Place(str(path)), suggest(format, _PICTURES, "formats")
+                f"cannot save as `{path.suffix}`", Place(str(path)), suggest(format, FORMATS, "formats")
             )
-        name = self._figure.options._document.path.stem
-        write_file(path, self._figure.export(format, name), overwrite=True)
+        destination = Destination(path.parent, path.stem)
+        if format == "tex":
+            write_outputs(figure, destination, ["pdf", "tex"])
+            update_numbers(path.parent, {path.stem: figure.definitions(path.stem)})
+        else:
+            name = Path(figure.statements.file).stem if isinstance(figure, Pipeline) else path.stem
+            write_file(path, figure.export(format, name), overwrite=True)
+        if recorder := _recorder():
+            source = figure.statements if self._serial is None else self._serial
+            recorder.note_plot(path, figure.scene, figure.picture, source)
+
+    def check(self, name: str, *, baseline: str | PathLike[str] = DEFAULT_BASELINES) -> None:
+        """Do what `figrepro check` does, against the baseline `name`. Raises AssertionError if it fails."""
+        __tracebackhide__ = True
+        result = check_subject(self._figure, self._inspection(name, baseline))
+        lines = "\n".join(result.lines())
+        if not result.passed:
+            raise CheckFailedError(Problem(f"`{name}` fails its check\n{lines}"))
+        if lines:
+            print(lines, file=sys.stderr)
+
+    def accept(self, name: str, *, baseline: str | PathLike[str] = DEFAULT_BASELINES) -> None:
+        """Record the figure as the baseline `name`. Look at it first."""
+        task = self._inspection(name, baseline)
+        # Only a spec's own baseline may be pruned when the spec is gone.
+        is_of_a_spec = isinstance(self._figure, Pipeline) and spec_at(task.spec.path).name == name
+        self._figure.origin = "" if is_of_a_spec else "python"
+        accept_subject(self._figure, task)
 
     def values(self) -> "pd.DataFrame":
         """Every drawn and derived number, a row each, as `figrepro values` prints them."""
@@ -47,9 +90,15 @@ class Plot:
         """A new matplotlib Figure, yours to change. pyplot does not know of it."""
         return self._figure.picture.new_figure()
 
+    def _inspection(self, name: str, baseline: str | PathLike[str]) -> Inspection:
+        if not PurePath(name).name or PurePath(name).anchor or ".." in PurePath(name).parts:
+            hint = "Give a name such as `results` or `appendix/loss`, and the folder as `baseline=`."
+            raise error(f"`{name}` cannot name a baseline", hint=hint)
+        return Inspection(SpecFile(Path(self._figure.statements.file), name), Path(baseline))
+
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
         # Drawn at print resolution, and shown at 1.5 times print size on a 96 dpi screen.
-        return self._figure.export("png", ""), {"width": round(self._figure.scene.page.width * 2)}
+        return self._figure.export("png", ""), {"width": round(self._figure.picture.measured().width * 2)}
 
     def __repr__(self) -> str:
         return f"<figrepro.Plot: {headline(self._figure.scene)}>"
@@ -74,6 +123,49 @@ def plot(data: "pd.DataFrame", /, kind: str, **keys: Any) -> Plot:
         problems.raise_any()
     assert options is not None
     return Plot(Pipeline.from_options(options, Shared(), problems, data))
+
+
+def capture(figure: Any, /, **keys: Any) -> Plot:
+    """A matplotlib Figure as it is now, or that of an Axes or a seaborn grid. The Figure is left as it was.
+
+    The keywords are a spec's `numbers`, `claims`, `caption`, `alt`, `venue`, `width` and `waive`.
+    """
+    from matplotlib.figure import Figure
+
+    from figrepro.capturing.picture import FigurePicture
+    from figrepro.capturing.scenes import scene_of
+
+    caller = sys._getframe(1)
+    given = Keys(_plain(keys), Place(caller.f_code.co_filename, caller.f_lineno))
+    whole = getattr(getattr(figure, "figure", None), "figure", None)  # An Axes may be in a subfigure.
+    if not isinstance(whole, Figure):
+        hint = "Give the Figure, such as `plt.gcf()`."
+        raise error(
+            f"cannot capture a {type(figure).__name__}, which is no matplotlib Figure", given.place, hint
+        )
+    captured = CapturedFigure(scene_of(whole), FigurePicture(whole), given)
+    recorder = _recorder()
+    return Plot(captured, recorder.note_keys(whole, given) if recorder else None)
+
+
+def style(venue: Any = None, **keys: Any) -> AbstractContextManager[None]:
+    """For a `with` block: matplotlib's settings for figures of the venue's size, fonts and export rules.
+
+    The keywords are a spec's `width`, `height`, `font`, `font_size` and `dpi`.
+    """
+    import matplotlib
+
+    from figrepro.capturing.style import style_settings
+
+    given = Keys(_plain({"venue": venue, **keys}), Place("style()"))
+    options = options_from(given, ("venue", "width", "height", "font", "font_size", "dpi"))
+    return matplotlib.rc_context(style_settings(page_for(options, Shared(), None, is_wide=False)))
+
+
+def _recorder() -> "Recorder | None":
+    """The one that is listening, if this is a script that a figrepro command runs."""
+    module = sys.modules.get("figrepro.capturing.recorder")
+    return module.Recorder.active if module else None
 
 
 def _plain(value: Any) -> Any:

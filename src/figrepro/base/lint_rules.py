@@ -6,6 +6,7 @@ RULES = {
     "text-size": True,
     "legend-over-data": True,
     "too-tall": True,
+    "type-3-fonts": True,
     "greyscale": False,
     "color-vision": False,
     "hairline": False,

@@ -51,6 +51,11 @@ def baseline_files(folder: Path, name: str) -> tuple[Path, Path]:
     return folder / f"{name}.json", folder / f"{name}.png"
 
 
+def is_script(path: Path) -> bool:
+    """Whether a path that the user named is Python to run. No search of a folder ever asks this."""
+    return path.suffix.lower() == ".py" and path.is_file()
+
+
 def spec_at(path: Path) -> SpecFile:
     return SpecFile(path, name_within_root(path).with_suffix("").as_posix())
 
@@ -73,6 +78,9 @@ def _specs_in(path: Path) -> list[SpecFile]:
     if path.is_file():
         if path.name == SHARED_SETTINGS:
             raise error("holds shared settings, not a figure", Place(str(path)), "Give its folder.")
+        if is_script(path):
+            hint = "Run it with Python. `figrepro accept`, `check` and `values` take scripts."
+            raise error("is a script, not a spec", Place(str(path)), hint)
         return [spec_at(path)]
     if not path.is_dir():
         nearby = [child.name for child in path.parent.glob("*") if child.suffix in _SUFFIXES]

@@ -1,5 +1,6 @@
 """How artists look, as plain settings that are the same before and after a draw."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -12,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 from matplotlib.path import Path
+from matplotlib.text import Text
 
 from figrepro.capturing.reading import Appearance, fingerprint, floats
 from figrepro.scene.colors import MARKERS
@@ -42,6 +44,11 @@ def one_or_list(values: Iterable[Any]) -> Any:
 
 def color_name(color: Any) -> str:
     return to_hex(color) if to_rgba(color)[3] else "none"
+
+
+def font_of(text: Text) -> str:
+    """The family that was asked for. figrepro numbers its own in the order that they were first used."""
+    return re.sub(r"^figrepro\d+", "figrepro's", text.get_fontfamily()[0])
 
 
 def appearance_of(artist: Artist) -> Appearance:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axis import Axis
 
-from figrepro.capturing.appearance import rounded
+from figrepro.capturing.appearance import font_of, rounded
 from figrepro.capturing.positions import stated_ticks
 from figrepro.capturing.reading import Appearance
 
@@ -32,6 +32,7 @@ def axis_settings(axis: Any) -> Appearance:
         label = axis.label
         settings |= {
             "label": label.get_text() if label.get_visible() else "",
+            "font": font_of(label),
             "label_size": rounded(label.get_fontsize()) if label.get_text() else None,
             "ticks": _ticks(axis, ticks),
             "tick_labels": list(ticks.values()) if any(ticks.values()) else None,

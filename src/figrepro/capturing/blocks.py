@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from matplotlib.collections import Collection
 
-from figrepro.base.columns import Floats, Labels, without_noise
+from figrepro.base.columns import Floats, Labels
 from figrepro.capturing.positions import Positions
 from figrepro.capturing.reading import ACROSS, Direction, Reading, follows_data
 from figrepro.scene import Numbers
 from figrepro.scene.text import exact, iso_time
 
 _MOST_ROWS_NAMED = 100_000
-_DIGITS = 15
 # Columns that lie on the axis of a reading's position, and on the other one.
 _ALONG, _ACROSS = ("left", "right"), ("base", "low", "high", "q1", "q2", "q3", "mean")
 
@@ -24,9 +23,7 @@ def blocks_of(
         return
     times = {name: key for name in reading.columns if (key := _time_axis(reading, name, positions))}
     columns = {
-        name: positions[times[name]].seconds(column)
-        if name in times
-        else without_noise(column, digits=_DIGITS)
+        name: positions[times[name]].seconds(column) if name in times else column
         for name, column in reading.columns.items()
     }
     at = reading.at

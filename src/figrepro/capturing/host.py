@@ -1,17 +1,22 @@
 """Runs a script as `python SCRIPT` would, under a recorder. The arguments are SCRIPT FOLDER [pictures]."""
 
 import builtins
+import ctypes
 import gc
 import os
+import signal
 import sys
 import traceback
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
+_PR_SET_PDEATHSIG = 1
+
 
 def main() -> None:
     script, folder, *options = sys.argv[1:]
+    _end_with_parent()
     gc.disable()  # Imports make many objects and no garbage.
     from figrepro.base.errors import Place, Problem
     from figrepro.capturing.recorder import Recorder
@@ -42,3 +47,9 @@ def main() -> None:
         recorder.note(Problem(message, Place(script, lines[-1] if lines else None), hint))
         raise SystemExit(1) from None
     recorder.finish()
+
+
+def _end_with_parent() -> None:
+    """A script has a session of its own, and so would outlive a figrepro that was killed."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

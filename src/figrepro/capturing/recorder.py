@@ -26,10 +26,12 @@ from figrepro.capturing.rendering import Keys, Rendering, Take
 from figrepro.capturing.scenes import scene_of
 from figrepro.checks.claims.statements import Statements
 from figrepro.scene import Scene
+from figrepro.scene.measured import Measured
 
 # The baseline's picture is for comparing and for looking at, not for print.
 _LONGEST_SIDE_PIXELS, _MOST_DPI = 1000, 200
 _CROPPING = ("bbox_inches", "pad_inches", "bbox_extra_artists")
+_BLANK = Rendering(b"", Measured(0, 0, (), None, ()), {})
 
 
 class Recorder:
@@ -69,20 +71,22 @@ class Recorder:
         suffix = "take" if isinstance(thing, Take) else "note"
         write_file(self._folder / f"{name}.{suffix}", pickle.dumps(thing, pickle.HIGHEST_PROTOCOL))
 
-    def note_keys(self, figure: Figure, keys: Keys) -> None:
-        self.note((self.serial(figure), keys))
+    def note_keys(self, figure: Figure, keys: Keys) -> int:
+        """A Figure was captured. Gives the number by which its takes find those keys."""
+        self.note((self._serial(figure), keys))
+        return self._serial(figure)
 
     def note_plot(self, path: Path, scene: Scene, picture: Any, source: int | Statements) -> None:
         """A `Plot` was saved. `source` is the Figure that it captured, or the statements of its spec."""
-        rendering = None
+        rendering = _BLANK
         if self._wants_pictures:
             rendering = Rendering(picture.export("png"), picture.measured(), picture.stamp())
         figure, statements = (source, None) if isinstance(source, int) else (-1, source)
         self.note(
-            Take(str(path.absolute()), 0, _identity(scene), scene, rendering, figure, False, statements)
+            Take(os.path.abspath(path), 0, _identity(scene), scene, rendering, figure, False, statements)
         )
 
-    def serial(self, figure: Figure) -> int:
+    def _serial(self, figure: Figure) -> int:
         return self._serials.setdefault(figure, os.getpid() * 2**32 + next(self._next_serial))
 
     def _print_figure(self, original: Any, canvas: Any, filename: Any, *args: Any, **options: Any) -> Any:
@@ -125,14 +129,14 @@ class Recorder:
     def _take(self, figure: Figure, file: str, page: int, has_type_3: bool, cropping: dict[str, Any]) -> None:
         try:
             scene = scene_of(figure)
-            identity, rendering = _identity(scene), None
+            identity, rendering = _identity(scene), _BLANK
             if self._last_rendering and self._last_rendering[0] == identity + repr(cropping):
                 rendering = self._last_rendering[1]  # The same figure, in another format.
             elif self._wants_pictures:
                 dpi = min(_MOST_DPI, int(_LONGEST_SIDE_PIXELS / max(figure.get_size_inches())) + 1)
                 rendering = render(figure, dpi, **cropping)
                 self._last_rendering = identity + repr(cropping), rendering
-            self.note(Take(file, page, identity, scene, rendering, self.serial(figure), has_type_3))
+            self.note(Take(file, page, identity, scene, rendering, self._serial(figure), has_type_3))
         except Exception as cause:  # Raised into the script, it might be caught there and lost.
             if os.environ.get("FIGREPRO_DEBUG"):
                 sys.excepthook(type(cause), cause, cause.__traceback__)

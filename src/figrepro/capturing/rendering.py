@@ -45,7 +45,7 @@ class Take(NamedTuple):
     page: int  # Counted from 0, in a file of several.
     identity: str  # Equal for takes that show the same.
     scene: Scene
-    rendering: Rendering | None  # None if pictures were not asked for.
+    rendering: Rendering  # Blank if pictures were not asked for.
     figure: int  # Which Figure object it was.
     has_type_3: bool = False
     statements: Statements | None = None  # Those of a figure that figrepro drew itself.

@@ -1,9 +1,11 @@
 """A Figure's artists as a Scene. Nothing here draws the Figure or changes it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as MatplotlibAxis
@@ -23,8 +25,8 @@ from figrepro.capturing.reading import Appearance, Direction, Reading, fingerpri
 from figrepro.capturing.series import LegendKey, keys_of, one_line
 from figrepro.scene import Axis, Entry, Layer, Numbers, Page, Panel, Scale, Scene, scale_for
 from figrepro.scene.marks import Style
-from figrepro.scene.text import from_spec
-from figrepro.scene.venues import DEFAULT, INCH
+from figrepro.scene.text import as_math, join
+from figrepro.scene.venues import DEFAULT
 
 _HEADINGS = {"_suptitle": "title", "_supxlabel": "x label", "_supylabel": "y label"}
 _FILLED = ("bars", "band", "boxes", "steps", "shape", "shapes")
@@ -35,15 +37,15 @@ def scene_of(figure: Figure) -> Scene:
     observed, artists = _figure_settings(figure)
     own = _Contents()
     own.add(Unread(artists), [], "")
-    if own.numbers:
+    if own.numbers or not found:
         scales = {key: scale_for(Axis()) for key in "xy"}
         found.append(Panel("figure", scales, (Layer(numbers=tuple(own.numbers)),), observed=own.observed))
     else:
         observed |= own.observed
-    width, height = (float(length) * INCH for length in figure.get_size_inches())
-    page = Page(DEFAULT, width, height, DEFAULT.font, DEFAULT.font_size, DEFAULT.small_font_size)
+    # Its real size is among the observed settings, where it may differ a little by machine.
+    page = Page(DEFAULT, DEFAULT.text_width, None, DEFAULT.font, DEFAULT.font_size, DEFAULT.small_font_size)
     series = tuple(dict.fromkeys(entry.series for panel in found for entry in panel.entries))
-    title = from_spec(one_line(figure.get_suptitle()))
+    title = _with_math(figure.get_suptitle())
     return Scene("matplotlib", tuple(found), page, series, title, observed=observed)
 
 
@@ -59,6 +61,8 @@ def _figure_settings(figure: Figure) -> tuple[dict[str, Appearance], list[Artist
         artists += [
             each for each in part.get_children() if id(each) not in skipped and not isinstance(each, Axes)
         ]
+    if figure.get_suptitle():
+        del observed["title"]["text"]  # It is the Scene's title.
     return observed, artists
 
 
@@ -78,8 +82,9 @@ class _Contents:
         """`side` names the axis of a twin's artists, and is empty for the panel's own."""
         for reading in joined(read_all(unread), keys, unread.positions):
             settings = reading.appearance | ({"axis": side} if side else {})
-            if reading.shape:
-                settings["shape"] = fingerprint(reading.shape)
+            if reading.shape or reading.columns:
+                totals = [np.nansum(np.abs(column)) for column in reading.columns.values()]
+                settings["shape"] = fingerprint(reading.shape or totals)
             if reading.series:
                 series, thing = (
                     reading.series,
@@ -130,7 +135,7 @@ def _panel(panel: PanelAxes, figure: Figure) -> Panel:
                 contents.note("title", lettering(title) | {"position": place})
     layer = Layer(numbers=tuple(contents.numbers), entries=tuple(contents.entries))
     scales = _scales(host, unread.positions)
-    return Panel(panel.name, scales, (layer,), from_spec(panel.title), observed=contents.observed)
+    return Panel(panel.name, scales, (layer,), observed=contents.observed)
 
 
 def _frame_settings(axes: Any) -> Appearance:
@@ -155,7 +160,17 @@ def _scales(axes: Axes, positions: Mapping[Direction, Positions]) -> dict[str, S
     """As much of the axes as alt text needs. The baseline has them in full, among the panel's settings."""
 
     def scale(axis: MatplotlibAxis, key: Direction) -> Scale:
-        label = from_spec(one_line(axis.label.get_text()))
+        label = _with_math(axis.label.get_text())
         return scale_for(Axis(label, categories=positions[key].categories))
 
     return {"x": scale(axes.xaxis, "x"), "y": scale(axes.yaxis, "y")}
+
+
+def _with_math(text: str) -> str:
+    """A text on one line, in which what matplotlib sets as math is math."""
+    parts = re.split(r"(?<!\\)\$", one_line(text))
+    if len(parts) % 2 == 0:
+        parts = [one_line(text)]
+    return join(
+        *(as_math(part) if index % 2 else part.replace(r"\$", "$") for index, part in enumerate(parts))
+    )

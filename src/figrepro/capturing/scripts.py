@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from figrepro.capturing.rendering import Keys, Take
 
 _HOST = "from figrepro.capturing.host import main; main()"
-_LINES_QUOTED = 5
+_LINES_QUOTED, _BYTES_QUOTED = 5, 2000
 
 
 def run_script(
@@ -30,7 +31,7 @@ def run_script(
         command = [sys.executable, "-P", "-c", _HOST, str(script), folder, *["pictures"] * pictures]
         status = _status_of(command, output, seconds, meanwhile)
         notes = [pickle.loads(file.read_bytes()) for file in sorted(Path(folder).glob("[0-9]*"))]
-        output.seek(max(output.tell() - 2000, 0))
+        output.seek(max(output.seek(0, os.SEEK_END) - _BYTES_QUOTED, 0))
         last_lines = output.read().decode(errors="replace").splitlines()[-_LINES_QUOTED:]
     if status is None:
         hint = "If it needs longer, give `--timeout SECONDS`."
@@ -59,16 +60,24 @@ def _status_of(
         env=os.environ | {"MPLBACKEND": "agg"},
         start_new_session=True,  # So that whatever it starts can be stopped with it.
     )
-    try:
-        meanwhile()
-        return process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        return None
-    finally:
+    was_stopped = threading.Event()
+
+    def stop() -> None:
         if process.returncode is None:
+            was_stopped.set()
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-            process.wait()
+
+    timer = threading.Timer(seconds, stop)
+    try:
+        timer.start()
+        meanwhile()
+        status = process.wait()
+    finally:
+        timer.cancel()
+        stop()
+        process.wait()
+    return None if was_stopped.is_set() and status else status
 
 
 def _named(takes: list["Take"], script: str) -> dict[str, "Take"]:

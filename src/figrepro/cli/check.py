@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from figrepro.checks.reports.result import Result
 from figrepro.cli import console
 from figrepro.runner import checker
 from figrepro.runner.checker import Inspection
+
+if TYPE_CHECKING:
+    from figrepro.runner.verify import Acceptance
 
 _baseline_option = click.option(
     "--baseline",
@@ -38,6 +42,7 @@ _baseline_option = click.option(
 @click.option("--require-pixels", is_flag=True, help="Fail if pixels cannot be compared.")
 @click.option("--force", is_flag=True, help="Check even what has not changed since it last passed.")
 @click.option("-v", "--verbose", is_flag=True, help="Also list the claims that are refuted as marked.")
+@console.timeout_option
 @console.jobs_option
 def check(
     paths: tuple[Path, ...],
@@ -48,12 +53,17 @@ def check(
     require_pixels: bool,
     force: bool,
     verbose: bool,
+    timeout: float,
     jobs: int | None,
 ) -> None:
-    """Check the specs in each PATH against their baselines, their claims and the lint rules."""
+    """Check the specs in each PATH against their baselines, their claims and the lint rules.
+
+    A PATH that is a Python script is run, and the figures that it makes are checked.
+    """
     if report and sort_of(report) != "report":
         require_replaceable(report, b"", "`--report` takes the name of the page to write.")
-    specs, errors = console.specs_and_errors(paths)
+    scripts, searched = console.scripts_apart(paths)
+    specs, errors = console.specs_and_errors(searched)
     console.report(errors)
     tasks = [Inspection(spec, folder, venue, require_pixels, bool(report), outputs) for spec in specs]
     results = []
@@ -64,7 +74,14 @@ def check(
             if result.passed:
                 _print(result, verbose)
             progress.advance()
-    results += [] if errors else orphaned(paths, specs, folder)
+    for script in scripts:
+        from figrepro.runner.scripts import check_script
+
+        for result in check_script(Inspection(script, folder, venue, require_pixels, bool(report)), timeout):
+            results.append(result)
+            if result.passed:
+                _print(result, verbose)
+    results += [] if errors or searched is None else orphaned(searched, specs, folder)
     # Failures come last, where they stay on the screen.
     for result in results:
         if not result.passed:
@@ -121,33 +138,38 @@ def _publish(results: list[Result], report: Path | None) -> None:
 @click.command()
 @console.paths_argument
 @_baseline_option
-@click.option("--prune", is_flag=True, help="Delete the baselines whose spec is gone.")
+@click.option("--prune", is_flag=True, help="Delete the baselines whose spec, or script's figure, is gone.")
+@console.timeout_option
 @console.jobs_option
-def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None) -> None:
-    """Record the specs in each PATH as their baselines. Look at the figures first."""
+def accept(paths: tuple[Path, ...], folder: Path, prune: bool, timeout: float, jobs: int | None) -> None:
+    """Record the specs in each PATH as their baselines. Look at the figures first.
+
+    A PATH that is a Python script is run twice, and the figures that come out the same are recorded.
+    """
     from figrepro.runner.guard import Trouble
+    from figrepro.runner.scripts import accept_script, no_longer_made
     from figrepro.runner.verify import Acceptance
     from figrepro.runner.workers import in_workers
 
-    specs, errors = console.specs_and_errors(paths)
+    scripts, searched = console.scripts_apart(paths)
+    specs, errors = console.specs_and_errors(searched)
     console.report(errors)
     has_errors = bool(errors)
     with console.Progress("Accepting") as progress:
         progress.start(len(specs))
         tasks = [Inspection(spec, folder) for spec in specs]
         for task, outcome in in_workers("figrepro.runner.verify:accept_one", tasks, jobs):
-            trouble, is_written, changes = (
-                Acceptance(Trouble([outcome], [])) if isinstance(outcome, Problem) else outcome
-            )
             progress.clear()
-            console.report(*trouble)
-            has_errors |= bool(trouble.errors)
-            if not trouble.errors:
-                click.echo(f"{'accepted' if is_written else 'unchanged'} {task.spec.name}")
-            for change in changes:
-                click.echo(f"  {change.aspect:<13}{change}")
+            accepted = Acceptance(Trouble([outcome], [])) if isinstance(outcome, Problem) else outcome
+            has_errors |= not _print_acceptance(task.spec.name, accepted)
             progress.advance()
-    orphans = [] if errors else orphaned(paths, specs, folder)
+    orphans = [] if errors or searched is None else orphaned(searched, specs, folder)
+    for task in (Inspection(script, folder) for script in scripts):
+        outcomes = {
+            name: _print_acceptance(name, accepted) for name, accepted in accept_script(task, timeout)
+        }
+        has_errors |= not all(outcomes.values())
+        orphans += no_longer_made(task, list(outcomes)) if all(outcomes.values()) else []
     has_errors |= any(orphan.errors for orphan in orphans)
     for orphan in orphans:
         # A spec with errors may be a renamed one; and a picture without a Scene may be another test's.
@@ -158,3 +180,14 @@ def accept(paths: tuple[Path, ...], folder: Path, prune: bool, jobs: int | None)
             console.report(orphan.errors, orphan.baseline_faults)
     if has_errors:
         raise SystemExit(console.BAD_INPUT)
+
+
+def _print_acceptance(name: str, accepted: "Acceptance") -> bool:
+    """Whether the figure was accepted."""
+    trouble, is_written, changes = accepted
+    console.report(*trouble)
+    if not trouble.errors:
+        click.echo(f"{'accepted' if is_written else 'unchanged'} {name}")
+    for change in changes:
+        click.echo(f"  {change.aspect:<13}{change}")
+    return not trouble.errors

@@ -8,7 +8,7 @@ from types import TracebackType
 import click
 
 from figrepro.base.errors import Problem, Problems
-from figrepro.base.project import DEFAULT_OUTPUTS, SpecFile, find_specs
+from figrepro.base.project import DEFAULT_OUTPUTS, SpecFile, find_specs, is_script
 
 FOUND_SOMETHING, BAD_INPUT = 1, 2
 
@@ -27,6 +27,14 @@ output_option = click.option(
     show_default=True,
     help="The folder of built figures.",
 )
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, max=10**6, min_open=True),
+    default=600,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one run of a script may take.",
+)
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes. By default, one a core."
 )
@@ -38,9 +46,16 @@ def report(errors: Iterable[Problem] = (), warnings: Iterable[Problem] = ()) -> 
             click.echo(f"{click.style(word, fg=color, bold=True)} {problem}", err=True)
 
 
-def specs_and_errors(paths: tuple[Path, ...]) -> tuple[list[SpecFile], list[Problem]]:
+def specs_and_errors(paths: tuple[Path, ...] | None) -> tuple[list[SpecFile], list[Problem]]:
     problems = Problems()
-    return find_specs(paths, problems), problems.found()
+    return [] if paths is None else find_specs(paths, problems), problems.found()
+
+
+def scripts_apart(paths: tuple[Path, ...]) -> tuple[list[SpecFile], tuple[Path, ...] | None]:
+    """The scripts among the paths, and where to look for specs: None if only scripts were named."""
+    scripts = {path.resolve(): SpecFile(path, path.stem) for path in paths if is_script(path)}
+    others = tuple(path for path in paths if not is_script(path))
+    return list(scripts.values()), None if scripts and not others else others
 
 
 class Progress:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from figrepro.base.project import is_script
 from figrepro.cli import console
 
 _file = click.Path(dir_okay=False, path_type=Path)
@@ -14,20 +15,27 @@ _file = click.Path(dir_okay=False, path_type=Path)
 
 @click.command()
 @click.argument("spec", type=_file)
-def values(spec: Path) -> None:
-    """Print every drawn and derived number as CSV."""
+@console.timeout_option
+def values(spec: Path, timeout: float) -> None:
+    """Print every drawn and derived number of a spec, or of a Python script's figures, as CSV."""
     from figrepro.runner.guard import guarded
     from figrepro.runner.pipeline import Pipeline
+    from figrepro.runner.scripts import figures_of
     from figrepro.scene.text import exact
     from figrepro.scene.values import Value, values_of
     from figrepro.tables.write import write_csv
 
     with guarded(spec) as trouble:
-        scene = Pipeline.load(spec).scene
+        figures = figures_of(spec, timeout, pictures=False) if is_script(spec) else {"": Pipeline.load(spec)}
     console.report(*trouble)
     if trouble.errors:
         raise SystemExit(console.BAD_INPUT)
-    rows = ((*row[:4], exact(row.value), *row[5:]) for row in values_of(scene))
+    # A script's numbers have no line of data to point to, so their source is the name of their figure.
+    rows = (
+        (*row[:4], exact(row.value), row.provenance, name or row.source)
+        for name, figure in figures.items()
+        for row in values_of(figure.scene)
+    )
     sys.stdout.write(header := write_csv(Value._fields, []))
     while batch := list(islice(rows, 10_000)):
         sys.stdout.write(write_csv(Value._fields, batch).removeprefix(header))

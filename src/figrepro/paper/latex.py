@@ -18,13 +18,16 @@ def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
     venue = scene.page.venue
     spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + 0.1
     environment = "figure*" if spans else "figure"
+    # We drew a spec's figure at its printed size, but one from elsewhere may have to be scaled.
+    width = f"{scene.page.width:.2f}bp"
+    size = rf"[width=\ifdim{width}>\linewidth\linewidth\else{width}\fi]" if scene.observed else ""
     lines = [
         HEADER,
         rf"\begin{{{environment}}}[tbp]",
         r"  \centering",
         "  % The PDF lies beside this file, wherever that is input from.",
         r"  \edef\figreprofolder{\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi}%",
-        rf"  \includegraphics{{\figreprofolder {PurePosixPath(name).name}.pdf}}",
+        rf"  \includegraphics{size}{{\figreprofolder {PurePosixPath(name).name}.pdf}}",
         *(f"  {definition}" for definition in stand_ins(latex(caption))),
         rf"  \caption{{{latex(caption)}}}",
         *([rf"  \Description{{{latex(alt)}}}"] if venue.needs_description else []),

@@ -24,9 +24,21 @@ from figrepro.render.layout.page import Layout
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.room import Rooms, free_labels
 from figrepro.render.text.typeset import for_matplotlib
+from figrepro.render.theme import Theme
 from figrepro.scene import Scale
+from figrepro.scene.marks import Style
 
 _FEWEST_TICKS, _MOST_TICKS = 3, 6
+
+
+def sizes_for_users(theme: Theme) -> dict[Any, Any]:
+    """Settings for what we size one by one as we draw, and a user leaves to matplotlib."""
+    return {
+        **dict.fromkeys(("axes.titlesize", "figure.titlesize", "figure.labelsize"), theme.em),
+        **dict.fromkeys(("legend.fontsize", "legend.title_fontsize"), theme.small),
+        "lines.linewidth": theme.line_width(Style()),
+        "lines.markersize": theme.marker_size(Style()),
+    }
 
 
 def _themed(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -40,7 +52,7 @@ def _themed(method: Callable[..., Any]) -> Callable[..., Any]:
             with ExitStack() as stack:
                 if not was_themed:
                     stack.enter_context(figure.theme.applied())
-                    matplotlib.rcParams.update(figure.sizes)
+                    matplotlib.rcParams.update(sizes_for_users(figure.theme) | {"legend.frameon": False})
                 return _adopted(method(self, *args, **kwargs))
         finally:
             figure.is_themed = was_themed
@@ -63,16 +75,6 @@ class EditableFigure(ThemedFigure):
     planned_limits: dict[Axes, tuple[float, ...]]
     planned_artists: dict[Axes, list[Artist]]
     is_themed = False
-
-    @property
-    def sizes(self) -> dict[str, Any]:
-        """For what we size one by one as we draw, and a user would leave to the settings."""
-        em, small = self.theme.em, self.theme.small
-        return {
-            **dict.fromkeys(("axes.titlesize", "figure.titlesize", "figure.labelsize"), em),
-            **dict.fromkeys(("legend.fontsize", "legend.title_fontsize"), small),
-            "legend.frameon": False,
-        }
 
     @_themed
     def draw(self, renderer: RendererBase) -> None:
@@ -145,6 +147,7 @@ def editable(figure: ThemedFigure, layout: Layout) -> EditableFigure:
             is_right = str(axes.yaxis.get_label_position()) == "right"
             _free_ticks(axes.xaxis, plan.panel.x)
             _free_ticks(axes.yaxis, plan.panel.scales["right" if is_right else "y"])
+    figure.theme.typeface.load_all()
     rooms = Rooms(figure, figure.canvas.get_renderer())  # type: ignore[attr-defined]
     for axes in figure.axes:
         _adopted(axes)

@@ -142,7 +142,7 @@ def accept_one(task: Inspection) -> Acceptance:
 def accept_subject(figure: Subject, task: Inspection) -> Acceptance:
     """Record a figure as its baseline. Bad input is raised."""
     png = figure.export("png", task.spec.name)
-    snapshot = replace(figure.snapshot, stamp=figure.picture.stamp())
+    snapshot = replace(figure.snapshot, stamp=figure.picture.stamp(), origin=figure.origin)
     figure.warn_of_faults()
     changes = []
     with suppress(FigreproError):  # There may be no baseline yet, or a broken one to replace.

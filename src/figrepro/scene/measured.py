@@ -1,6 +1,6 @@
 """What was really drawn, as the renderer measures it and lint reads it. Lengths are in points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from figrepro.base.columns import Floats
 
@@ -20,3 +20,14 @@ class Measured:
     thinnest_line: float | None
     legends_over_data: tuple[str, ...]  # The names of the panels whose data a legend covers.
     has_type_3_fonts: bool = False
+
+    def scaled(self, factor: float) -> "Measured":
+        """As it is once the whole picture has been enlarged or reduced."""
+        texts = (replace(t, size=round(t.size * factor, 1), corners=t.corners * factor) for t in self.texts)
+        return replace(
+            self,
+            width=self.width * factor,
+            height=self.height * factor,
+            texts=tuple(texts),
+            thinnest_line=self.thinnest_line and round(self.thinnest_line * factor, 3),
+        )

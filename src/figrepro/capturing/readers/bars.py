@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.container import BarContainer
 from matplotlib.patches import Rectangle
 
-from figrepro.base.columns import Floats
+from figrepro.base.columns import Floats, without_noise
 from figrepro.capturing.appearance import appearance_of, merged
 from figrepro.capturing.readers.unread import Unread
 from figrepro.capturing.reading import ACROSS, Direction, Reading, floats, label_of
 
+_DIGITS = 14  # A bar's centre is computed from its edge, which was computed from its centre.
 _TOUCHING = 1e-9  # Of a bar's width.
 
 
@@ -49,10 +50,13 @@ def _bars(bars: list[Rectangle], along: Direction, label: str, unread: Unread) -
     centre, thickness, base, length = _sides(bars, along)
     if not thickness.any() and not length.any():
         return  # A legend's sample.
+    reach = np.abs(centre) + np.abs(thickness)
+    left, centre, right = (
+        without_noise(centre + side * thickness / 2, reach, _DIGITS) for side in (-1, 0, 1)
+    )
     columns: dict[str, Floats] = {along: centre, ACROSS[along]: length}
     if np.nan_to_num(base).any():
         columns["base"] = base
-    left, right = centre - thickness / 2, centre + thickness / 2
     touch = np.abs(left[1:] - right[:-1]) <= _TOUCHING * np.abs(thickness[1:])
     if len(bars) > 1 and touch.all() and not unread.positions[along].has_names:
         columns |= {"left": left, "right": right}

@@ -8,7 +8,7 @@ from matplotlib.legend import Legend
 from matplotlib.table import Table
 from matplotlib.text import Annotation, Text
 
-from figrepro.capturing.appearance import appearance_of, color_name, rounded
+from figrepro.capturing.appearance import appearance_of, color_name, font_of, rounded
 from figrepro.capturing.readers.unread import Unread
 from figrepro.capturing.reading import Appearance, Reading
 
@@ -19,6 +19,7 @@ def lettering(text: Text) -> Appearance:
     """What a text says and how it is set, but not where."""
     return {
         "text": text.get_text() if text.get_visible() else "",
+        "font": font_of(text),
         "font_size": rounded(text.get_fontsize()),
         "color": color_name(text.get_color()),
         "weight": str(text.get_fontweight()),

@@ -7,6 +7,7 @@ from figrepro.checks.baselines.changes import Change, path
 from figrepro.checks.baselines.diff_rows import diff_block
 from figrepro.checks.baselines.diff_settings import diff_settings
 from figrepro.checks.baselines.digest import Digest
+from figrepro.checks.baselines.noise import denoised, differs_only_by_noise
 from figrepro.checks.baselines.snapshot import BlockKey, Snapshot, Wording
 from figrepro.scene import Numbers
 
@@ -47,7 +48,10 @@ def _data(old: Snapshot, new: Snapshot) -> Iterator[Change]:
         if key in old.blocks:
             where = path(key.panel, key.layer, key.series)
             is_enough = key.panel in named_by_row and isinstance(block, Numbers) and block.at is not None
-            yield from diff_block(old.blocks[key], block, where, key.panel if is_enough else where)
+            before = old.blocks[key]
+            after = denoised(before, block) if new.observed_figure else block
+            changes = list(diff_block(before, after, where, key.panel if is_enough else where))
+            yield from () if changes and differs_only_by_noise(before, after) else changes
 
 
 def _differ_in_one_name(first: BlockKey, second: BlockKey) -> bool:

@@ -15,6 +15,8 @@ from figrepro.checks.baselines.snapshot import Snapshot
 
 _ORDERED_NAMES = ("panels", "series", "categories")
 _SHAPE_NOISE, _SETTING_NOISE = 1e-8, 1e-12
+# Two settings of figures that were drawn elsewhere. seaborn widens a page by its legend, as measured.
+_FINGERPRINT, _PAGE_SIZE, _PAGE_NOISE = "fingerprint", "inches", 0.02
 # The things that come and go with a series' numbers.
 _OF_THE_DATA = re.compile(
     rf"(?s)(.* )?(legend entry|{'|'.join(mark.noun for mark in MARKS.values() if mark.shape)})( \d+)?"
@@ -25,14 +27,15 @@ def diff_settings(old: Snapshot, new: Snapshot, has_moved: bool) -> Iterator[Cha
     """When the data `has_moved`, marks come, go and shift with it, which is no change of presentation."""
     knows_fonts = 1 not in (old.format, new.format)
     yield from (c for c in _things(old.figure, new.figure, has_moved) if knows_fonts or c.what != FONT_FILE)
-    yield from _things(old.observed_figure, new.observed_figure, has_moved)
+    yield from _things(*_without_twins(old.observed_figure, new.observed_figure), has_moved)
     # A style changed in every panel is one change, not one for each.
     panels: dict[Change, list[str]] = defaultdict(list)
     for name, things in new.panels.items():
         if name in old.panels:
+            observed = (side.observed_panels.get(name, {}) for side in (old, new))
             for change in (
                 *_things(*_without_twins(old.panels[name], things), has_moved),
-                *_things(old.observed_panels.get(name, {}), new.observed_panels.get(name, {}), has_moved),
+                *_things(*_without_twins(*observed), has_moved),
             ):
                 panels[change].append(name)
         elif not any(key.panel == name for key in new.blocks):  # Or the changes of data have told.
@@ -63,7 +66,10 @@ def _without_twins(old: Settings, new: Settings) -> tuple[Settings, Settings]:
 def _things(old: Settings, new: Settings, has_moved: bool) -> Iterator[Change]:
     for thing in dict.fromkeys([*old, *new]):
         if thing not in old or thing not in new:
-            if not (has_moved and _OF_THE_DATA.fullmatch(thing)):
+            is_of_the_data = _OF_THE_DATA.fullmatch(thing) or (old.get(thing) or new.get(thing) or {}).get(
+                SHAPE
+            )
+            if not (has_moved and is_of_the_data):
                 yield Change("presentation", thing, "added" if thing in new else "removed")
             continue
         differing = list(_differences(old[thing], new[thing]))
@@ -71,6 +77,8 @@ def _things(old: Settings, new: Settings, has_moved: bool) -> Iterator[Change]:
             if name == SHAPE:
                 if not has_moved and len(differing) == 1:
                     yield Change("presentation", thing, "moved")
+            elif name == _FINGERPRINT:
+                yield Change("data", thing, "changed")
             elif name not in _ORDERED_NAMES or not has_moved or _is_reordered(was, now):
                 yield Change("presentation", thing, name, _shown(was), _shown(now))
 
@@ -88,7 +96,7 @@ def _differences(was: Any, now: Any, name: str = "") -> Iterator[tuple[str, Any,
             yield from _differences(before, after, name)
         if len(was) != len(now):
             yield f"sets of {name}", len(was), len(now)
-    elif not _are_close(was, now, _SETTING_NOISE):
+    elif not _are_close(was, now, _PAGE_NOISE if name == _PAGE_SIZE else _SETTING_NOISE):
         yield name, was, now
 
 

@@ -13,6 +13,7 @@ from figrepro.base.errors import error
 from figrepro.checks.baselines import format1, format2
 from figrepro.checks.baselines.digest import Digest
 from figrepro.checks.baselines.keys import Settings, with_defaults, without_defaults
+from figrepro.checks.baselines.noise import rough_digest
 from figrepro.checks.baselines.snapshot import FORMAT, BlockKey, Snapshot, Wording
 from figrepro.scene import Numbers
 
@@ -26,7 +27,7 @@ def to_json(snapshot: Snapshot) -> str:
         content["origin"] = snapshot.origin
     if wording := snapshot.wording:
         content |= _given({"caption": wording.caption, "alt": wording.alt, "named numbers": wording.numbers})
-    content["numbers"] = list(_stored_blocks(snapshot.blocks))
+    content["numbers"] = list(_stored_blocks(snapshot.blocks, bool(snapshot.observed_figure)))
     return _laid_out(content | stored_settings(snapshot)) + "\n"
 
 
@@ -61,7 +62,7 @@ def _given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value}
 
 
-def _stored_blocks(blocks: Mapping[BlockKey, Numbers | Digest]) -> Iterator[dict[str, Any]]:
+def _stored_blocks(blocks: Mapping[BlockKey, Numbers | Digest], is_noisy: bool) -> Iterator[dict[str, Any]]:
     lengths = {key: len(block) for key, block in blocks.items() if isinstance(block, Numbers)}
     chunk_rows = 2 ** math.ceil(math.log2(max(sum(lengths.values()) / _CHUNKS, _LEAST_CHUNK_ROWS)))
     shortest_first = sorted(lengths, key=lengths.__getitem__)
@@ -69,7 +70,8 @@ def _stored_blocks(blocks: Mapping[BlockKey, Numbers | Digest]) -> Iterator[dict
     listed = {key for key, total in zip(shortest_first, totals, strict=True) if total <= _ROWS_LISTED}
     for key, block in blocks.items():
         if isinstance(block, Numbers) and key not in listed:
-            block = Digest.of(block, chunk_rows)
+            rough = rough_digest(block, chunk_rows) if is_noisy else None
+            block = Digest.of(block, chunk_rows).model_copy(update={"rough": rough})
         names = {"panel": key.panel, **_given({"layer": key.layer}), "series": key.series, "part": key.part}
         yield names | ({"digest": _digested(block)} if isinstance(block, Digest) else _listed(block))
 
@@ -82,6 +84,7 @@ def _digested(digest: Digest) -> dict[str, Any]:
         "checksums": digest.checksums,
         "means": digest.means,
         "log_means": digest.log_means,
+        **({"rough": _digested(digest.rough)} if digest.rough else {}),
     }
 
 

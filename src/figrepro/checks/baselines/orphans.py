@@ -1,5 +1,6 @@
 """Baselines whose spec is gone. A check with nothing to do runs this too, so it reads no numbers."""
 
+import json
 import os
 import re
 from collections.abc import Sequence
@@ -51,7 +52,7 @@ def _unowned(baselines: Path, subfolders: Sequence[Path], specs: Sequence[SpecFi
     # The folder may hold other JSON, such as pytest-mpl's hashes, which is not ours to judge or delete.
     scenes = {path for path in left if path.suffix == ".json" and sort_of(path) == "baseline"}
     pictures = {path for path in left if path.suffix == ".png" and path.with_suffix(".json") not in scenes}
-    return sorted(pictures | {path for path in scenes if not _has_origin(path)})
+    return sorted(pictures | {path for path in scenes if not origin_of(path)})
 
 
 def _identity(path: Path) -> object:
@@ -61,6 +62,9 @@ def _identity(path: Path) -> object:
     return str(path).casefold()
 
 
-def _has_origin(scene_file: Path) -> bool:
-    """Whether it is the baseline of a script or a test, which no folder of specs can vouch for."""
-    return bool(re.search(rb'^\s*"origin":\s*"[^"]', scene_file.read_bytes(), re.MULTILINE))
+def origin_of(scene_file: Path) -> str:
+    """The script, `python` or `pytest` that a baseline is of. Empty for a spec."""
+    found = re.search(rb'^\s*"origin":\s*("(?:[^"\\\n]|\\.)*")', scene_file.read_bytes(), re.MULTILINE)
+    with suppress(ValueError):
+        return str(json.loads(found[1])) if found else ""
+    return ""

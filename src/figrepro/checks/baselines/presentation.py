@@ -41,6 +41,8 @@ def panel_settings(panel: Panel) -> Settings:
 
 def _panel_things(panel: Panel) -> _Things:
     yield "panel", settings_of(panel, format2.PANEL)
+    if panel.observed:
+        return  # Those settings tell of its axes and legend in full.
     if isinstance(panel.place, Cell):
         yield "place", settings_of(panel.place, format2.CELL)
     if isinstance(panel.place, Inset):

@@ -24,10 +24,11 @@ class Finding(NamedTuple):
     rule: str
     message: str
     remedy: str
+    is_advice: bool = False  # Even if its rule is one that fails.
 
     @property
     def fails(self) -> bool:
-        return RULES[self.rule]
+        return RULES[self.rule] and not self.is_advice
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.message}. {self.remedy}"
@@ -101,6 +102,9 @@ def _page(scene: Scene, drawn: Measured) -> Iterator[Finding]:
     if drawn.thinnest_line is not None and drawn.thinnest_line < venue.min_line_width - 1e-6:
         message = f"a line is {drawn.thinnest_line:g} pt wide, and may vanish in print"
         yield Finding("hairline", message, f"Set `line_width` to {venue.min_line_width:g} or more.")
+    if drawn.has_type_3_fonts:
+        remedy = 'Set `plt.rcParams["pdf.fonttype"] = 42` (and `ps.fonttype`) before saving.'
+        yield Finding("type-3-fonts", "it is saved with Type 3 fonts, which many publishers refuse", remedy)
     if scene.title and not venue.allows_title:
         yield Finding(
             "title-in-figure", f"{venue.name} wants no title in a figure", "Move `title` into `caption`."

@@ -14,7 +14,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.ft2font import FaceFlags, FT2Font
 
-from figrepro.base.errors import error, suggest, warn
+from figrepro.base.errors import error, recorded_warnings, suggest, warn
 from figrepro.base.files import write_if_changed
 from figrepro.base.inputs import note_file
 from figrepro.scene.text import Run
@@ -73,6 +73,12 @@ class Typeface:
             for family, file in zip(self.families, faces, strict=True):
                 _register_face(family, file, emphasis)
         return self._loaded.get(emphasis, self.files)
+
+    def load_all(self) -> None:
+        """Every face that the font has, as a user's own text may ask for any."""
+        with recorded_warnings():
+            for emphasis in (Emphasis(True), Emphasis(False, True), Emphasis(True, True)):
+                self.load(emphasis)
 
     def load_math(self) -> None:
         """matplotlib looks for every face of a custom math font as soon as it parses any math."""

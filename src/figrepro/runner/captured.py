@@ -1,0 +1,107 @@
+"""A figure that was drawn elsewhere, as a Subject: what is said about it, and how it will be printed."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from figrepro.base.errors import Problems, suggest
+from figrepro.capturing.rendering import Keys
+from figrepro.checks.lint.findings import Finding, lint
+from figrepro.runner.pipeline import statements_of
+from figrepro.runner.subject import Depiction, Subject
+from figrepro.scene import Scene
+from figrepro.scene.measured import Measured
+from figrepro.spec.document import Document
+from figrepro.spec.options import Options, Shared
+from figrepro.spec.page import page_for
+from figrepro.spec.validate import validate
+
+_KEYS = ("numbers", "claims", "caption", "alt", "venue", "width", "waive")
+_NEARLY_A_COLUMN = 1.3
+# In place of those that speak of a spec's keys.
+_REMEDIES = {
+    "overlapping-text": "Shorten or turn the text, or give it more room.",
+    "clipped-text": 'Make the figure with `layout="constrained"`, or save it with `bbox_inches="tight"`.',
+    "text-size": "Draw it at its printed size, as `with figrepro.style(VENUE):` does.",
+    "legend-over-data": "Move it with `loc` or `bbox_to_anchor`.",
+    "too-tall": "Make it less high, or split the panels between figures.",
+    "too-wide": "Give it less `width`.",
+    "hairline": "Give it more `linewidth`.",
+    "title-in-figure": "Move the `suptitle` into the caption.",
+    "greyscale": "Give them different markers, dashes or hatches.",
+    "color-vision": "Give them different markers, dashes or hatches.",
+}
+
+
+def options_from(keys: Keys, allowed: tuple[str, ...] = _KEYS) -> Options:
+    """Keywords, validated as the spec's keys of the same names are."""
+    problems = Problems()
+    for key in keys.content.keys() - allowed:
+        problems.add(f"unknown key `{key}`", keys.place, suggest(key, allowed, "keys"))
+    problems.raise_any()
+    content: dict[str, Any] = {"kind": "matplotlib", "data": "Figure", **keys.content}
+    lines: Any = {(key,): keys.place.line for key in content if keys.place.line}
+    options = validate(Options, Document(Path(keys.place.file), content, lines), problems)
+    if options:
+        statements_of(options).check_syntax(problems)
+    problems.raise_any()
+    assert options is not None
+    return options
+
+
+class CapturedFigure(Subject):
+    def __init__(
+        self,
+        scene: Scene,
+        picture: Depiction,
+        keys: Keys,
+        shared: Shared | None = None,
+        venue: str | None = None,
+        has_type_3: bool = False,
+    ) -> None:
+        options, shared = options_from(keys), shared or Shared()
+        page = page_for(options, shared, venue, is_wide=True)
+        statements = replace(statements_of(options), waive=(*shared.waive, *options.waive))
+        super().__init__(scene, statements, picture)
+        # A venue changes nothing in the figure, so it stays out of the Scene and the baseline.
+        self._venue = page.venue
+        self._has_venue = bool(venue or options.venue or shared.venue)
+        self._stated_width = page.width if options.width else None
+        self._has_type_3 = has_type_3
+
+    def export(self, format: str, name: str) -> bytes:
+        if format == "tex":
+            return Subject(self._printed_scene, self.statements, self.picture).export(format, name)
+        return super().export(format, name)
+
+    def findings(self) -> list[Finding]:
+        scale = self._printed.width / self.picture.measured().width
+        findings = []
+        for finding in lint(self._printed_scene, self._printed, self.statements.waive):
+            message = finding.message
+            if finding.rule in ("text-size", "hairline") and round(scale, 2) != 1:
+                message = f"scaled to {scale:.0%} to fit the page, {message}"
+            if self._has_venue or finding.rule != "too-tall":
+                remedy = _REMEDIES.get(finding.rule, finding.remedy)
+                findings.append(Finding(finding.rule, message, remedy, is_advice=not self._has_venue))
+        return findings
+
+    @property
+    def _printed_scene(self) -> Scene:
+        return replace(
+            self.scene, page=replace(self.scene.page, venue=self._venue, width=self._printed.width)
+        )
+
+    @cached_property
+    def _printed(self) -> Measured:
+        """The measurements as they will be on the paper's page."""
+        drawn = self.picture.measured()
+        width = self._stated_width or drawn.width
+        if self._has_venue and not self._stated_width:
+            venue = self._venue
+            is_for_a_column = width <= _NEARLY_A_COLUMN * venue.column_width
+            width = min(width, venue.column_width if is_for_a_column else venue.text_width)
+        return replace(
+            drawn.scaled(width / drawn.width), has_type_3_fonts=self._has_type_3 and bool(drawn.texts)
+        )
