@@ -51,7 +51,10 @@ def typed_notation(option: Channel | Column, table: Table, heading: str) -> dict
     """The columns `decimals` and `percent sign`, for a kind that prints each cell as it was typed."""
     decimals = np.fmax(table.cell_decimals(heading) - 2 * option.percent, 0)
     signs = table.percentages(heading)
-    return {"decimals": decimals, "percent sign": np.zeros(len(table)) if signs is None else 1.0 * signs}
+    return {
+        "decimals": decimals,
+        "percent sign": np.zeros(len(table)) if signs is None else signs.astype(float),
+    }
 
 
 def spread_column(table: Table, heading: str) -> Floats:
