@@ -1,5 +1,5 @@
 kind: trend
 x: x
 y: y
-fit: {degree: 4}
+fit: power
 data: figure.csv

@@ -7,24 +7,25 @@ import numpy as np
 
 from figrepro.base.columns import Floats, Labels, without_noise
 from figrepro.base.errors import Place, error, located, warn
+from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing
+from figrepro.compose.fit_span import FitSpan
 from figrepro.compose.fitted_rows import fitted_rows, pooled, with_fitted_flags
 from figrepro.compose.series import Series
 from figrepro.scene import Numbers
 from figrepro.scene.marks import Band, Extension, Line, Style
-from figrepro.scene.text import exact, fill, join
+from figrepro.scene.text import fill, join
 from figrepro.spec.fitting import Fitting
 from figrepro.spec.options import Options
 from figrepro.stats.fits import Fit, Method
 from figrepro.stats.fits.solving import NoFitError
 
-_SAMPLES = 65
 _DAY = 86_400
 _BAND_OPACITY = 0.15
-# These two are in spans of the fitted x.
-_OPEN_REACH = 0.3  # How far `extend: true` goes where no limit says.
-_RUN_ON = np.geomspace(0.01, 100, _SAMPLES)  # Further points, for a panel that other layers make wider.
-_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_DASH_BEYOND = {"solid": "dashed", "dotted": "dashdot"}  # What the data cannot vouch for looks different.
+_WORDS = dict(
+    enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"), 2)
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Fitter:
     panel: Drawing
     fitting: Fitting
     options: Options
+    data: Dataset
 
     def flagged(self, members: Sequence[Series]) -> list[Series]:
         """The series, whose rows are in the order of x, with `fitted` where only some rows are."""
@@ -55,12 +57,21 @@ class Fitter:
         if stated is not None:
             derived, provenance = summary.derived - {"slope"}, Labels.repeat("stated", 1)
             summary = replace(summary, derived=derived, origins=stated.origins, provenance=provenance)
+        if self._is_dated and "vertex_x" in results:
+            summary = replace(summary, times={"vertex_x": self.data.times["x"]})
         self.panel.numbers.append(summary)
         if lists_rows:
             rows = replace(series, columns={"x": series["x"], "fitted_y": series["y"]})
             self.panel.numbers.append(rows.numbers("x", "fitted_y", part="fitted rows"))
-        self._add_curve(series, fit, style)
-        self._add_predictions(series, fit)
+        axis = (
+            replace(self.panel.x, scale="time", zone=self.data.times["x"]) if self._is_dated else self.panel.x
+        )
+        span = FitSpan(axis, float(series["x"][0]), float(series["x"][-1]), "x" in fit.method.logarithmic)
+        with located(self._place()):
+            self._add_curve(series.name, fit, span, style)
+            if self.fitting.band:
+                self._add_band(series, fit, span, style)
+            self._add_predictions(series, fit, span)
         self._add_entry(series, results, style, is_stated=stated is not None)
 
     @property
@@ -71,7 +82,7 @@ class Fitter:
 
     @property
     def _is_dated(self) -> bool:
-        return self.panel.x.scale == "time"
+        return "x" in self.data.times
 
     def _place(self, *keys: str) -> Place:
         return self.options.place("fit", *keys)
@@ -87,7 +98,7 @@ class Fitter:
         along = method.straightened("x", series["x"])
         if np.count_nonzero(np.diff(along)) + 1 >= method.unknowns and along.var() > 0:
             return True
-        hint = f"A fit needs {_WORDS[method.unknowns - 2]} different x."
+        hint = f"A fit needs {_WORDS[method.unknowns]} different x."
         if self.fitting.of == "last" and "runs" not in whole.names and not self.fitting.pooled:
             hint += " Name the column of runs in `runs`, or add `pooled: true` if each series is one."
         warn(f"{series} has too little to fit, so it has no line", whole.place(), hint)
@@ -106,87 +117,49 @@ class Fitter:
             warn(f"the fitted floor of {series} is below zero", self._place("floor"), hint)
         return fit
 
-    def _add_curve(self, series: Series, fit: Fit, style: Style) -> None:
-        first, last = float(series["x"][0]), float(series["x"][-1])
-        start, end = self._reach(first, last)
-        x = self._samples(first, last)
-        self.panel.marks.append(Line(series.name, style, x, self._on_axis(fit.at(x))))
-        # What the data cannot vouch for looks different.
-        beyond = replace(style, dash={"solid": "dashed", "dotted": "dashdot"}.get(style.dash, "dotted"))
-        for edge, target, sign in ((first, start, -1), (last, end, 1)):
-            x = self._samples(edge, target) if target != edge else np.array([edge])
-            in_view = len(x)
+    def _add_curve(self, name: str, fit: Fit, span: FitSpan, style: Style) -> None:
+        x = span.samples(span.first, span.last)
+        self.panel.marks.append(Line(name, style, x, self._on_axis(fit.at(x))))
+        beyond = replace(style, dash=_DASH_BEYOND.get(style.dash, "dotted"))
+        ends = zip((span.first, span.last), span.reach(self.fitting.extend), (-1, 1), strict=True)
+        for edge, target, direction in ends:
+            x = in_view = span.samples(edge, target)
             if self.fitting.extend is True:
-                x = np.concatenate([x, self._stepped(target, first, last, sign * _RUN_ON)])
+                x = np.concatenate([in_view, span.onwards(target, direction)])
             if len(x) > 1:
                 self.panel.marks.append(
-                    Extension(series.name, beyond, x, self._on_axis(fit.at(x)), False, in_view)
+                    Extension(name, beyond, x, self._on_axis(fit.at(x)), in_view=len(in_view))
                 )
-        if self.fitting.band and fit.n > fit.method.unknowns:
-            x = self._samples(start, end)
-            low, high = map(without_noise, fit.interval(x))
-            shade = replace(style, opacity=_BAND_OPACITY, role="")
-            self.panel.marks.append(Band(series.name, shade, x, low, high))
-            at, band = Labels.of(f"{value:.12g}" for value in x), {"low": low, "high": high}
-            self.panel.numbers.append(Numbers(series.name, band, at, frozenset(band), part="confidence band"))
-        elif self.fitting.band:
-            hint = f"A band needs {_WORDS[fit.method.unknowns - 1]} points."
-            warn(f"{series} has no confidence band", series.place(), hint)
-
-    def _reach(self, first: float, last: float) -> tuple[float, float]:
-        """The least and greatest x at which the curve must be in view."""
-        targets = list(self._positions("extend"))
-        if self.fitting.extend is True:
-            targets = [limit for limit in self.panel.x.limits if limit is not None]
-            targets = [limit for limit in targets if limit > 0 or not self._needs_positive_x]
-            if self.panel.x.limits[1] is None:
-                targets += self._stepped(last, first, last, np.array([_OPEN_REACH])).tolist()
-        return min([first, *targets]), max([last, *targets])
-
-    @property
-    def _needs_positive_x(self) -> bool:
-        return "x" in self._method.logarithmic or self._is_log("x")
-
-    def _is_log(self, key: str) -> bool:
-        return (self.panel.x if key == "x" else self.panel.y).scale in ("log", "log2")
-
-    def _positions(self, key: str) -> tuple[float, ...]:
-        """The x that the spec lists under `extend` or `predict`."""
-        listed = getattr(self.fitting, key)
-        positions: tuple[float, ...] = () if isinstance(listed, bool) else listed
-        if self._needs_positive_x and min(positions, default=1) <= 0:
-            message = f"the curve has no place at x = {exact(min(positions))}"
-            raise error(message, self._place(key), "Its x is logarithmic, so give one above zero.")
-        return positions
-
-    def _samples(self, start: float, end: float) -> Floats:
-        spaced = np.geomspace if min(start, end) > 0 and self._is_log("x") else np.linspace
-        return np.clip(without_noise(spaced(start, end, _SAMPLES)), min(start, end), max(start, end))
-
-    def _stepped(self, start: float, first: float, last: float, spans: Floats) -> Floats:
-        """The x that lie so many spans of the data from `start`, as the axis measures them."""
-        if self._is_log("x") and first > 0:
-            return without_noise(10 ** np.clip(np.log10(start) + spans * np.log10(last / first), -100, 100))
-        x = without_noise(start + spans * (last - first))
-        return x[x > 0] if self._needs_positive_x else x
 
     def _on_axis(self, y: Floats) -> Floats:
-        return np.where(y > 0, y, np.nan) if self._is_log("y") and (y <= 0).any() else y
+        return np.where(y > 0, y, np.nan) if self.panel.y.scale in ("log", "log2") else y
 
-    def _add_predictions(self, series: Series, fit: Fit) -> None:
-        x = np.unique([*self._positions("predict"), *self._positions("extend")])
+    def _add_band(self, series: Series, fit: Fit, span: FitSpan, style: Style) -> None:
+        if fit.n <= fit.method.unknowns:
+            hint = f"A band needs {_WORDS[fit.method.unknowns + 1]} points."
+            warn(f"{series} has no confidence band", series.place(), hint)
+            return
+        x = span.samples(*span.reach(self.fitting.extend))
+        low, high = map(without_noise, fit.interval(x))
+        self.panel.marks.append(
+            Band(series.name, replace(style, opacity=_BAND_OPACITY, role=""), x, low, high)
+        )
+        at, band = Labels.of(span.text(value, digits=12) for value in x), {"low": low, "high": high}
+        self.panel.numbers.append(Numbers(series.name, band, at, frozenset(band), part="confidence band"))
+
+    def _add_predictions(self, series: Series, fit: Fit, span: FitSpan) -> None:
+        extend = self.fitting.extend
+        x = np.unique(span.positions((*self.fitting.predict, *(extend if isinstance(extend, tuple) else ()))))
         if not len(x):
             return
         columns = {"predicted": fit.at(x)}
+        if (undefined := ~np.isfinite(columns["predicted"])).any():
+            message = f"the fit of {series} has no value at x = {span.text(x[undefined][0])}"
+            raise error(message, hint="Stay nearer to the data.")
         if fit.n > fit.method.unknowns and "slope" not in series.columns:
             columns["predicted_low"], columns["predicted_high"] = fit.interval(x)
-        if not np.isfinite(columns["predicted"]).all():
-            message = (
-                f"the fit of {series} has no value at x = {exact(x[~np.isfinite(columns['predicted'])][0])}"
-            )
-            raise error(message, self._place(), "Stay nearer to the data.")
         columns = {name: without_noise(values) for name, values in columns.items()}
-        at = Labels.of(map(exact, x))
+        at = Labels.of(map(span.text, x))
         self.panel.numbers.append(Numbers(series.name, columns, at, frozenset(columns), part="predictions"))
 
     def _add_entry(self, series: Series, results: Mapping[str, float], style: Style, is_stated: bool) -> None:

@@ -29,7 +29,7 @@ def draw(options: TrendOptions, data: kit.Dataset) -> kit.Sheet:
     for name, rows in data.panels.items():
         x_axis, y_axis = kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
         panel = kit.Drawing(name, x_axis, y_axis)
-        fitter = kit.Fitter(panel, fitting, options)
+        fitter = kit.Fitter(panel, fitting, options, data)
         complete = [series.complete("x", "y").sorted_by("x", "y") for series in rows]
         members = fitter.flagged([series for series in complete if len(series)])
         for series in members:

@@ -5,10 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from figrepro.spec.appearance import Dash, LineWidth
-from figrepro.spec.fields import Color, InvalidValueError, Model, Name, Several, Text
+from figrepro.spec.fields import Color, Coordinate, InvalidValueError, Model, Name, Several, Text
 from figrepro.spec.options import Filter
-
-Position = Annotated[float, Field(ge=-1e100, le=1e100)]
 
 
 class FitStyle(Model):
@@ -35,10 +33,10 @@ class Fitting(Model):
         default="lower left", description="The better corner, for the frontier"
     )
     pooled: bool = Field(default=False, description="One fit over all of a panel's series")
-    extend: Annotated[Several[Position], Field(max_length=2)] | bool = Field(
+    extend: Annotated[Several[Coordinate], Field(max_length=2)] | bool = Field(
         default=False, description="Continue past the data: true for the whole panel, or to one or two x"
     )
-    predict: Several[Position] = Field(default=(), description="The x at which to list the curve's value")
+    predict: Several[Coordinate] = Field(default=(), description="The x at which to list the curve's value")
     band: bool = Field(default=False, description="Draw the curve's 95% confidence band")
     label: Text | None = Field(
         default=None, description="Legend text, with {series}, {slope}, {r2} and so on"
