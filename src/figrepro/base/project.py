@@ -14,7 +14,7 @@ DEFAULT_BASELINES = "baseline_images"
 SHARED_SETTINGS = "figrepro.yaml"
 DEFAULT_OUTPUTS = "figures"
 PICTURE_FORMATS = ("pdf", "svg", "png", "eps")
-FORMATS = (*PICTURE_FORMATS, "tex")
+FORMATS = (*PICTURE_FORMATS, "tex", "md")
 _SUFFIXES = (".yaml", ".yml")
 
 

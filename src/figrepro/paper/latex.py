@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from figrepro.base.errors import error
+from figrepro.paper.booktabs import tabulars
 from figrepro.paper.escape import latex, latex_number, stand_ins
 from figrepro.scene import Scene
 
@@ -17,6 +18,8 @@ def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
         raise error(f"LaTeX cannot use a file name that holds `{unusable[0]}`", hint="Rename the spec.")
     venue = scene.page.venue
     spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + 0.1
+    if scene.tables():
+        return _table_snippet(name, scene, caption, "table*" if spans else "table")
     environment = "figure*" if spans else "figure"
     # We drew a spec's figure at its printed size, but one from elsewhere may have to be scaled.
     width = f"{scene.page.width:.2f}bp"
@@ -32,6 +35,25 @@ def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
         rf"  \caption{{{latex(caption)}}}",
         *([rf"  \Description{{{latex(alt)}}}"] if venue.needs_description else []),
         rf"  \label{{fig:{name}}}",
+        rf"\end{{{environment}}}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _table_snippet(name: str, scene: Scene, caption: str, environment: str) -> str:
+    page, body = scene.page, []
+    for index, (title, table) in enumerate(scene.tables()):
+        body += [r"\bigskip"] * bool(index) + [rf"{{}}{latex(title)}\par\smallskip"] * bool(title)
+        body += tabulars(table, page.width, page.small_font_size)
+    lines = [
+        r"% Written by figrepro. Needs \usepackage{graphicx,booktabs}.",
+        rf"\begin{{{environment}}}[tbp]",
+        r"  \centering",
+        *(f"  {definition}" for definition in stand_ins(" ".join([latex(caption), *body]))),
+        rf"  \caption{{{latex(caption)}}}",
+        rf"  \label{{tab:{name}}}",
+        r"  \smallskip\small",
+        *(f"  {line}" for line in body),
         rf"\end{{{environment}}}",
     ]
     return "\n".join(lines) + "\n"
