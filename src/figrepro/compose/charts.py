@@ -126,7 +126,10 @@ class TreeReader:
         self._refuse(own, _OF_A_PAGE, "a subfigure")
         if keys.spec:
             own, frame = _included(own, keys.spec, including, self._problems), None
-            keys = keys.model_copy(update={"name": keys.name or Path(keys.spec).stem})
+            paths = [part if isinstance(part, str) else part.get("spec") for part in parent.subfigures]
+            stem, stems = Path(keys.spec).stem, [Path(str(path)).stem for path in paths if path]
+            if not keys.name and len(stem) > 1 and stems.count(stem) == 1:  # Or it goes by its letter.
+                keys = keys.model_copy(update={"name": stem})
         else:
             own, frame = _with_frame(own, frame)
             own = inheriting(own, parent._document, {"data"})

@@ -7,18 +7,18 @@ from figrepro.base.errors import error, located
 from figrepro.compose.charts import ChartSpec, LayerSpec
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet
+from figrepro.compose.layer_names import LayerName, distinct_entries, layer_names
 from figrepro.compose.palette import restyled_series
 from figrepro.compose.registry import load_kind
-from figrepro.scene import Axis, Entry, Layer, Numbers
+from figrepro.scene import Axis, Layer, Numbers
 from figrepro.scene.colors import DASHES
-from figrepro.scene.text import join
 from figrepro.spec.appearance import PanelOptions
 
 
 @dataclass(frozen=True)
 class DrawnLayer:
     spec: LayerSpec
-    name: str
+    names: LayerName
     data: Dataset
     sheet: Sheet
 
@@ -45,94 +45,52 @@ class DrawnLayer:
         return replace(block, times={**block.times, **times}) if times else block
 
 
-def with_named_series(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset]) -> dict[LayerSpec, Dataset]:
-    """Where layers show different things, and so need a legend, one without series gets its own name."""
-    named = {layer: datasets[layer] for layer in chart.layers}
-    differ = len({_quantity(layer, data) for layer, data in named.items()} - {""}) > 1
-    for layer, data in named.items():
-        if data.series_names == ("",) and (name := layer.keys.name or (differ and _quantity(layer, data))):
-            panels = {
-                panel: tuple(replace(series, name=name) for series in members)
-                for panel, members in data.panels.items()
-            }
-            named[layer] = replace(
-                data, panels=panels, series_names=(name,), aliases={**data.aliases, "series": {name: name}}
-            )
-    # What one layer's spec says of a name, such as `highlight`, another inherits without having that name.
-    known = {
-        key: {a: n for data in named.values() for a, n in data.aliases.get(key, {}).items()}
-        for key in ("series", "panel")
-    }
-    return {layer: replace(data, aliases={**data.aliases, **known}) for layer, data in named.items()}
-
-
 def draw_layers(
     chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset], overrides: Mapping[str, PanelOptions]
 ) -> list[DrawnLayer]:
     drawn: list[DrawnLayer] = []
     placed: dict[str, tuple[str, ...]] = {}
-    for layer in chart.layers:
+    for layer, names in zip(chart.layers, layer_names(chart, datasets), strict=True):
         data = _set_apart(layer, replace(datasets[layer], placed=dict(placed)), drawn)
         with located(layer.options.place("kind") if drawn else layer.options.place()):
             sheet = _draw(layer, data, overrides)
-        drawn.append(DrawnLayer(layer, _name(layer, data, drawn), data, sheet))
+        drawn.append(DrawnLayer(layer, names, data, sheet))
         placed |= {
-            panel.name: names for panel in sheet.panels if (names := panel.x.categories or panel.y.categories)
+            panel.name: own for panel in sheet.panels if (own := panel.x.categories or panel.y.categories)
         }
     return drawn
 
 
 def stacked(layers: Sequence[DrawnLayer], panel: str) -> tuple[dict[str, Axis], list[Layer]]:
     """The axes and layers of one panel."""
+    drawn = [(layer, drawing) for layer in layers if (drawing := layer.drawing(panel))]
     axes: dict[str, Axis] = {}
-    stack: list[Layer] = []
-    zones: dict[str, str | None] = {}
-    for layer in layers:
-        if not (drawing := layer.drawing(panel)):
-            continue
-        for name, axis in (("x", drawing.x), (layer.y, drawing.y)):
-            with located(layer.spec.options.place("x" if name == "x" else "y")):
-                if (zones.setdefault(name, layer.zones().get(name)) is None) != (name not in layer.zones()):
-                    raise error(
-                        f"dates and numbers cannot share the {name} axis", hint="Draw them as subfigures."
-                    )
-                axes[name] = _common(axes[name], axis, name) if name in axes else axis
+    firsts: dict[str, DrawnLayer] = {}
+    for layer, drawing in drawn:
+        place = layer.spec.options.place
         if layer.y == "right" and drawing.y.categories:
-            raise error(
-                "the right axis holds numbers, not names", layer.spec.options.place("axis"), "Remove `axis`."
-            )
-        entries = _distinct(
-            drawing.entries, layer, [entry for below in stack for entry in below.entries], layers[0]
+            raise error("the right axis holds numbers, not names", place("axis"), "Remove `axis`.")
+        for name, key, axis in (("x", "x", drawing.x), (layer.y, "y", drawing.y)):
+            first = firsts.setdefault(name, layer)
+            if (name in first.zones()) != (name in layer.zones()):
+                raise error(
+                    f"dates and numbers cannot share the {name} axis", place(key), "Draw them as subfigures."
+                )
+            with located(place(key)):
+                axes[name] = axis if first is layer else _common(axes[name], axis, name)
+            # One column's name would be false of the other's values; the legend names both.
+            columns = first.data.headings.get("y"), layer.data.headings.get("y")
+            is_labelled = getattr(getattr(first.spec.options, "y", None), "label", None)
+            if all(columns) and axes[name].label == columns[0] != columns[1] and not is_labelled:
+                axes[name] = replace(axes[name], label="")
+    entries = distinct_entries([(layer.names, drawing.entries) for layer, drawing in drawn])
+    stack = [
+        Layer(
+            tuple(drawing.marks), tuple(map(layer.dated, drawing.numbers)), own, layer.names.name, y=layer.y
         )
-        stack.append(
-            Layer(
-                tuple(drawing.marks), tuple(map(layer.dated, drawing.numbers)), entries, layer.name, y=layer.y
-            )
-        )
+        for (layer, drawing), own in zip(drawn, entries, strict=True)
+    ]
     return {"y": Axis(ticks=()), **axes}, stack
-
-
-def _quantity(layer: LayerSpec, data: Dataset) -> str:
-    """What a layer's values are of, as a reader would name it."""
-    heading = data.headings.get("y", "")
-    written = layer.options._document.content.get("y")
-    # On the left, a layer's label is that of the axis, which it shares.
-    is_own = isinstance(written, dict) and layer.keys.axis == "right"
-    return (is_own and getattr(layer.options, "y").label) or heading  # noqa: B009
-
-
-def _name(layer: LayerSpec, data: Dataset, below: Sequence[DrawnLayer]) -> str:
-    if not below:
-        return ""
-    is_new = _quantity(layer, data) != _quantity(below[0].spec, below[0].data)
-    name = stem = layer.keys.name or (is_new and _quantity(layer, data)) or layer.options.kind
-    taken = [other.name for other in below]
-    if layer.keys.name in taken:
-        raise error(f"two layers are named `{name}`", layer.options.place("name"), "Rename one.")
-    while name in taken:
-        name = f"{stem} {len(taken) + 1}"
-        taken.append("")
-    return name
 
 
 def _set_apart(layer: LayerSpec, data: Dataset, below: Sequence[DrawnLayer]) -> Dataset:
@@ -189,16 +147,3 @@ def _common(first: Axis, later: Axis, name: str) -> Axis:
         key: theirs[key] if value == unset[key] and key != "label" else value for key, value in ours.items()
     }
     return replace(Axis(**settings), categories=longer.categories, groups=longer.groups)
-
-
-def _distinct(
-    entries: Sequence[Entry], layer: DrawnLayer, below: Sequence[Entry], first: DrawnLayer
-) -> tuple[Entry, ...]:
-    """An entry that an earlier layer has is left out, or says what it is of if that differs."""
-    labels = {entry.label for entry in below}
-    is_other = layer.spec.keys.name or _quantity(layer.spec, layer.data) != _quantity(first.spec, first.data)
-    kept = [entry for entry in entries if is_other or entry.label not in labels]
-    return tuple(
-        replace(entry, label=join(entry.label, " (", layer.name, ")")) if entry.label in labels else entry
-        for entry in kept
-    )

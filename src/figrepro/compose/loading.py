@@ -8,7 +8,7 @@ from figrepro.base.errors import Problems
 from figrepro.base.project import shared_settings_for
 from figrepro.compose.assemble import Assembler, NumberNamer
 from figrepro.compose.charts import TreeReader, parse_options
-from figrepro.compose.layers import with_named_series
+from figrepro.compose.layer_names import with_named_series
 from figrepro.compose.palette import styled
 from figrepro.compose.reading import read_layers
 from figrepro.scene import Scene

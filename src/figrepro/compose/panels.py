@@ -244,7 +244,7 @@ def _check_axes(drawn: DrawnLayer, panels: Sequence[Panel], problems: Problems) 
             (panel.scales[scale], block)
             for panel in panels
             for layer in panel.layers
-            if layer.name == drawn.name and scale in panel.scales
+            if layer.name == drawn.names.name and scale in panel.scales
             for block in layer.numbers
         ]
         with problems.gather():

@@ -13,6 +13,7 @@ from figrepro.render.layout.slots import Slot
 from figrepro.scene import Inset
 
 _CORNERS = ((0, 1), (2, 1), (2, 3), (0, 3))  # Of a box, in order round it.
+_STEPS = 200
 _SIZES = (0.42, 0.36, 0.3)  # Shares of the parent's width and height.
 _CLEARANCE = 0.4  # In sizes of small text.
 # Shares of the free width and height, corners first.
@@ -39,7 +40,8 @@ def with_inset(plan: PanelPlan, slot: Slot, planner: Callable[[Slot], PanelPlan]
         if place.is_zoom:
             taken = np.vstack([taken, zoomed_region(trial, slot)])
         for inset in (inset for shape in shapes for inset in _placed(shape, place, trial)):
-            with_it = replace(trial, insets=[*trial.insets, inset])
+            guides = list(_zoom_guides(trial, inset)) if place.is_zoom else []
+            with_it = replace(trial, insets=[*trial.insets, inset._replace(guides=guides)])
             if not (hidden := inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)):
                 return with_it
             tried.append((hidden, with_it))
@@ -53,18 +55,19 @@ def zoomed_region(parent: PanelPlan, zoom: Slot) -> Box:
     return Box(left, bottom, right, top)
 
 
-def zoom_outline(parent: PanelPlan, inset: InsetPlan) -> Iterator[Floats]:
-    """Polylines: the zoomed region's outline, and the two that join it to the inset and cross neither."""
-    region, zoom = (
-        np.array([(box[x], box[y]) for x, y in _CORNERS])
-        for box in (zoomed_region(parent, inset.plan.slot), inset.box)
-    )
+def _zoom_guides(parent: PanelPlan, inset: InsetPlan) -> Iterator[Floats]:
+    """The zoomed region's outline, and the two lines that join it to the inset and cross neither."""
+    boxes = zoomed_region(parent, inset.plan.slot), inset.box
+    region, zoom = (np.array([(box[x], box[y]) for x, y in _CORNERS]) for box in boxes)
     yield np.vstack([region, region[:1]])
-    corners = np.vstack([region, zoom])
+    corners, outline = np.vstack([region, zoom]), np.array(inset.outline)
     for start, end in zip(region, zoom, strict=True):
         sides = (corners - start) @ np.array([end[1] - start[1], start[0] - end[0]])
         if sides.min() > -1e-6 or sides.max() < 1e-6:
-            yield np.array([start, end])
+            # It stops short of the inset's tick labels.
+            line = np.linspace(start, end, _STEPS)
+            is_within = ((line >= outline[:2]) & (line <= outline[2:])).all(axis=1)
+            yield line[[0, max(int(is_within.argmax()) - 1, 0)]]
 
 
 def _placed(shape: PanelPlan, place: Inset, parent: PanelPlan) -> Iterator[InsetPlan]:

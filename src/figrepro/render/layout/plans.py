@@ -15,6 +15,7 @@ from figrepro.render.layout.ticks import Ticks
 from figrepro.render.marks import renderer_of
 from figrepro.render.marks.bar_labels import bar_labels
 from figrepro.render.marks.base import Renderer
+from figrepro.render.obstacles import along_line
 from figrepro.render.theme import Theme
 from figrepro.scene import Panel
 
@@ -30,6 +31,7 @@ class AxisPlan(NamedTuple):
 class InsetPlan(NamedTuple):
     plan: "PanelPlan"
     box: Box
+    guides: Sequence[Floats] = ()  # Polylines in the parent, which show what a zoom is of.
 
     @property
     def outline(self) -> Box:
@@ -79,6 +81,8 @@ class PanelPlan:
         """An N×4 array of the boxes of all that is in the panel so far."""
         placed = [label.box for label in self.labels] + [inset.outline for inset in self.insets]
         marks = [boxes for renderer, view in self.renderers() for boxes in renderer.obstacles(view)]
+        guides = (line for inset in self.insets for line in inset.guides)
+        marks += [along_line(line[:, 0], line[:, 1], 0.5, self.x.length + self.y.length) for line in guides]
         boxes = np.vstack([np.empty((0, 4)), *marks, *placed, *([self.legend.box] if self.legend else [])])
         return np.compress(~np.isnan(boxes).any(axis=1), boxes, axis=0)
 
