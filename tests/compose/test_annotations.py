@@ -24,7 +24,8 @@ def test_a_level_arrow_follows_a_line_as_it_is_drawn():
 
 
 def test_an_arrow_between_stacked_bars_compares_their_lengths():
-    spec = "kind: bars\ncategory: x\ny: y\nseries: s\nstack: true\nannotations: {from: {series: new, at: 1}, to: {series: new, at: 100}}"
+    spec = "kind: bars\ncategory: x\ny: y\nseries: s\nstack: true\n"
+    spec += "annotations: {from: {series: new, at: 1}, to: {series: new, at: 100}}"
     arrow = last_mark(spec)
     assert (arrow.start, arrow.end, arrow.text) == ((0, 12), (2, 3), "4.0×")
 
@@ -109,5 +110,5 @@ def test_a_bad_annotation_names_its_line(annotation, expected):
 def test_an_annotation_outside_the_limits_is_warned_of_and_not_drawn():
     spec = "kind: scatter\nx: x\ny: {column: y, limits: [0, 9]}\nannotations: {text: Far, at: [1, 20]}"
     assert "outside the limits" in warnings_of(spec, RUNS)[0]
-    with pytest.warns(UserWarning):
+    with pytest.warns(UserWarning, match="outside"):
         assert "Far" not in texts_of(load(spec, RUNS))

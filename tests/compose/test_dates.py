@@ -31,7 +31,8 @@ def test_a_change_is_named_by_its_date():
 def test_dates_in_the_spec_are_read_in_the_zone_of_the_data():
     spec = (
         CURVE
-        + "{column: t, limits: [2024-01-01, null], ticks: [2024-01-02], format: '%d %H:%M'}\nreference_lines: {x: 2024-01-02}"
+        + "{column: t, limits: [2024-01-01, null], ticks: [2024-01-02], format: '%d %H:%M'}\n"
+        + "reference_lines: {x: 2024-01-02}"
     )
     figure = load(spec, "t,y\n2024-01-01T06:00+05:00,1\n2024-01-03T06:00+05:00,2\n")
     panel, midnight = figure.scene.panels[0], pd.Timestamp("2024-01-02T00:00+05:00").timestamp()
@@ -54,7 +55,8 @@ def test_python_dates_serve_as_data_and_as_limits():
 def test_an_arrow_between_dates_counts_days():
     spec = (
         CURVE
-        + "day\nannotations: {from: {at: 2024-01-01}, to: {at: 2024-03-01}, compare: x, text: '{difference} days'}"
+        + "day\nannotations: "
+        + "{from: {at: 2024-01-01}, to: {at: 2024-03-01}, compare: x, text: '{difference} days'}"
     )
     assert values(spec, DAYS, "difference") == [60]
 

@@ -45,7 +45,8 @@ def test_layers_of_different_columns_are_named_and_the_axis_claims_neither():
 
 def test_a_layer_takes_the_settings_of_the_axis_that_it_shares():
     panel = panel_of(
-        "kind: curves\nx: step\ny: {column: loss, percent: true, scale: log, label: L}\nwhere: {model: a}\nlayers: {y: acc}",
+        "kind: curves\nx: step\ny: {column: loss, percent: true, scale: log, label: L}\n"
+        "where: {model: a}\nlayers: {y: acc}",
         "step,loss,acc,model\n1,.4,.1,a\n2,.3,.2,a\n",
     )
     assert (lines(panel.layers[1])["acc"].y.tolist(), panel.y.scale, panel.y.label) == ([10, 20], "log", "L")
@@ -72,7 +73,8 @@ def test_a_later_layer_lines_its_names_up_with_the_first(folder):
 
 def test_null_drops_an_inherited_key_and_omit_a_layers_entries():
     panel = panel_of(
-        "kind: scatter\nx: step\ny: loss\nseries: model\nlegend: {omit: scatter}\nlayers: {kind: trend, series: null, name: all}"
+        "kind: scatter\nx: step\ny: loss\nseries: model\nlegend: {omit: scatter}\n"
+        "layers: {kind: trend, series: null, name: all}"
     )
     assert {entry.series for entry in panel.entries} == {"all"}
 

@@ -9,6 +9,7 @@ from figrepro.base.errors import Problems
 from figrepro.compose.annotations import with_numbers
 from figrepro.compose.charts import ChartSpec, LayerSpec, SubfiguresSpec
 from figrepro.compose.dataset import Dataset
+from figrepro.compose.facets import letter
 from figrepro.compose.insets import insets_of
 from figrepro.compose.panels import Composed, compose_chart, legend_of, look_of, without_entries
 from figrepro.compose.subfigures import Part, side_by_side
@@ -65,16 +66,11 @@ class Assembler:
         parts = []
         for keys, part in tree.parts:
             with problems.gather():
-                parts.append(
-                    Part(
-                        keys,
-                        part.options.title,
-                        look_of(part.options),
-                        self._composed(part, is_outermost=False),
-                    )
-                )
+                tag = letter(next(self._tags)) if isinstance(part, ChartSpec) else ""
+                composed = self._composed(part, is_outermost=False)
+                parts.append(Part(keys, tag, part.options.title, look_of(part.options), composed))
         problems.raise_any()
-        panels, arrangement = side_by_side(options, parts, self._tags, look_of(options))
+        panels, arrangement = side_by_side(options, parts, look_of(options))
         panels = without_entries(panels, options, datasets, problems)
         problems.raise_any()
         is_wide = len(arrangement.widths) > 1 or any(part.composed.is_wide for part in parts)

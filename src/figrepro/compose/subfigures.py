@@ -1,14 +1,14 @@
 """Placing the panels of several charts in one grid."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 from figrepro.base.errors import error
-from figrepro.compose.facets import letter, tagged
+from figrepro.compose.facets import tagged
 from figrepro.compose.panels import Composed
 from figrepro.scene import Arrangement, Cell, Inset, Legend, Look, Panel, Subfigure
 from figrepro.scene.text import join
@@ -21,6 +21,7 @@ _PANELS_IN_A_ROW = 4
 
 class Part(NamedTuple):
     keys: SubfigureKeys
+    tag: str  # Empty if it is itself made of subfigures.
     title: str
     look: Look
     composed: Composed
@@ -36,9 +37,8 @@ class _Area(NamedTuple):
 
 
 def side_by_side(
-    options: SubfiguresOptions, parts: Sequence[Part], tags: Iterator[int], look: Look
+    options: SubfiguresOptions, parts: Sequence[Part], look: Look
 ) -> tuple[list[Panel], Arrangement]:
-    """`tags` counts the charts of the whole figure, through nested subfigures too."""
     wanted = sum(part.keys.span.columns for part in parts)
     columns = (
         options.columns
@@ -82,7 +82,7 @@ def side_by_side(
             down[cell.row + cell.rows],
         )
         own = iter(_areas(outer, among, part.composed.arrangement))
-        for panel in _as_subfigure(part, tags, options.tags, look):
+        for panel in _as_subfigure(part, options.tags, look):
             if any(panel.name == other.name for other, _ in areas):
                 raise error(
                     f"two subfigures are named `{panel.name}`",
@@ -171,15 +171,14 @@ def _in_cells(
     )
 
 
-def _as_subfigure(part: Part, tags: Iterator[int], is_tagged: bool, look: Look) -> list[Panel]:
+def _as_subfigure(part: Part, is_tagged: bool, look: Look) -> list[Panel]:
     """A chart's panels, named after it, with its tag, title and legend on the first."""
     composed = part.composed
-    if composed.panels[0].subfigure.name:  # They are subfigures already, of a nested figure.
+    if not (tag := part.tag):
         return [
             replace(panel, look=panel.look or (None if part.look == look else part.look))
             for panel in composed.panels
         ]
-    tag = letter(next(tags))
     name = part.keys.name or tag
     legend = (
         composed.legend
