@@ -15,7 +15,7 @@ from figrepro.scene.text import join
 from figrepro.spec.composition import SubfigureKeys
 from figrepro.spec.options import SubfiguresOptions
 
-_MOST_IN_A_ROW = 3  # Of subfigures, unless the spec says; and four make two rows of two.
+_MOST_IN_A_ROW = 3  # Of subfigures, unless the spec says.
 _PANELS_IN_A_ROW = 4
 
 
@@ -35,63 +35,57 @@ class _Area(NamedTuple):
     top: Fraction
     bottom: Fraction
 
+    @classmethod
+    def of(cls, cell: Cell, across: Sequence[Fraction], down: Sequence[Fraction]) -> "_Area":
+        row, column, rows, columns = cell
+        return cls(across[column], across[column + columns], down[row], down[row + rows])
+
 
 def side_by_side(
     options: SubfiguresOptions, parts: Sequence[Part], look: Look
 ) -> tuple[list[Panel], Arrangement]:
-    wanted = sum(part.keys.span.columns for part in parts)
+    """Every subfigure's panels, in the cells of one grid. `look` is the figure's."""
     columns = (
-        options.columns
-        or len(options.widths)
-        or (wanted if wanted <= _MOST_IN_A_ROW else 2 if wanted == 4 else _MOST_IN_A_ROW)
+        options.columns or len(options.widths) or _columns_for([part.keys.span.columns for part in parts])
     )
     cells = _cells(options, parts, columns)
+    rows = max(cell.row + cell.rows for cell in cells)
+    for key, weights, size in (("widths", options.widths, columns), ("heights", options.heights, rows)):
+        if weights and len(weights) != size:
+            message = f"`{key}` lists {len(weights)}, but there are {size}"
+            raise error(message, options.place(key), "Give one for each.")
     inner = [
         _inner_cells(part.composed, max(_PANELS_IN_A_ROW * cell.columns // columns, 1))
         for part, cell in zip(parts, cells, strict=True)
     ]
-    rows = max(cell.row + cell.rows for cell in cells)
-    for key, weights, size in (("widths", options.widths, columns), ("heights", options.heights, rows)):
-        if weights and len(weights) != size:
-            raise error(
-                f"`{key}` lists {len(weights)}, but there are {size}",
-                options.place(key),
-                "Give one for each.",
-            )
-    # Left to themselves, panels come out equally wide and equally high.
-    widths = options.widths or [
-        max(
-            (
-                max(own.column + own.columns for own in among)
-                for cell, among in zip(cells, inner, strict=True)
-                if cell.column == column
-                and cell.columns == 1
-                and not parts[cells.index(cell)].composed.arrangement.widths
-            ),
-            default=1,
-        )
-        for column in range(columns)
-    ]
-    across, down = _edges(widths), _edges(options.heights or [1] * rows)
-    areas: list[tuple[Panel, _Area | None]] = []
+    across, down = (
+        _edges(options.widths or _even_widths(cells, inner, columns)),
+        _edges(options.heights or [1] * rows),
+    )
+    areas: dict[str, tuple[Panel, _Area | None]] = {}
     for index, (part, cell, among) in enumerate(zip(parts, cells, inner, strict=True)):
-        outer = _Area(
-            across[cell.column],
-            across[cell.column + cell.columns],
-            down[cell.row],
-            down[cell.row + cell.rows],
-        )
-        own = iter(_areas(outer, among, part.composed.arrangement))
+        own = iter(_areas(_Area.of(cell, across, down), among, part.composed.arrangement))
         for panel in _as_subfigure(part, options.tags, look):
-            if any(panel.name == other.name for other, _ in areas):
-                raise error(
-                    f"two subfigures are named `{panel.name}`",
-                    options.place("subfigures", index),
-                    "Give one a `name`.",
-                )
-            areas.append((panel, None if isinstance(panel.place, Inset) else next(own)))
+            if panel.name in areas:
+                place = options.place("subfigures", index)
+                raise error(f"two subfigures are named `{panel.name}`", place, "Give one a `name`.")
+            areas[panel.name] = panel, None if isinstance(panel.place, Inset) else next(own)
     is_weighted = bool(options.heights) or any(part.composed.arrangement.heights for part in parts)
-    return _in_cells(areas, options.share, is_weighted)
+    return _in_cells(list(areas.values()), options.share, is_weighted)
+
+
+def _columns_for(spans: Sequence[int]) -> int:
+    """Rows are kept even: four make 2 + 2, not 3 + 1."""
+    return max(*spans, math.ceil(sum(spans) / math.ceil(sum(spans) / _MOST_IN_A_ROW)))
+
+
+def _even_widths(cells: Sequence[Cell], inner: Sequence[Sequence[Cell]], columns: int) -> list[int]:
+    """For each column, the most panels that stand side by side in it, so that panels come out alike."""
+    widths = [1] * columns
+    for cell, among in zip(cells, inner, strict=True):
+        if cell.columns == 1:
+            widths[cell.column] = max(widths[cell.column], len({own.column for own in among}))
+    return widths
 
 
 def _cells(options: SubfiguresOptions, parts: Sequence[Part], columns: int) -> list[Cell]:
@@ -141,10 +135,7 @@ def _areas(outer: _Area, cells: Sequence[Cell], arrangement: Arrangement) -> lis
     down = _edges(
         arrangement.heights or [1] * max(cell.row + cell.rows for cell in cells), outer.top, outer.bottom
     )
-    return [
-        _Area(across[column], across[column + columns], down[row], down[row + rows])
-        for row, column, rows, columns in cells
-    ]
+    return [_Area.of(cell, across, down) for cell in cells]
 
 
 def _in_cells(
