@@ -27,7 +27,7 @@ def test_an_arrow_between_stacked_bars_compares_their_lengths():
     spec = "kind: bars\ncategory: x\ny: y\nseries: s\nstack: true\n"
     spec += "annotations: {from: {series: new, at: 1}, to: {series: new, at: 100}}"
     arrow = last_mark(spec)
-    assert (arrow.start, arrow.end, arrow.text) == ((0, 12), (2, 3), "4.0×")
+    assert (arrow.start, arrow.end, arrow.text) == ((2, 12), (2, 3), "4.0×")
 
 
 def test_a_changed_value_changes_the_arrows_number_in_the_baseline():

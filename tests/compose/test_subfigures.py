@@ -52,6 +52,11 @@ def test_an_included_spec_keeps_its_data_numbers_and_lines(folder):
     assert "1 built" in cli("build", "figure.yaml", "-f", "pdf").stderr
 
 
+def test_an_inline_subfigure_uses_the_figures_named_numbers():
+    made = figure(CURVE + ", annotations: {text: '{top}', at: above}}", keys="numbers: {top: max(y())}")
+    assert made.scene.panels[0].marks[-1].text == "6"
+
+
 def test_subfigures_nest_and_are_lettered_throughout():
     made = figure(CURVE + "}", f"{{kind: subfigures, columns: 1, subfigures: [{BARS}}}, {BARS}}}]}}")
     assert [(panel.title, *panel.place) for panel in made.scene.panels] == [

@@ -22,6 +22,7 @@ class Anchor(NamedTuple):
     point: Point  # Where it is drawn.
     values: Point  # What it stands for: a stacked bar's length, not its end.
     scale: str  # The name of its upright scale.
+    is_bar: bool = False
 
 
 def depends_on_other(where: PointOptions) -> bool:
@@ -58,6 +59,7 @@ def anchor(
     for layer in layers:
         scales, found = (panel.x, panel.scales[layer.y]), []
         wanted = [coordinate(0, "x"), coordinate(1, layer.y)]
+        marks = [mark for mark in layer.marks if matches(mark.series, series)]
         labelled = [
             (block.columns["x"][row], block.columns["y"][row])
             for block in layer.numbers
@@ -73,14 +75,14 @@ def anchor(
             if where.at is not None:
                 along = int(bool(panel.y.categories) and not panel.x.categories)
                 wanted[along] = position(where.at, scales[along])
-            found = _on_marks([mark for mark in layer.marks if matches(mark.series, series)], wanted, scales)
+            found = _on_marks(marks, wanted, scales)
         if len(set(found)) > 1:
             raise error(
                 f"{len(set(found)):,} points match", hint="Name the `series`, and give `at`, `x` or `y`."
             )
         if found:
             point, values = ((float(x), float(y)) for x, y in found[0])
-            return Anchor(point, values, layer.y)
+            return Anchor(point, values, layer.y, any(isinstance(mark, Bars) for mark in marks))
     raise error(
         "no drawn point matches", hint="`figrepro values` lists them. A line is not followed past its ends."
     )

@@ -1,6 +1,6 @@
 """From a spec's annotations and moved labels to marks, and the numbers that its arrows compute."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +27,7 @@ def annotated(
     options: Options,
     panels_named: Callable[[str, Place], list[str]],
     aliases: Mapping[str, str],
+    number_names: Collection[str],
     problems: Problems,
 ) -> list[Panel]:
     """The panels with their annotations, whose texts are still to be filled in by `with_numbers`."""
@@ -43,8 +44,12 @@ def annotated(
             )
             # A `{name}` that names nothing is found now, while its line is known.
             fields = [
-                *options.numbers,
-                *(("ratio", "factor", "difference", "percent") if annotation.form == "arrow" else ()),
+                *number_names,
+                *(
+                    ("ratio", "factor", "difference", "percent", "margin")
+                    if annotation.form == "arrow"
+                    else ()
+                ),
             ]
             fill(annotation.text, dict.fromkeys(fields, "0"))
             result = [
@@ -163,7 +168,7 @@ class _Annotator:
         if is_of_data and "text" not in options.model_fields_set:
             template = "{factor:.1f}×"
         if not (is_of_data or "{" in template or options.name):
-            return Arrow("", style, template, template, first.point, last.point, options.heads), []
+            return Arrow("", style, template, template, *self._ends(first, last), options.heads), []
         is_level = first.point[1] == last.point[1] or (
             self._panel.y.categories and not self._panel.x.categories
         )
@@ -175,12 +180,23 @@ class _Annotator:
         numbers = _comparison(
             first.values[along], last.values[along], self._panel.scales[("x", first.scale)[along]]
         )
-        for missing in {"ratio", "factor", "percent"} - numbers.keys():
+        for missing in {"ratio", "factor", "percent", "margin"} - numbers.keys():
             if "{" + missing in template:
                 hint = 'A ratio needs two numbers of one sign. Write `text: "{difference}"`.'
                 raise error(f"the arrow's ends have no {missing}", hint=hint)
-        arrow = Arrow(name, style, template, template, first.point, last.point, options.heads)
+        arrow = Arrow(name, style, template, template, *self._ends(first, last), options.heads)
         return arrow, [Numbers.summary(name, "arrow", numbers)]
+
+    def _ends(self, first: Anchor, last: Anchor) -> tuple[Point, Point]:
+        """Between two bars, it runs in line with the shorter, from its tip to the level of the other."""
+        if not (first.is_bar and last.is_bar):
+            return first.point, last.point
+        along = 0 if self._panel.y.categories else 1
+        start, end = first.point[along], last.point[along]
+        if start == end:
+            return first.point, last.point
+        lane = (first if abs(start) < abs(end) else last).point[1 - along]
+        return ((start, lane), (end, lane)) if self._panel.y.categories else ((lane, start), (lane, end))
 
 
 def _comparison(start: float, end: float, scale: Scale) -> dict[str, float]:
@@ -195,6 +211,7 @@ def _comparison(start: float, end: float, scale: Scale) -> dict[str, float]:
             "factor": max(end / start, start / end),
             "percent": 100 * change[0] / abs(start),
         }
+        numbers["margin"] = abs(numbers["percent"])
     return dict(zip(numbers, without_noise(np.array(list(numbers.values()))).tolist(), strict=True))
 
 

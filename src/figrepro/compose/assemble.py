@@ -1,6 +1,6 @@
 """From a tree of specs and their data to a Scene."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -28,7 +28,7 @@ class Assembler:
     _tags: Iterator[int] = field(default_factory=count)
 
     def scene(self, tree: ChartSpec | SubfiguresSpec) -> Scene:
-        return self._scene(tree, self._composed(tree, is_outermost=True))
+        return self._scene(tree, self._composed(tree, None))
 
     def _scene(self, tree: ChartSpec | SubfiguresSpec, composed: Composed) -> Scene:
         options = tree.options
@@ -43,31 +43,33 @@ class Assembler:
             look=look_of(options),
         )
 
-    def _composed(self, tree: ChartSpec | SubfiguresSpec, *, is_outermost: bool) -> Composed:
+    def _composed(self, tree: ChartSpec | SubfiguresSpec, outer_names: Collection[str] | None) -> Composed:
+        """`outer_names` are the named numbers of the spec around it, if there is one."""
         options = tree.options
+        names = options.numbers or outer_names or ()
         if isinstance(tree, ChartSpec):
-            composed = compose_chart(tree, self.datasets)
+            composed = compose_chart(tree, self.datasets, names)
             composed = replace(
-                composed, panels=[*composed.panels, *insets_of(tree, composed.panels, self.datasets)]
+                composed, panels=[*composed.panels, *insets_of(tree, composed.panels, self.datasets, names)]
             )
         else:
-            composed = self._subfigures(tree)
+            composed = self._subfigures(tree, names)
         limits.PANELS.enforce(len(composed.panels), options.place("kind"))
         # A spec in a file of its own has its own named numbers; one written inline uses those around it.
-        if not (is_outermost or options.numbers):
+        if outer_names is not None and not options.numbers:
             return composed
         panels = with_numbers(
             composed.panels, lambda: self.name_numbers(options, self._scene(tree, composed))
         )
         return replace(composed, panels=panels)
 
-    def _subfigures(self, tree: SubfiguresSpec) -> Composed:
+    def _subfigures(self, tree: SubfiguresSpec, names: Collection[str]) -> Composed:
         options, datasets, problems = tree.options, self._data_of(tree), Problems()
         parts = []
         for keys, part in tree.parts:
             with problems.gather():
                 tag = letter(next(self._tags)) if isinstance(part, ChartSpec) else ""
-                composed = self._composed(part, is_outermost=False)
+                composed = self._composed(part, names)
                 parts.append(Part(keys, tag, part.options.title, look_of(part.options), composed))
         problems.raise_any()
         panels, arrangement = side_by_side(options, parts, look_of(options))

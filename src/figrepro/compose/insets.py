@@ -1,6 +1,6 @@
 """Panels inside panels: a zoom, or a chart of its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from figrepro.base.errors import error, located, suggest
@@ -14,7 +14,10 @@ from figrepro.spec.composition import Zoom
 
 
 def insets_of(
-    chart: ChartSpec, panels: Sequence[Panel], datasets: Mapping[LayerSpec, Dataset]
+    chart: ChartSpec,
+    panels: Sequence[Panel],
+    datasets: Mapping[LayerSpec, Dataset],
+    number_names: Collection[str],
 ) -> list[Panel]:
     insets: list[Panel] = []
     for spec in chart.insets:
@@ -26,7 +29,7 @@ def insets_of(
             pairs = (
                 [(host, _zoom(host, keys.zoom)) for host in hosts]
                 if keys.zoom
-                else _charted(spec, hosts, datasets)
+                else _charted(spec, hosts, datasets, number_names)
             )
         for host, inset in pairs:
             own = keys.name or ("zoom" if keys.zoom else "inset")
@@ -56,11 +59,14 @@ def _zoom(host: Panel, zoom: Zoom) -> Panel:
 
 
 def _charted(
-    spec: InsetSpec, hosts: Sequence[Panel], datasets: Mapping[LayerSpec, Dataset]
+    spec: InsetSpec,
+    hosts: Sequence[Panel],
+    datasets: Mapping[LayerSpec, Dataset],
+    number_names: Collection[str],
 ) -> list[tuple[Panel, Panel]]:
     """Each host with the inset's panel of the same name, or with its only one."""
     assert spec.chart
-    options, composed = spec.chart.options, compose_chart(spec.chart, datasets)
+    options, composed = spec.chart.options, compose_chart(spec.chart, datasets, number_names)
     if any(panel.color for panel in composed.panels):
         raise error("an inset has no room for a colour bar", options.place("kind"), "Draw it as a subfigure.")
     names = [host.name for host in hosts]

@@ -1,6 +1,6 @@
 """From a chart's layers to its panels, with everything that all kinds share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,7 +36,9 @@ class Composed:
     is_wide: bool
 
 
-def compose_chart(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset]) -> Composed:
+def compose_chart(
+    chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset], number_names: Collection[str]
+) -> Composed:
     options, problems = chart.options, Problems()
     own = [datasets[layer] for layer in chart.layers]
     grid = {name: cell for data in own for name, cell in data.grid.items()}
@@ -85,7 +87,9 @@ def compose_chart(chart: ChartSpec, datasets: Mapping[LayerSpec, Dataset]) -> Co
     problems.raise_any()
     if not any(np.isfinite(v).any() for p in panels for b in p.numbers for v in b.columns.values()):
         raise error("there is no number to draw", options.place("data"), "Every value is missing.")
-    panels = annotated(panels, options, panels_named, own[0].aliases.get("series", {}), problems)
+    panels = annotated(
+        panels, options, panels_named, own[0].aliases.get("series", {}), number_names, problems
+    )
     problems.raise_any()
     is_wide = len(panels) > 1 or any(layer.sheet.is_wide for layer in layers)
     return Composed(panels, arrangement, legend_of(options, own), is_wide)

@@ -40,7 +40,7 @@ def with_inset(plan: PanelPlan, slot: Slot, planner: Callable[[Slot], PanelPlan]
         if place.is_zoom:
             taken = np.vstack([taken, zoomed_region(trial, slot)])
         for inset in (inset for shape in shapes for inset in _placed(shape, place, trial)):
-            guides = list(_zoom_guides(trial, inset)) if place.is_zoom else []
+            guides = list(zoom_outline(trial, inset)) if place.is_zoom else []
             with_it = replace(trial, insets=[*trial.insets, inset._replace(guides=guides)])
             if not (hidden := inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)):
                 return with_it
@@ -55,7 +55,7 @@ def zoomed_region(parent: PanelPlan, zoom: Slot) -> Box:
     return Box(left, bottom, right, top)
 
 
-def _zoom_guides(parent: PanelPlan, inset: InsetPlan) -> Iterator[Floats]:
+def zoom_outline(parent: PanelPlan, inset: InsetPlan) -> Iterator[Floats]:
     """The zoomed region's outline, and the two lines that join it to the inset and cross neither."""
     boxes = zoomed_region(parent, inset.plan.slot), inset.box
     region, zoom = (np.array([(box[x], box[y]) for x, y in _CORNERS]) for box in boxes)

@@ -18,6 +18,7 @@ from figrepro.render.marks.base import Canvas
 from figrepro.render.marks.notes import radius_at
 from figrepro.scene.annotations import Comment
 
+_STEPS_FROM_CORNER = 24
 _SHORTEST_ARROW, _BESIDE = 1.3, 0.2  # In sizes of small text.
 
 
@@ -42,11 +43,14 @@ class CommentRenderer(AnnotationRenderer[Comment]):
         if at:
             yield from islice(near(pointing, *at, view), 1 if mark.is_pinned else None)
         elif not target:
-            yield from near(
-                label,
-                *in_corner(label, mark.side, Box(0, 0, view.x.length, view.y.length), view).box.centre,
-                view,
+            cornered = in_corner(label, mark.side, Box(0, 0, view.x.length, view.y.length), view)
+            # Several texts in one corner stand in a column.
+            step = -(direction_of(mark.side)[1] or 1) * small / 4
+            yield from (
+                label._replace(box=cornered.box.shifted(0, step * count))
+                for count in range(_STEPS_FROM_CORNER)
             )
+            yield from near(label, *cornered.box.centre, view)
         elif mark.side:
             across, up = direction_of(mark.side)
             gap = radius_at(*target, taken) + small * (_SHORTEST_ARROW if mark.has_arrow else _BESIDE)
