@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,12 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
+from support import cli
 
 import figrepro
 from figrepro.base.errors import recorded_warnings
 from figrepro.cli import commands
+from figrepro.compose.registry import kind_names
 from figrepro.starter.start import start
 from figrepro.tables.write import write_csv
 
@@ -26,10 +29,10 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def guessed(*patterns):
+def guessed(*patterns, kind=None):
     """The spec that `new` writes, once it has been seen to load."""
     with recorded_warnings() as warnings:
-        spec = start(patterns)
+        spec = start(patterns, kind=kind)
     with recorded_warnings():
         figrepro.load(spec)
     content = YAML(typ="base").load(spec)
@@ -43,6 +46,7 @@ def new(*arguments):
 
 
 GRID = "".join(f"a{row},b{column},{row * column}\n" for row in range(7) for column in range(7))
+PULSES = "".join(f"d{n % 2},{60 + n * 7 % 31}\n" for n in range(30))
 TABLES = {
     "long": (
         "method,step,loss\na,1,3\na,2,2\nb,1,4\nb,2,1\n",
@@ -85,6 +89,44 @@ TABLES = {
     "too many series": (
         "run,step,loss\n" + "".join(f"r{run}x,{step},{run}\n" for run in range(30) for step in (1, 2)),
         {"where": {"run": [f"r{run}x" for run in range(20)]}},
+    ),
+    "Lightning's log": (
+        "epoch,step,train_loss,val_loss,val_acc\n0,49,0.9,,\n0,99,0.7,,\n0,99,,0.8,0.6\n1,199,0.5,,\n1,199,,0.6,0.7\n",
+        {
+            "x": "step",
+            "y": {"column": ["train_loss", "val_loss"], "label": "loss"},
+            "gaps": "connect",
+            "band": None,
+        },
+    ),
+    "Stable-Baselines3's log": (
+        "train/loss,time/iterations,rollout/ep_rew_mean,time/total_timesteps,time/fps\n,1,40,1000,55\n30,2,48,2000,50\n",
+        {"x": "time/total_timesteps", "y": "rollout/ep_rew_mean"},
+    ),
+    "MLflow's export": (
+        "run_id,key,value,step,timestamp\nr,loss,2,0,5\nr,loss,1,1,6\nr,acc,0.1,0,5\nr,acc,0.5,1,6\n",
+        {"x": "step", "y": "value", "panel": "key", "series": None},
+    ),
+    "three groupings": (
+        "method,task,split,step,acc\n"
+        + "".join(f"{m},{t},{s},{n},{n}\n" for m, t, s, n in product("ab", "tu", "vw", "12")),
+        {"series": "method", "panel": {"column": "task", "row": "split"}, "where": None},
+    ),
+    "dates": (
+        "day,rain,heat,sky\n2024-01-01,3,4,sun\n2024-01-02,2,5,fog\n2024-01-03,1,6,sun\n",
+        {"kind": "curves", "x": "day", "y": "rain", "series": None},
+    ),
+    "observations of two measures": (
+        "species,island,sex,bill,mass\n"
+        + "".join(f"k{n % 3},i{n % 2},x{n % 4},{n * 7 % 31}.5,{n * 5 % 37}\n" for n in range(40)),
+        {"kind": "scatter", "x": "bill", "y": "mass", "series": "species", "where": None},
+    ),
+    "many observations": ("diet,pulse\n" + PULSES, {"kind": "box", "category": "diet", "y": "pulse"}),
+    "few observations": ("diet,pulse\na,1\na,2\nb,3\nb,5\n", {"kind": "dots", "aggregate": None}),
+    "one column": ("pulse\n3\n1\n4\n1\n", {"kind": "histogram", "x": "pulse"}),
+    "estimates": (
+        "study,effect,ci_low,ci_high\na,1,0.5,2\nb,2,1,3\n",
+        {"kind": "dots", "errorbars": {"low": "ci_low", "high": "ci_high"}},
     ),
     "grouped in W&B": (
         "Step,a - loss,a - loss__MIN,a - loss__MAX\n1,2,1,3\n2,2,1,3\n",
@@ -130,6 +172,68 @@ def test_lm_eval_tasks_with_different_metrics_get_one_score_each(folder):
     results = {"piqa": {"acc,none": 0.7, "acc_norm,none": 0.8}, "gsm8k": {"em,strict": 0.4, "em,loose": 0.5}}
     Path("a.json").write_text(json.dumps({"results": results}))
     assert guessed("a.json")["where"] == {"metric": ["acc", "em"], "filter": ["none", "strict"]}
+
+
+def test_lm_eval_keeps_a_perplexity_off_the_axis_of_accuracies(folder):
+    results = {"quiz": {"acc": 0.3}, "bias": {"difference": 9.5, "stereotype": 0.5}, "text": {"ppl": 20}}
+    Path("a.json").write_text(json.dumps({"results": results, "versions": {}}))
+    assert guessed("a.json")["where"] == {"metric": ["acc", "stereotype"]}
+
+
+@pytest.mark.parametrize(
+    ("count", "expected"), [(2, {"series": "revision"}), (4, {"kind": "curves", "x": "step"})]
+)
+def test_lm_eval_checkpoints_are_told_apart(folder, count, expected):
+    for step in range(count):
+        config = {"model_args": f"pretrained=a,revision=step{step}"}
+        Path(f"r{step}.json").write_text(
+            json.dumps({"results": {"quiz": {"acc,none": step / 9}}, "config": config})
+        )
+    assert expected.items() <= guessed("r*.json").items()
+
+
+def test_a_trainers_state_gives_its_losses_and_not_its_summary_or_settings(folder):
+    history = [
+        {"epoch": step / 10, "step": step, **logged}
+        for step in (10, 20)
+        for logged in (
+            {"loss": 9 / step, "learning_rate": 1 / step},
+            {"eval_loss": 8 / step, "eval_runtime": step},
+        )
+    ]
+    state = {
+        "max_steps": 20,
+        "train_batch_size": 4,
+        "log_history": [*history, {"step": 20, "train_loss": 0.6}],
+    }
+    Path("state.json").write_text(json.dumps(state))
+    spec = guessed("state.json")
+    assert (spec["x"], spec["y"]["column"], spec.get("aggregate")) == ("step", ["loss", "eval_loss"], None)
+
+
+@pytest.mark.parametrize("kind", kind_names())
+def test_any_kind_can_be_asked_for(folder, kind):
+    Path("a.csv").write_text("model,size,base,score\na,1,5,6\nb,2,6,8\nc,4,7,9\n")
+    assert guessed("a.csv", kind=kind)["kind"] == kind
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"), [("boxes", "Did you mean `box`"), ("scatter", "needs two columns")]
+)
+def test_a_kind_that_cannot_be_started_gets_no_spec(folder, kind, message):
+    Path("a.csv").write_text("diet,pulse\n" + PULSES)
+    result = new("a.csv", "--kind", kind)
+    assert (result.exit_code, message in result.stderr, Path("a.yaml").exists()) == (2, True, False)
+
+
+def test_a_glob_leaves_out_what_figrepro_wrote(folder):
+    for name in "ab":
+        Path(f"own/{name}.json").parent.mkdir(exist_ok=True)
+        Path(f"own/{name}.json").write_text(json.dumps({"model": name, "score": ord(name)}))
+    assert new("own/**", "-o", "own/s.yaml").exit_code == 0
+    assert cli("accept", "own/s.yaml", "--baseline", "own/baselines").exit_code == 0
+    assert len(list(Path("own").rglob("*.json"))) == 4
+    assert figrepro.load("own/s.yaml").values().value.tolist() == [97, 98]
 
 
 def test_the_command_names_the_next_one_and_points_editors_at_the_schema(folder):

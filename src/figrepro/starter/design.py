@@ -7,7 +7,7 @@ import numpy as np
 
 from figrepro.starter import words
 from figrepro.starter.draft import Draft
-from figrepro.starter.roles import cell_values
+from figrepro.starter.roles import cell_values, levels
 
 # An experiment may lack some of its combinations, but has at least one in so many.
 _SPARSEST = 3
@@ -48,13 +48,15 @@ def progress_column(draft: Draft) -> str | None:
         len(draft.table) > 1 and any(not draft.repeats([name]) for name in draft.roles.names)
     ):
         return None
-    return min(ranks, key=lambda column: (-draft.count([], column), ranks[column]), default=None)
+    return min(ranks, key=lambda column: (-levels(draft.table, column), ranks[column]), default=None)
 
 
 def date_column(draft: Draft) -> str | None:
     """The column of dates at which things were measured, as opposed to one at which they happened."""
     has_items = any(2 * draft.count([name]) > len(draft.table) for name in draft.roles.names)
-    for column in () if has_items else draft.roles.dates:
+    for column in draft.roles.dates:
+        if has_items and draft.repeats([column]):
+            continue
         steps = np.diff(np.unique(draft.positions(column)))
         is_even = len(steps) < _ENOUGH_TO_JUDGE or 2 * np.isclose(
             steps, np.nanmedian(steps), _STEP_TOLERANCE
