@@ -4,10 +4,12 @@ from figrepro import stats
 from figrepro.base.columns import Floats, Labels
 from figrepro.base.errors import error, located, suggest, warn
 from figrepro.compose.categories import CategoryOptions, Slots
+from figrepro.compose.coloring import ColorOptions
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
 from figrepro.compose.fits import Fitter
 from figrepro.compose.registry import Kind
+from figrepro.compose.relative import Relative
 from figrepro.compose.series import Series, check_spread
 from figrepro.scene import Axis, ColorScale, Numbers
 from figrepro.scene.marks import Band, BarLabels, Bars, Beyond, Cells, Line, Notes, Points, Rule, Style
@@ -32,6 +34,7 @@ __all__ = [
     "Channel",
     "Color",
     "ColorMap",
+    "ColorOptions",
     "ColorScale",
     "Column",
     "Dataset",
@@ -51,6 +54,7 @@ __all__ = [
     "Numbers",
     "Options",
     "Points",
+    "Relative",
     "Rule",
     "Series",
     "SeriesOptions",

@@ -110,12 +110,12 @@ class CategoryOptions(SeriesOptions):
         """The x and y of values at those places among the categories."""
         return (values, at) if self.is_horizontal else (at, values)
 
-    def drawings(self, data: Dataset, *, stacked: bool = False) -> Iterator[tuple[Drawing, Slots]]:
+    def drawings(self, data: Dataset, *, stacked: bool = False, heading: str = "") -> Iterator[tuple[Drawing, Slots]]:
         """Each panel, empty but for its axes, with its slots."""
         for name, slots in Slots.of(data, "category", stacked=stacked, closed=self.close_gaps).items():
             if self.sort:
                 slots = slots.sorted_by_mean(data, "y", descending=self.sort == "descending")
-            axes = slots.axis(self.category.label), axis(self.y, data.headings["y"])
+            axes = slots.axis(self.category.label), axis(self.y, heading or data.headings["y"])
             yield Drawing(name, *(axes[::-1] if self.is_horizontal else axes)), slots
 
     def sheet(self, panels: Sequence[Drawing], *values: str) -> Sheet:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from figrepro.compose.series import Series
 from figrepro.scene import Axis, ColorScale, Entry, Numbers
-from figrepro.scene.marks import Mark, Notes, Style
+from figrepro.scene.marks import Band, Mark, Notes, Style
 from figrepro.spec.channels import AxisOptions
 
 
@@ -18,6 +19,13 @@ class Drawing:
     marks: list[Mark] = field(default_factory=list)
     numbers: list[Numbers] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+
+    def add_errorbars(self, series: Series, style: Style, *, in_y: bool = True) -> None:
+        """Error bars on a series' points, in each direction in which it has a spread."""
+        if in_y and "low" in series.columns:
+            self.marks.append(Band(series.name, style, series["x"], series["low"], series["high"], whiskers=True))
+        if "x_low" in series.columns:
+            self.marks.append(Band(series.name, style, series["y"], series["x_low"], series["x_high"], True, True))
 
     def add_entry(
         self,

@@ -13,7 +13,8 @@ from figrepro.scene import Numbers
 from figrepro.scene.text import exact
 from figrepro.spec.channels import Spread
 from figrepro.stats.distributions import quartiles
-from figrepro.stats.repeats import Centre, summarised
+from figrepro.stats.repeats import FROM_DEVIATION, Centre, summarised
+from figrepro.stats.runs import across_runs
 
 _AGGREGATE = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `panel` or `where`."
 
@@ -55,6 +56,12 @@ class Series:
 
     def with_derived(self, **columns: Floats) -> "Series":
         return replace(self, columns={**self.columns, **columns}, derived=self.derived | set(columns))
+
+    def with_replaced(self, **columns: Floats) -> "Series":
+        """With new values for those columns, the first of which is kept as it was under the name `absolute`."""
+        first = next(iter(columns))
+        derived = self.derived | {"absolute"} if first in self.derived else self.derived
+        return replace(self, columns={**self.columns, "absolute": self[first]}, derived=derived).with_derived(**columns)
 
     def key(self, key: str) -> np.ndarray:
         """A column of numbers, or the positions of a column of names."""
@@ -122,36 +129,32 @@ class Series:
                 raise series._repeated(int(is_new.argmin()), keys, hint)
             return series.with_given_spread(value)
         starts = np.flatnonzero(is_new)
+        others = {
+            key: summarised(self.sorted_by(*keys, key)[key], starts, centre, None)["centre"]
+            for key in self.columns.keys() - {value, *keys}
+        }
         columns = summarised(series[value], starts, centre, spread.of if spread else None)
-        return series.take(starts)._with_summary(value, columns, spread)
+        return series.take(starts).with_derived(**others)._with_summary(value, columns, spread)
+
+    def across_runs(self, centre: Centre, spread: Spread | None) -> "Series":
+        """A row for each x, which combines every run whose range holds it, interpolated there."""
+        hint = "Each run needs one row for each x. Check that `runs` names the column of seeds."
+        runs = [rows.one_row_each("x", remedy=hint) for _, rows in self.split("runs")]
+        order = np.lexsort((self["y"], self["x"]))
+        steps = self.take(order[np.diff(self["x"][order], prepend=-np.inf) > 0])
+        lines = [(run["x"], run["y"]) for run in runs]
+        return steps._with_summary("y", across_runs(lines, steps["x"], centre, spread.of if spread else None), spread)
 
     def with_given_spread(self, value: str = "y") -> "Series":
         """With `low` and `high` made from an `error` column. A range that is upside down is refused."""
-        series = self
-        if "error" in self.columns:
-            low, high = difference(self[value], self["error"]), difference(self[value], -self["error"])
-            series = self.with_derived(low=low, high=high)
-        if "low" in series.columns and (inverted := series["low"] > series["high"]).any():
+        series, (low, high, plus_minus) = self, _spread_names(value)
+        if plus_minus in self.columns:
+            ends = difference(self[value], self[plus_minus]), difference(self[value], -self[plus_minus])
+            series = self.with_derived(**dict(zip((low, high), ends, strict=True)))
+        if low in series.columns and (inverted := series[low] > series[high]).any():
             hint = "`low` must not exceed `high`, and an `error` must not be negative."
             raise error(f"the spread of {self} is upside down", self.place(int(inverted.argmax())), hint)
         return series
-
-    def aligned(self) -> "Series":
-        """Each run with a value at every x of the series within that run's own range, except across a gap."""
-        if not len(self):
-            return self
-        steps = np.unique(self["x"])
-        hint = "Each run needs one row for each x. Check that `runs` names the column of seeds."
-        rows, xs, ys = [], [], []
-        for _, members in split(self.names["runs"].codes):
-            run = self.take(members).one_row_each("x", remedy=hint)
-            within = steps[(steps >= run["x"][0]) & (steps <= run["x"][-1])]
-            indices = np.arange(len(self))[members]
-            rows.append(indices[np.argsort(self["x"][indices])][np.searchsorted(run["x"], within)])
-            xs.append(within)
-            ys.append(np.interp(within, run["x"], run["y"]))
-        widened = self.take(np.concatenate(rows))
-        return replace(widened, columns={"x": np.concatenate(xs), "y": np.concatenate(ys)})
 
     def numbers(self, *keys: str, at: Labels | None = None, part: str = "") -> Numbers:
         """Those of the columns that this series has, for the Scene. `at` defaults to the `x` column."""
@@ -160,9 +163,10 @@ class Series:
         return Numbers(self.name, columns, at, derived, self.origins, self.provenance, part)
 
     def _with_summary(self, value: str, columns: dict[str, Floats], spread: Spread | None) -> "Series":
-        if spread and spread.of != "minmax" and columns["n"].max() < 2:
+        if spread and spread.of in FROM_DEVIATION and columns["n"].max() < 2:
             warn(f"{self} has one row for each point, so no spread", self.place(), "Add more runs.")
-        return self.with_derived(**{value: columns.pop("centre")}, **columns)
+        names = dict(zip(("centre", "low", "high", "error"), (value, *_spread_names(value)), strict=True))
+        return self.with_derived(**{names.get(name, name): column for name, column in columns.items()})
 
     def _repeated(self, row: int, keys: tuple[str, ...], hint: str) -> Exception:
         at = ", ".join(
@@ -174,6 +178,10 @@ class Series:
             f"lines {first.line} and {second.line}" if first.file == second.file else f"{first} and {second}"
         )
         return error(f"{self} has two rows for {at}: {both}", second, hint)
+
+
+def _spread_names(value: str) -> tuple[str, str, str]:
+    return ("x_low", "x_high", "x_error") if value == "x" else ("low", "high", "error")
 
 
 def check_spread(spread: Spread | None, centre: Centre | None, place: Place) -> None:

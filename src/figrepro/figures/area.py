@@ -42,16 +42,11 @@ def _draw_areas(panel: kit.Drawing, options: AreaOptions, data: kit.Dataset, are
         _check_same_x(areas, places)
     if options.normalize:
         areas = _with_shares(areas, places, 100 if options.y.percent else 1)
-    tops, bottoms, is_filled = np.zeros(len(x)), np.zeros(len(x)), np.zeros(len(x), dtype=bool)
+    stack = kit.stats.Stack(len(x))
     is_solid = options.stack and len(areas) > 1
     for series, rows in zip(areas, places, strict=True):
         y = series["share" if options.normalize else "y"]
-        start = np.zeros(len(y))
-        if options.stack:
-            start = np.where(y < 0, bottoms[rows], tops[rows])
-            is_filled[rows] |= ~np.isnan(y)
-            tops[rows] += np.fmax(y, 0)
-            bottoms[rows] += np.fmin(y, 0)
+        start = stack.add(rows, y) if options.stack else np.zeros(len(y))
         style = data.style(series.name, marker="none", opacity=_SOLID if is_solid else _OVERLAID)
         panel.marks.append(kit.Band(series.name, style, series["x"], start, start + y, grounded=True))
         if not is_solid or style.edge or len(series) == 1:
@@ -61,9 +56,7 @@ def _draw_areas(panel: kit.Drawing, options: AreaOptions, data: kit.Dataset, are
         panel.numbers.append(series.numbers("x", "y", "share", "n"))
         panel.add_entry(series.name, style, patch=True)
     if options.stack:
-        ends = {"top": tops, "bottom": bottoms} if bottoms.any() else {"top": tops}
-        # Where nothing is stacked there is no number, rather than a zero.
-        ends = {key: np.where(is_filled, kit.stats.without_noise(end), np.nan) for key, end in ends.items()}
+        ends = stack.ends()
         panel.numbers.append(kit.Numbers("", {"x": x, **ends}, None, frozenset({"x", *ends}), part="stack"))
 
 

@@ -1,5 +1,7 @@
 """Bars, grouped or stacked, in either direction."""
 
+from dataclasses import replace
+
 import numpy as np
 from pydantic import Field
 
@@ -8,66 +10,68 @@ from figrepro import kit
 _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
 
 
-class BarsOptions(kit.CategoryOptions):
+class BarsOptions(kit.CategoryOptions, kit.ColorOptions):
     stack: bool = False
     aggregate: kit.Centre | None = Field(default=None, description="How to combine the rows of one bar")
     errorbars: kit.Spread | None = None
+    relative: kit.Relative | None = None
     labels: kit.LabelFormat = None
     hatch: bool = Field(default=False, description="Give each series a pattern as well as a colour")
 
 
 def draw(options: BarsOptions, data: kit.Dataset) -> kit.Sheet:
     kit.check_spread(options.errorbars, options.aggregate, options.place("errorbars"))
+    relative, place, heading, drawn = options.relative, options.place("relative"), "", data
+    if relative:
+        heading, drawn = relative.label(data.headings["y"], data, place), relative.others(data, place)
     panels = []
-    for panel, slots in options.drawings(data, stacked=options.stack):
-        _draw_bars(panel, options, data, slots)
+    for panel, slots in options.drawings(drawn, stacked=options.stack, heading=heading):
+        members = [
+            rows.one_row_each("category", centre=options.aggregate, spread=options.errorbars)
+            for rows in data.panels[panel.name]
+        ]
+        members = relative.measured(panel, members, "category", data, place) if relative else members
+        _draw_bars(panel, options, data, slots, members)
         panels.append(panel)
-    return options.sheet(panels, *(("top", "bottom") if options.stack else ("y", "low", "high")))
+    sheet = options.sheet(panels, *(("top", "bottom") if options.stack else ("y", "low", "high")))
+    return replace(sheet, color=options.color_bar(data))
 
 
-def _draw_bars(panel: kit.Drawing, options: BarsOptions, data: kit.Dataset, slots: kit.Slots) -> None:
-    horizontal = options.is_horizontal
-    tops, bottoms = np.zeros(len(slots.names)), np.zeros(len(slots.names))
-    is_filled = np.zeros(len(slots.names), dtype=bool)
-    for rows in data.panels[panel.name]:
-        series = rows.one_row_each("category", centre=options.aggregate, spread=options.errorbars)
-        y, index = series["y"], slots.indices(series)
-        start = np.zeros(len(series))
-        if options.stack:
-            start = np.where(y < 0, bottoms[index], tops[index])
-            is_filled[index] |= ~np.isnan(y)
-            tops[index] += np.fmax(y, 0)
-            bottoms[index] += np.fmin(y, 0)
+def _draw_bars(
+    panel: kit.Drawing, options: BarsOptions, data: kit.Dataset, slots: kit.Slots, members: list[kit.Series]
+) -> None:
+    horizontal, stack = options.is_horizontal, kit.stats.Stack(len(slots.names))
+    for series in members:
+        name, y, shades = series.name, series["y"], series.columns.get("color")
+        start = stack.add(slots.indices(series), y) if options.stack else np.zeros(len(series))
         at, thickness = slots.bars(series, options.thickness)
-        style = _style(options, data, series.name)
-        labels = (
-            (kit.BarLabels(y, options.labels or "even", options.stack),)
-            if isinstance(options.labels, str)
-            else ()
-        )
-        panel.marks.append(kit.Bars(series.name, style, at, start, start + y, thickness, horizontal, labels))
+        style, labels = _style(options, data, name), _labels(options, data, series)
+        panel.marks.append(kit.Bars(name, style, at, start, start + y, thickness, horizontal, labels, shades=shades))
         if "low" in series.columns:
             low, high = start + series["low"], start + series["high"]
-            panel.marks.append(
-                kit.Band(series.name, kit.Style(), at, low, high, whiskers=True, horizontal=horizontal)
-            )
-        panel.numbers.append(series.numbers("y", "error", "low", "high", "n", at=series.names["category"]))
+            panel.marks.append(kit.Band(name, kit.Style(), at, low, high, whiskers=True, horizontal=horizontal))
+        numbers = ("y", "error", "low", "high", "n", "color", "absolute")
+        panel.numbers.append(series.numbers(*numbers, at=series.names["category"]))
         if not series.is_named_by("category"):
-            panel.add_entry(series.name, style, patch=True)
+            panel.add_entry(name, style, patch=True)
     if options.stack:
-        ends = {"top": tops, "bottom": bottoms} if bottoms.any() else {"top": tops}
-        # Where nothing is stacked there is no number, rather than a zero.
-        ends = {
-            key: np.where(is_filled, kit.stats.without_noise(values), np.nan) for key, values in ends.items()
-        }
+        ends = stack.ends()
         panel.numbers.append(kit.Numbers("", ends, kit.Labels.of(slots.names), frozenset(ends), part="stack"))
 
 
+def _labels(options: BarsOptions, data: kit.Dataset, series: kit.Series) -> tuple[kit.BarLabels, ...]:
+    if not isinstance(options.labels, str):
+        return ()
+    decimals = None if "y" in series.derived else data.decimals.get("y")
+    return (kit.BarLabels(series["y"], options.labels or "even", options.stack, decimals=decimals),)
+
+
 def _style(options: BarsOptions, data: kit.Dataset, name: str) -> kit.Style:
-    if not options.hatch:
-        return data.style(name, marker="none")
+    # Where colour is a number, only a pattern can tell the series apart.
+    if not options.hatch and not (options.color and len(data.series_names) > 1):
+        return options.style(data, name, marker="none")
     hatch = _HATCHES[data.series_names.index(name) % len(_HATCHES)]
-    return data.style(name, marker="none", hatch=hatch, edge="#000000")
+    return options.style(data, name, marker="none", hatch=hatch, edge="#000000")
 
 
 KIND = kit.Kind(BarsOptions, draw)

@@ -8,8 +8,13 @@ from pydantic import Field
 
 from figrepro import kit
 
-_DENSE = 25  # Points in a curve, past which a marker on each would clutter it.
+_CLOSE, _DENSE = 12, 25  # Points in a curve, past which markers are small, and then only on a few.
+_TOLD_BY_COLOR = 4  # The first colours of the palette differ even in greyscale.
+_MOST_LINES = 2000
 _REFERENCE_DASHES = ("dashed", "dashdot", "dotted")
+_NUMBERS = ("x", "y", "smoothed", "error", "low", "high", "n", "x_error", "x_low", "x_high", "color", "absolute")
+_KEEP_THE_PATH = "For a path such as an ROC curve, add `order: rows`."
+_COMBINE = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `runs`, `panel` or `where`."
 
 
 class Smoothing(kit.Model):
@@ -20,17 +25,21 @@ class Smoothing(kit.Model):
     )
 
 
-class CurvesOptions(kit.SeriesOptions):
+class CurvesOptions(kit.ColorOptions):
     gap_hint = "They never count as zero. If a value is logged only now and then, add `gaps: connect`."
 
     x: kit.Channel
     y: kit.Channel
+    order: Literal["x", "rows"] = Field(default="x", description="The order in which points are joined")
+    steps: Literal["after", "before", "middle"] | None = Field(
+        default=None, description="Draw steps, each level holding on that side of its point"
+    )
     aggregate: kit.Centre | None = Field(default=None, description="How to combine rows with the same x")
     band: kit.Spread | None = None
     errorbars: kit.Spread | None = None
-    runs: kit.Group | None = Field(
-        default=None, description="The column that tells runs apart, to align their steps"
-    )
+    x_errorbars: kit.Spread | None = None
+    runs: kit.Group | None = Field(default=None, description="The column that tells runs apart")
+    relative: kit.Relative | None = None
     smooth: Smoothing | None = None
     gaps: Literal["break", "connect"] = Field(default="break", description="What a missing y does to a line")
 
@@ -45,90 +54,156 @@ class CurvesOptions(kit.SeriesOptions):
 
 def draw(options: CurvesOptions, data: kit.Dataset) -> kit.Sheet:
     _check(options)
+    heading, relative = data.headings["y"], options.relative
+    heading = relative.label(heading, data, options.place("relative")) if relative else heading
     panels = []
     for name, members in data.panels.items():
-        panel = kit.Drawing(
-            name, kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
-        )
-        span = _x_span(members)
-        for series in members:
+        panel = kit.Drawing(name, kit.axis(options.x, data.headings["x"]), kit.axis(options.y, heading))
+        if relative:
+            curves = [_curve(series, options) for series in members]
+            for curve in relative.measured(panel, curves, "x", data, options.place("relative")):
+                _draw_lines(panel, {"": curve}, options, data)
+        for series in () if relative else members:
             if options.is_reference(series["x"]):
                 level = replace(series, columns={"x": np.zeros(len(series)), "y": series["y"]})
-                _draw_reference(panel, level.one_row_each("x", centre=options.aggregate), data, span)
+                _draw_reference(panel, level.one_row_each("x", centre=options.aggregate), data)
             else:
-                _draw_curve(panel, _curve(series, options), options, data)
+                lines = {part: _curve(rows, options) for part, rows in _lines(series, options).items()}
+                _draw_lines(panel, lines, options, data)
         panels.append(panel)
-    return kit.Sheet(panels)
+    on_x = ("x", "x_low", "x_high") if options.x.scale == "linear" else ("x",)
+    return kit.Sheet(panels, on_x, color=options.color_bar(data))
 
 
 def _check(options: CurvesOptions) -> None:
-    if options.band and options.errorbars:
-        raise kit.error("both `band` and `errorbars` are given", options.place("errorbars"), "Keep one.")
-    kit.check_spread(options.band, options.aggregate, options.place("band"))
-    kit.check_spread(options.errorbars, options.aggregate, options.place("errorbars"))
+    for first, second in (("band", "errorbars"), ("aggregate", "x_errorbars"), ("relative", "color")):
+        if getattr(options, first) and getattr(options, second):
+            raise kit.error(f"both `{first}` and `{second}` are given", options.place(second), "Keep one.")
+    for key in ("band", "errorbars"):
+        kit.check_spread(getattr(options, key), options.aggregate, options.place(key))
+    if options.x_errorbars and options.x_errorbars.of:
+        hint = "Name the columns: `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
+        raise kit.error("a curve's x is not combined, so it has no spread", options.place("x_errorbars"), hint)
+    if options.order == "rows" and (options.aggregate or options.relative):
+        hint = "Remove `order`, or `aggregate` and `relative`."
+        raise kit.error("a path is not matched with others by x", options.place("order"), hint)
     spread = options.band or options.errorbars
-    if options.runs and (not options.aggregate or (spread and not spread.of)):
-        hint = "Add `aggregate: mean`, with a computed spread such as `band: sd` or none."
+    if options.runs and options.aggregate and spread and not spread.of:
+        hint = "Use a computed spread such as `band: sd`, or none."
         raise kit.error("`runs` aligns runs in order to combine them", options.place("runs"), hint)
     if options.smooth and (options.smooth.weight is None) == (options.smooth.window is None):
         hint = "Write `smooth: 0.9` or `smooth: {window: 20}`."
         raise kit.error("`smooth` needs either a weight or a window", options.place("smooth"), hint)
 
 
+def _lines(series: kit.Series, options: CurvesOptions) -> dict[str, kit.Series]:
+    """A series' separate lines, by name: its runs, or its values of `color` unless that changes at every row."""
+    if options.runs and not options.aggregate:
+        return {f"run {name}": rows for name, rows in series.split("runs")}
+    if not options.color:
+        return {"": series}
+    values, codes = np.unique(series["color"], return_inverse=True)
+    if len(values) == 1 or (not options.aggregate and len(values) > len(series) / 2):
+        return {"": series}
+    if len(values) > _MOST_LINES:
+        hint = "Name the column that tells the lines apart in `runs`."
+        raise kit.error(f"`color` splits {series} into {len(values):,} lines", options.place("color"), hint)
+    names = kit.Labels(codes, tuple(f"color {value:.15g}" for value in values))
+    return dict(replace(series, names={**series.names, "line": names}).split("line"))
+
+
 def _curve(series: kit.Series, options: CurvesOptions) -> kit.Series:
     series = series.complete("x", "y") if options.gaps == "connect" else series.complete("x")
-    series = series.aligned() if options.runs else series
+    spread = options.band or options.errorbars
     if not len(series):
         return series
-    series = series.one_row_each("x", centre=options.aggregate, spread=options.band or options.errorbars)
-    if "n" in series.columns and (fewest := series["n"].min(where=series["n"] > 0, initial=np.inf)) < (
-        most := series["n"].max()
-    ):
-        message = f"{series} combines from {fewest:.0f} to {most:.0f} runs, depending on x"
-        remedy = "" if options.runs else " If the runs log at different steps, name their column in `runs`."
-        kit.warn(message, series.place(int(series["n"].argmin())), f"`figrepro values` gives each n.{remedy}")
-    if options.smooth:
-        series = series.with_derived(smoothed=kit.stats.smoothed(series["y"], **dict(options.smooth)))
-    return series
+    if options.order == "rows":
+        series = series.with_given_spread()
+    elif options.runs and options.aggregate:
+        series = series.across_runs(options.aggregate, spread)
+    else:
+        series = series.one_row_each("x", centre=options.aggregate, spread=spread, remedy=_remedy(series))
+    if "n" in series.columns:
+        fewest, most = series["n"].min(where=series["n"] > 0, initial=np.inf), series["n"].max()
+        if fewest < most:
+            message = f"{series} combines from {fewest:.0f} to {most:.0f} runs, depending on x"
+            remedy = "" if options.runs else " If the runs log at different steps, name their column in `runs`."
+            kit.warn(message, series.place(int(series["n"].argmin())), f"`figrepro values` gives each n.{remedy}")
+    return series.with_given_spread("x")
 
 
-def _draw_curve(panel: kit.Drawing, series: kit.Series, options: CurvesOptions, data: kit.Dataset) -> None:
-    name, x = series.name, series["x"]
-    is_dense = len(series) > _DENSE and "marker" not in data.styles[name]
-    alone = len(data.series_names) == 1
-    style = data.style(name, dash="solid", **({"marker": "none"} if is_dense and alone else {}))
+def _remedy(series: kit.Series) -> str:
+    """For repeated x. Rows that never turn back in x, and climb or fall throughout, are a path: no mean of it is."""
+
+    def is_one_way(values: kit.Floats) -> bool:
+        return not ((values[1:] > values[:-1]).any() and (values[1:] < values[:-1]).any())
+
+    if len(series) > 3 and is_one_way(series["x"]) and is_one_way(series["y"]):
+        return f"{_KEEP_THE_PATH} Only if they are repeats of one measurement, use `aggregate`."
+    return f"{_COMBINE} {_KEEP_THE_PATH}"
+
+
+def _draw_lines(panel: kit.Drawing, lines: dict[str, kit.Series], options: CurvesOptions, data: kit.Dataset) -> None:
+    longest = max(lines.values(), key=len)
+    style = _style(longest, len(lines), options, data)
+    is_sparse = len(longest) > _DENSE and "marker" not in style.stated and style.dash != "none"
+    for part, series in lines.items():
+        if options.smooth:
+            series = series.with_derived(smoothed=kit.stats.smoothed(series["y"], **dict(options.smooth)))
+        name, x, steps, shades = series.name, series["x"], options.steps or "", series.columns.get("color")
+        if options.band and "low" in series.columns:
+            panel.marks.append(_band(series, replace(style, opacity=0.2 * style.opacity), options))
+        panel.add_errorbars(series, style, in_y=bool(options.errorbars))
+        if options.smooth:
+            faint = replace(style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1)
+            panel.marks.append(kit.Line(name, faint, x, series["y"], steps=steps, shades=shades))
+        y = series.columns.get("smoothed", series["y"])
+        panel.marks.append(kit.Line(name, style, x, y, is_sparse, steps=steps, shades=shades))
+        panel.numbers.append(series.numbers(*_NUMBERS, part=part))
+    if not options.color or len(data.series_names) <= _TOLD_BY_COLOR:
+        panel.add_entry(longest.name, style)
+
+
+def _style(series: kit.Series, lines: int, options: CurvesOptions, data: kit.Dataset) -> kit.Style:
+    is_dense, count = len(series) > _DENSE, len(data.series_names)
+    defaults: dict[str, object] = {"dash": "solid"}
+    if (is_dense and count == 1) or options.steps or options.order == "rows" or lines > 1:
+        defaults["marker"] = "none"
+    if lines > 1 and not options.color:
+        defaults |= {"opacity": 0.6, "line_width": 0.8}
+    if "marker" in defaults and (options.color or count > _TOLD_BY_COLOR):
+        dashes = ("solid", *_REFERENCE_DASHES)
+        turn = data.series_names.index(series.name) // (1 if options.color else _TOLD_BY_COLOR)
+        defaults["dash"] = "solid" if options.color and count > _TOLD_BY_COLOR else dashes[turn % len(dashes)]
+    if data.styles[series.name].get("dash") == "none" and not (is_dense and count == 1):
+        defaults.pop("marker", None)
+    style = options.style(data, series.name, **defaults)
     if style.dash == "none" and style.marker == "none":
         raise kit.error(f"{series} has neither a line nor markers", options.place("styles"), "Give it one.")
-    if "low" in series.columns:
-        band = style if options.errorbars else replace(style, opacity=0.2 * style.opacity)
-        panel.marks.append(
-            kit.Band(name, band, x, series["low"], series["high"], whiskers=bool(options.errorbars))
-        )
-    if "smoothed" in series.columns:
-        faint = replace(
-            style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1
-        )
-        panel.marks.append(kit.Line(name, faint, x, series["y"]))
-    y = series.columns.get("smoothed", series["y"])
-    panel.marks.append(kit.Line(name, style, x, y, sparse_markers=is_dense and style.dash != "none"))
-    panel.numbers.append(series.numbers("x", "y", "smoothed", "error", "low", "high", "n"))
-    panel.add_entry(name, style)
+    has_own_colors = any("color" in data.style(name).stated for name in data.series_names[:_TOLD_BY_COLOR])
+    if is_dense and style.dash != "none" and count <= _TOLD_BY_COLOR and not (has_own_colors or options.color):
+        return replace(style, role="bare curve")
+    return replace(style, role="close points") if len(series) > _CLOSE else style
 
 
-def _x_span(members: tuple[kit.Series, ...]) -> kit.Floats:
-    ends = np.array(
-        [reduce(series["x"]) for series in members for reduce in (np.fmin.reduce, np.fmax.reduce)]
-    )
-    return np.array([np.fmin.reduce(ends), np.fmax.reduce(ends)])
+def _band(series: kit.Series, style: kit.Style, options: CurvesOptions) -> kit.Band:
+    x, low, high = series["x"], series["low"], series["high"]
+    ends = [kit.stats.smoothed(end, **dict(options.smooth)) if options.smooth else end for end in (low, high)]
+    if options.steps:
+        turns = {"after": x[1:], "before": x[:-1], "middle": (x[1:] + x[:-1]) / 2}[options.steps]
+        x = np.concatenate([x[:1], np.repeat(turns, 2), x[-1:]])
+        low, high, *ends = (np.repeat(values, 2) for values in (low, high, *ends))
+    return kit.Band(series.name, style, x, low, high, smoothed=(ends[0], ends[1]) if options.smooth else None)
 
 
-def _draw_reference(panel: kit.Drawing, series: kit.Series, data: kit.Dataset, span: kit.Floats) -> None:
+def _draw_reference(panel: kit.Drawing, series: kit.Series, data: kit.Dataset) -> None:
     if np.isnan(level := series["y"][0]):
         return
     dash = _REFERENCE_DASHES[data.series_names.index(series.name) % len(_REFERENCE_DASHES)]
     style = replace(data.style(series.name, dash=dash, layer=1), marker="none")
     if style.dash == "none":
         style = replace(style, dash=dash)
+    span = np.array([end.reduce([end.reduce(rows["x"]) for rows in data.panels[panel.name]]) for end in (np.fmin, np.fmax)])
     if span[0] < span[1]:
         panel.marks.append(kit.Line(series.name, style, span, np.array([level, level])))
     else:

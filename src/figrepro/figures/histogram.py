@@ -44,7 +44,7 @@ def draw(options: HistogramOptions, data: kit.Dataset) -> kit.Sheet:
             _draw_panel(panel, options, data, filled, _edges(values, options))
         panels.append(panel)
     # An empty bin is no fault on a log axis, so `y` is not listed there.
-    heights = ("top" if options.stack else "y",) if not options.y or options.y.scale == "linear" else ()
+    heights = ("top" if options.stack else "y",) if not options.y or not options.y.scale.startswith("log") else ()
     return kit.Sheet(panels, on_x=("left", "right"), on_y=heights)
 
 
@@ -62,7 +62,7 @@ def _check_bins(options: HistogramOptions) -> None:
 
 
 def _check_rows(series: kit.Series, options: HistogramOptions) -> None:
-    if options.x.scale != "linear":
+    if options.x.scale.startswith("log"):
         series.require_positive("x")
     if options.weight and (negative := series["weight"] < 0).any():
         hint = "A row counts for zero or more."
@@ -82,7 +82,7 @@ def _edges(values: kit.Floats, options: HistogramOptions) -> kit.Floats:
     """Bins that are equally wide on the axis, unless their edges are given."""
     if options.bins and len(options.bins) > 1:
         return np.array(options.bins)
-    is_log = options.x.scale != "linear"
+    is_log = options.x.scale.startswith("log")
     straight = np.log10(values) if is_log else values
     if options.bins:
         edges = np.histogram_bin_edges(straight, int(options.bins[0]))

@@ -8,11 +8,12 @@ from pydantic import Field
 
 from figrepro import kit
 
-_LARGEST_MARKER = 14.0
-_CROWD = 2000
+_LARGEST_MARKER, _SMALLEST_MARKER, _RING_GAP = 14.0, 1.5, 6
+_MANY, _CROWD = 60, 2000  # Points in a panel past which markers are small, and in a series past which they are tiny.
+_NUMBERS = ("x", "y", "error", "low", "high", "size", "pareto", "x_error", "x_low", "x_high", "color", "n")
 
 
-class ScatterOptions(kit.SeriesOptions):
+class ScatterOptions(kit.ColorOptions):
     x: kit.Channel
     y: kit.Channel
     label: kit.Group | None = Field(
@@ -25,16 +26,23 @@ class ScatterOptions(kit.SeriesOptions):
     pareto: Literal["upper left", "upper right", "lower left", "lower right"] | None = Field(
         default=None, description="The better corner; draws the frontier"
     )
+    shade: kit.Color | None = Field(default=None, description="A colour for the better side of the frontier")
     connect: kit.Several[kit.Name] = Field(
         default=(), description="Series whose points are joined in the order of the rows"
     )
+    aggregate: kit.Centre | None = Field(
+        default=None, description="Combine the rows of each series, or of each of its labels, in one point"
+    )
     errorbars: kit.Spread | None = None
+    x_errorbars: kit.Spread | None = None
 
 
 def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
-    if options.errorbars and options.errorbars.of:
-        hint = "Name the columns: `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
-        raise kit.error("a scatter does not combine rows", options.place("errorbars"), hint)
+    for key in ("errorbars", "x_errorbars"):
+        kit.check_spread(getattr(options, key), options.aggregate, options.place(key))
+    if options.shade and not options.pareto:
+        hint = "Name the better corner, as in `pareto: upper left`."
+        raise kit.error("`shade` needs a frontier", options.place("shade"), hint)
     connected = {
         data.shown_name("series", name, options.place("connect")) for name in options.connect if name
     }
@@ -42,40 +50,51 @@ def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
     highlighted = _highlighted(options, data)
     largest = _largest_size(data) if options.size else None
     # A legend would only repeat the labels.
-    self_labelled = options.label and all(
-        set(series.names["label"].tolist()) == {series.name} for series in data
-    )
+    self_labelled = options.label and all(series.is_named_by("label") for series in data)
     panels = []
     for name, members in data.panels.items():
-        panel = kit.Drawing(
-            name, kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
-        )
-        points = [series.with_given_spread() for series in members]
+        x_axis, y_axis = kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
+        panel = kit.Drawing(name, x_axis, y_axis)
+        points = [_points(series, options) for series in members]
         points = [s if s.name in connected else s.complete("x", "y").sorted_by("x", "y") for s in points]
         if options.pareto:
-            points = _draw_frontier(panel, points, options.pareto)
+            points = _draw_frontier(panel, points, options.pareto, options.shade)
+        is_many = sum(map(len, points)) > _MANY
         for series in points:
-            style = _draw_series(panel, series, data, series.name in connected, highlighted, largest)
+            tiny = {"marker_size": _SMALLEST_MARKER} if len(series) > _CROWD else {}
+            style = options.style(data, series.name, role="close points" if is_many else "", **tiny)
+            style = _draw_series(panel, series, style, series.name in connected, highlighted, largest)
             if not self_labelled:
                 panel.add_entry(series.name, style)
         if options.size and largest:
             _add_size_key(panel, data, options.size.label or data.headings["size"], largest)
         panels.append(panel)
-    return kit.Sheet(panels)
+    on_x = ("x", "x_low", "x_high") if options.x.scale == "linear" else ("x",)
+    return kit.Sheet(panels, on_x, color=options.color_bar(data))
+
+
+def _points(series: kit.Series, options: ScatterOptions) -> kit.Series:
+    if not options.aggregate or not len(series := series.complete("x", "y")):
+        return series.with_given_spread().with_given_spread("x")
+    key = "label" if options.label else "point"
+    series = replace(series, names={**series.names, "point": kit.Labels.repeat(series.name, len(series))})
+    in_x, in_y = (
+        series.one_row_each(key, value=value, centre=options.aggregate, spread=spread)
+        for value, spread in (("x", options.x_errorbars), ("y", options.errorbars))
+    )
+    return replace(in_y, columns={**in_x.columns, **in_y.columns}, derived=in_x.derived | in_y.derived)
 
 
 def _draw_series(
     panel: kit.Drawing,
     series: kit.Series,
-    data: kit.Dataset,
+    style: kit.Style,
     connect: bool,
     highlighted: set[str],
     largest: float | None,
 ) -> kit.Style:
-    x, y, labels = series["x"], series["y"], series.names.get("label")
-    style = data.style(series.name, **({"marker_size": 1.5} if len(series) > _CROWD else {}))
-    if "low" in series.columns:
-        panel.marks.append(kit.Band(series.name, style, x, series["low"], series["high"], whiskers=True))
+    x, y, labels, shades = series["x"], series["y"], series.names.get("label"), series.columns.get("color")
+    panel.add_errorbars(series, style)
     if connect:
         style = replace(style, dash="solid" if style.dash == "none" else style.dash)
         panel.marks.append(kit.Line(series.name, replace(style, marker="none"), x, y))
@@ -90,21 +109,22 @@ def _draw_series(
     strong = replace(style, marker="star", marker_size=11, edge="#000000", layer=style.layer + 1)
     if sizes is not None:
         # The size is data, so a ring marks the highlight.
-        panel.marks.append(kit.Points(series.name, style, x, y, sizes))
+        panel.marks.append(kit.Points(series.name, style, x, y, sizes, shades))
         if stands_out.any():
             ring = kit.Style(marker="circle", hollow=True, layer=strong.layer)
             panel.marks.append(
-                kit.Points(series.name, ring, x[stands_out], y[stands_out], sizes[stands_out] + 6)
+                kit.Points(series.name, ring, x[stands_out], y[stands_out], sizes[stands_out] + _RING_GAP)
             )
     elif stands_out.any():
         for rows, look in ((~stands_out, style), (stands_out, strong)):
             if rows.any():
-                panel.marks.append(kit.Points(series.name, look, x[rows], y[rows]))
+                own = None if shades is None else shades[rows]
+                panel.marks.append(kit.Points(series.name, look, x[rows], y[rows], shades=own))
     elif style.marker != "none":
-        panel.marks.append(kit.Points(series.name, style, x, y))
+        panel.marks.append(kit.Points(series.name, style, x, y, shades=shades))
     if labels is not None:
         panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, tuple(labels.tolist())))
-    panel.numbers.append(series.numbers("x", "y", "error", "low", "high", "size", "pareto", at=labels))
+    panel.numbers.append(series.numbers(*_NUMBERS, at=labels))
     return strong if series.name in highlighted and sizes is None else style
 
 
@@ -127,7 +147,7 @@ def _largest_size(data: kit.Dataset) -> float:
 
 def _diameter(size: kit.Floats, largest: float) -> kit.Floats:
     # No smaller than can be seen; that also keeps a point whose size is missing.
-    return np.fmax(_LARGEST_MARKER * np.sqrt(size / largest), 1.5)
+    return np.fmax(_LARGEST_MARKER * np.sqrt(size / largest), _SMALLEST_MARKER)
 
 
 def _add_size_key(panel: kit.Drawing, data: kit.Dataset, heading: str, largest: float) -> None:
@@ -141,7 +161,7 @@ def _add_size_key(panel: kit.Drawing, data: kit.Dataset, heading: str, largest: 
         panel.add_entry("size key", style, label=label, template=kit.join(heading, ": {size}"))
 
 
-def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], corner: str) -> list[kit.Series]:
+def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], corner: str, shade: str | None) -> list[kit.Series]:
     x, y = (np.concatenate([series[key] for series in members]) for key in "xy")
     if not len(x):
         return members
@@ -149,6 +169,8 @@ def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], corner: str) -
     order = np.argsort(x[unbeaten])
     style = kit.Style("#666666", dash="dashed", line_width=0.8, layer=-1)
     panel.marks.append(kit.Line("", style, x[unbeaten][order], y[unbeaten][order]))
+    if shade and unbeaten.any():
+        panel.marks.append(kit.Beyond("", kit.Style(shade, opacity=0.15), x[unbeaten][order], y[unbeaten][order], corner))
     panel.add_entry("frontier", style, label="Pareto frontier")
     flags = np.split(unbeaten.astype(float), np.cumsum([len(series) for series in members])[:-1])
     return [series.with_derived(pareto=flag) for series, flag in zip(members, flags, strict=True)]

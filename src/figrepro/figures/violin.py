@@ -32,7 +32,7 @@ def draw(options: ViolinOptions, data: kit.Dataset) -> kit.Sheet:
 def _draw_series(
     panel: kit.Drawing, options: ViolinOptions, data: kit.Dataset, slots: kit.Slots, series: kit.Series
 ) -> None:
-    if options.y.scale != "linear":
+    if options.y.scale.startswith("log"):
         series.require_positive("y")
     name, boxes = series.name, series.quartiles("category")
     at, room = slots.bars(boxes, options.thickness)
@@ -55,7 +55,7 @@ def _draw_series(
 
 def _shape(values: kit.Floats, options: ViolinOptions, centre: float, width: float) -> kit.Floats:
     """Rows of values and of the two sides at each. Values that are all alike make a level stroke."""
-    is_log = options.y.scale != "linear"
+    is_log = options.y.scale.startswith("log")
     straight = np.log(values) if is_log else values
     places, density = straight[:1], np.ones(1)
     if np.ptp(straight) > 0:

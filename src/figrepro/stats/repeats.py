@@ -8,6 +8,8 @@ from figrepro.base.columns import Floats, Integers, without_noise
 from figrepro.stats.student import t_quantile
 
 Centre = Literal["mean", "median"]
+FROM_DEVIATION = ("sd", "se", "ci95")
+_LOWER_QUANTILES = {"iqr": 0.25, "pi80": 0.1, "pi90": 0.05, "pi95": 0.025}
 
 
 def summarised(values: Floats, starts: Integers, centre: Centre, spread: str | None) -> dict[str, Floats]:
@@ -24,6 +26,11 @@ def summarised(values: Floats, starts: Integers, centre: Centre, spread: str | N
         columns = {"centre": middle}
         if spread == "minmax":
             columns |= {"low": values[starts], "high": np.fmax.reduceat(values, starts)}
+        elif spread in _LOWER_QUANTILES:
+            for name, share in (("low", _LOWER_QUANTILES[spread]), ("high", 1 - _LOWER_QUANTILES[spread])):
+                rank = share * np.maximum(n - 1, 0)
+                below, above = (values[starts + near(rank).astype(np.intp)] for near in (np.floor, np.ceil))
+                columns[name] = below + (above - below) * (rank % 1)
         elif spread:
             residuals = np.where(present, values - np.repeat(mean, np.diff(starts, append=len(values))), 0)
             half = half_width(np.add.reduceat(residuals**2, starts), n, spread)

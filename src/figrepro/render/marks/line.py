@@ -19,7 +19,8 @@ from figrepro.render.thinning import column_starts, extremes
 from figrepro.scene.marks import Line, Points, Style
 
 _DRAW_STYLES = {"": "default", "after": "steps-post", "before": "steps-pre", "middle": "steps-mid"}
-_SPARSE_MARKERS = 8
+_SPARSE_MARKERS = 6
+_LEAST_SPACING = 1.5  # Points along the page. Markers closer than this merge into a smear over their line.
 _STAGGER = 0.382  # The golden section, which keeps any number of series' markers apart.
 
 
@@ -40,6 +41,8 @@ class LineRenderer(Renderer[Line]):
 
     def thinned(self, view: View) -> Line:
         mark = self.mark
+        if mark.style.dash != "none" and len(mark.x) * _LEAST_SPACING > view.x.length:
+            mark = replace(mark, sparse_markers=True)
         marks_every_point = mark.style.marker != "none" and not mark.sparse_markers
         if marks_every_point or (starts := column_starts(mark.x, view.x)) is None:
             return mark
@@ -57,7 +60,7 @@ class LineRenderer(Renderer[Line]):
             style = replace(style, color=to_hex(tuple(canvas.shaded(mark.shades[:1], Style())[0])))
         look: dict[str, Any] = canvas.brush.line(style) | {"drawstyle": _DRAW_STYLES[mark.steps]}
         present = ~np.isnan(mark.y) & ~np.isnan(mark.x)
-        has_markers = mark.style.marker != "none"
+        has_markers = look["marker"] != "none"
         if mark.sparse_markers or not has_markers:
             # A point between two gaps has no line to show it.
             alone = np.flatnonzero(present & ~np.append(present[1:], False) & ~np.append(False, present[:-1]))
@@ -69,10 +72,7 @@ class LineRenderer(Renderer[Line]):
                 }
                 canvas.axes.add_artist(Line2D(mark.x[alone], mark.y[alone], **(look | dots), **common))
         if has_markers and mark.sparse_markers:
-            look |= {
-                "markevery": _marker_rows(mark, canvas.view.x, canvas.turn),
-                "markersize": 0.85 * look["markersize"],
-            }
+            look["markevery"] = _marker_rows(mark, canvas.view.x, canvas.turn)
         is_dense = has_markers and not mark.sparse_markers and len(mark.x) > DENSE
         clip = not canvas.view.shows(mark.x[present], mark.y[present]).all()
         canvas.axes.add_artist(Line2D(mark.x, mark.y, **look, **common, clip_on=clip, rasterized=is_dense))
