@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from pydantic import Field
 from figrepro.base.columns import Floats
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
+from figrepro.compose.grouping import NestedName
 from figrepro.compose.series import Series
 from figrepro.scene import Axis
 from figrepro.spec.channels import Categories, Channel
@@ -24,7 +25,6 @@ class Slots:
     key: str
     names: tuple[str, ...]
     abreast: Mapping[str, Sequence[str]]  # For each category, the series that share its room, if any do.
-    levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # Each name's group and own name.
 
     @classmethod
     def of(
@@ -63,16 +63,14 @@ class Slots:
         )
         means = dict(zip(next(iter(data)).names[self.key].names, totals / np.maximum(counts, 1), strict=True))
         names = sorted(self.names, key=lambda name: means.get(name, 0), reverse=descending)
-        if self.levels:
-            groups = list(dict.fromkeys(group for group, _ in self.levels.values()))
-            names.sort(key=lambda name: groups.index(self.levels[name][0]))
+        groups = list(dict.fromkeys(map(_group_of, self.names)))
+        names.sort(key=lambda name: groups.index(_group_of(name)))
         return replace(self, names=tuple(names))
 
     def axis(self, label: str | None) -> Axis:
-        if not self.levels:
-            return Axis(label=label or "", categories=self.names)
-        groups, names = zip(*(self.levels[name] for name in self.names), strict=True)
-        return Axis(label=label or "", categories=names, groups=groups)
+        names = tuple(name.own if isinstance(name, NestedName) else name for name in self.names)
+        groups = tuple(map(_group_of, self.names))
+        return Axis(label=label or "", categories=names, groups=groups if any(groups) else ())
 
     def indices(self, series: Series) -> np.ndarray:
         labels = series.names[self.key]
@@ -90,6 +88,10 @@ class Slots:
             [row.index(series.name) - (len(row) - 1) / 2 if series.name in row else 0 for row in rows]
         )
         return indices + turns[indices] * share, share
+
+
+def _group_of(name: str) -> str:
+    return name.group if isinstance(name, NestedName) else ""
 
 
 class CategoryOptions(SeriesOptions):

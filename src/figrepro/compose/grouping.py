@@ -7,8 +7,37 @@ import numpy as np
 
 from figrepro.base.columns import Integers, Labels, Rows
 from figrepro.base.errors import Place, Problems, suggest
+from figrepro.scene import Axis
 from figrepro.scene.text import matches
 from figrepro.spec.channels import Group
+
+
+class NestedName(str):
+    """A category within a group. It reads `group / own`, which is how `values` and claims know it."""
+
+    group: str
+    own: str
+
+    def __new__(cls, group: str, own: str) -> "NestedName":
+        name = super().__new__(cls, f"{group} / {own}" if group else own)
+        name.group, name.own = group, own
+        return name
+
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return self.group, self.own
+
+
+def nested_names(groups: Labels, names: Labels) -> Labels:
+    """Each pair of a group and a name that occurs, in the order of the groups."""
+    pairs, codes = np.unique(groups.codes.astype(np.intp) * len(names.names) + names.codes, return_inverse=True)
+    places = (divmod(pair, len(names.names)) for pair in pairs.tolist())
+    nested = tuple(NestedName(groups.names[group], names.names[own]) for group, own in places)
+    return Labels(codes.astype(np.min_scalar_type(len(pairs))), nested)
+
+
+def names_on(axis: Axis) -> tuple[str, ...]:
+    """An axis' categories as the data names them."""
+    return tuple(map(NestedName, axis.groups, axis.categories)) if axis.groups else axis.categories
 
 
 def are_numbers(names: Iterable[str]) -> bool:

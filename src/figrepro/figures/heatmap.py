@@ -70,7 +70,7 @@ def _matched(x: kit.Slots, y: kit.Slots, options: HeatmapOptions) -> tuple[kit.S
     """Where labels are counted against predictions, both axes list every class, so that agreement is the diagonal."""
     shared = set(x.names) & set(y.names)
     is_one_set = 2 * len(shared) > min(len(x.names), len(y.names))
-    if options.aggregate != "count" or not is_one_set or x.levels or y.levels or (options.x.order and options.y.order):
+    if options.aggregate != "count" or not is_one_set or (options.x.order and options.y.order):
         return x, y
     names = tuple(dict.fromkeys((*x.names, *y.names) if options.x.order else (*y.names, *x.names)))
     return replace(x, names=names), replace(y, names=names)

@@ -65,7 +65,8 @@ def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
             style = options.style(data, series.name, role="close points" if is_many else "", **tiny)
             style = _draw_series(panel, series, style, series.name in connected, highlighted, largest)
             if not self_labelled:
-                panel.add_entry(series.name, style)
+                label = kit.emphasised(series.name, bold=series.name in highlighted)
+                panel.add_entry(series.name, style, label=label, template=series.name)
         if options.size and largest:
             _add_size_key(panel, data, options.size.label or data.headings["size"], largest)
         panels.append(panel)
@@ -123,7 +124,8 @@ def _draw_series(
     elif style.marker != "none":
         panel.marks.append(kit.Points(series.name, style, x, y, shades=shades))
     if labels is not None:
-        panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, tuple(labels.tolist())))
+        texts = replace(labels, names=tuple(kit.emphasised(name, bold=name in highlighted) for name in labels.names))
+        panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, tuple(texts.tolist())))
     panel.numbers.append(series.numbers(*_NUMBERS, at=labels))
     return strong if series.name in highlighted and sizes is None else style
 

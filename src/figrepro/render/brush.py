@@ -28,7 +28,7 @@ class Brush:
             "color": color,
             "linestyle": style.dash,
             "linewidth": self.theme.line_width(style),
-            "marker": MARKERS[style.marker],
+            "marker": MARKERS[self.theme.marker(style)],
             "markersize": self.theme.marker_size(style),
             "markerfacecolor": "none" if style.hollow else color,
             "markeredgecolor": self.paint(style.edge or style.color, style.opacity),

@@ -233,5 +233,5 @@ def _colors(projection: Projection) -> ScalarMappable:
     assert isinstance(projection.scale, ColorScale)
     low, high = sorted((projection.start, projection.end))
     return ScalarMappable(
-        (LogNorm if projection.scale.log_base else Normalize)(low, high), projection.scale.colors
+        (LogNorm if projection.scale.log_base else Normalize)(low, high), projection.scale.color_map
     )

@@ -13,6 +13,7 @@ from figrepro.scene.marks import Style
 
 # These belong to the process, not to a figure; `rc_context` could not put `backend` back.
 _LEFT_ALONE = {"backend", "backend_fallback", "interactive", "toolbar"}
+_MARKER_SIZES = {"fitted points": 0.45, "close points": 0.4, "bare curve": 0.4}  # In font sizes.
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,12 @@ class Theme:
         return style.line_width or 0.15 * self.em
 
     def marker_size(self, style: Style) -> float:
-        return style.marker_size or (0.45 if style.role == "fitted points" else 0.58) * self.em
+        return style.marker_size or _MARKER_SIZES.get(style.role, 0.58) * self.em
+
+    def marker(self, style: Style) -> str:
+        """None on a dense curve that its colour tells apart, unless the spec speaks of markers."""
+        is_asked_for = style.stated & {"marker", "marker_size", "hollow", "edge"}
+        return "none" if style.role == "bare curve" and not is_asked_for else style.marker
 
     def opacity(self, style: Style) -> float:
         return 1 if style.role == "fit" and "opacity" not in style.stated else style.opacity

@@ -96,6 +96,7 @@ class Categories(Group):
     """A column of names along an axis."""
 
     label: Text | None = None
+    group: Group | None = Field(default=None, description="A column of names for an outer level")
 
 
 class Panels(Group):
@@ -116,7 +117,7 @@ class Spread(Model):
     """The range around a value: computed from repeated rows, or given in columns."""
 
     shorthand = "of"
-    of: Literal["sd", "se", "ci95", "minmax"] | None = None
+    of: Literal["sd", "se", "ci95", "minmax", "iqr", "pi80", "pi90", "pi95"] | None = None
     low: Name | None = None
     high: Name | None = None
     error: Name | None = Field(default=None, description="A column to add to and subtract from the value")
@@ -125,6 +126,6 @@ class Spread(Model):
     def _one_source(self) -> Self:
         given = {key for key, value in self if value is not None}
         if given not in ({"of"}, {"low", "high"}, {"error"}):
-            hint = "Write `sd`, `se`, `ci95`, `minmax`, `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
+            hint = "Write `sd`, `se`, `ci95`, `minmax`, `iqr`, `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
             raise InvalidValueError("is not a spread", hint)
         return self

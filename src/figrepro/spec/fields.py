@@ -111,7 +111,7 @@ def _color(value: str) -> str:
 def _color_map(value: str) -> str:
     from matplotlib import colormaps
 
-    if value not in colormaps:
+    if value not in colormaps and not re.fullmatch(r"#[0-9a-f]{6}( #[0-9a-f]{6})+", value):
         raise InvalidValueError(f"`{value}` is not a colour map", suggest(value, colormaps, "colour maps"))
     return value
 
@@ -183,7 +183,13 @@ Coordinate = Annotated[
 Name = Annotated[str, _ANY_SCALAR]
 Text = Annotated[str, Field(max_length=5000), AfterValidator(text.from_spec), _ANY_SCALAR]
 Color = Annotated[str, AfterValidator(_color)]
-ColorMap = Annotated[str, AfterValidator(_color_map)]
+# A list of colours is held as one text, which `ColorScale` reads as it does a name.
+ColorMap = Annotated[
+    str,
+    BeforeValidator(lambda value: " ".join(_color(str(c)) for c in value) if isinstance(value, list | tuple) else value),
+    AfterValidator(_color_map),
+    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}),
+]
 Length = Annotated[float, BeforeValidator(parse_length), WithJsonSchema({"type": "string"})]
 NumberFormat = Annotated[str, AfterValidator(check_number_format)]
 Font = Annotated[str, AfterValidator(_font)]

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from figrepro.base.columns import Floats
 from figrepro.scene.scales.base import Axis, Scale
 from figrepro.scene.scales.registry import scale_for
+
+if TYPE_CHECKING:
+    from matplotlib.colors import Colormap
 
 _DIVERGING = {
     "BrBG",
@@ -25,7 +29,7 @@ _DIVERGING = {
 
 @dataclass(frozen=True)
 class ColorScale(Scale):
-    colors: str = "viridis"  # The name of a matplotlib colour map.
+    colors: str = "viridis"  # The name of a matplotlib colour map, or `#rrggbb` colours with spaces between.
 
     @classmethod
     def of(cls, axis: Axis, colors: str) -> "ColorScale":
@@ -43,11 +47,19 @@ class ColorScale(Scale):
     def log_base(self) -> int | None:
         return self._along_bar.log_base
 
-    def color_at(self, share: float) -> str:
-        """The colour at that share of the bar."""
+    @cached_property
+    def color_map(self) -> "Colormap":
         from matplotlib import colormaps, colors
 
-        return colors.to_hex(colormaps[self.colors](share))
+        if self.colors.startswith("#"):
+            return colors.LinearSegmentedColormap.from_list(self.colors, self.colors.split())
+        return colormaps[self.colors]
+
+    def color_at(self, share: float) -> str:
+        """The colour at that share of the bar."""
+        from matplotlib.colors import to_hex
+
+        return to_hex(self.color_map(share))
 
     def forward(self, values: Floats) -> Floats:
         return self._along_bar.forward(values)
