@@ -124,6 +124,9 @@ class Series:
         is_new = np.ones(len(series), dtype=bool)
         is_new[1:] = np.logical_or.reduce([series.key(key)[1:] != series.key(key)[:-1] for key in keys])
         if centre is None or (spread and not spread.of):
+            # A log has a row for each event, and one of another metric is no second value.
+            if (is_blank_repeat := ~is_new & np.isnan(series[value])).any():
+                series, is_new = series.take(~is_blank_repeat), is_new[~is_blank_repeat]
             if not is_new.all():
                 hint = "A spread given in columns needs one row for each point." if centre else remedy
                 raise series._repeated(int(is_new.argmin()), keys, hint)
@@ -174,9 +177,9 @@ class Series:
             for key in keys
         )
         first, second = sorted((self.place(row - 1), self.place(row)), key=lambda p: (p.file, p.line or 0))
-        both = (
-            f"lines {first.line} and {second.line}" if first.file == second.file else f"{first} and {second}"
-        )
+        both = f"{first} and {second}"
+        if first.file == second.file:
+            both = f"both on line {first.line}" if first == second else f"lines {first.line} and {second.line}"
         return error(f"{self} has two rows for {at}: {both}", second, hint)
 
 

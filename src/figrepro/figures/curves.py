@@ -71,7 +71,7 @@ def draw(options: CurvesOptions, data: kit.Dataset) -> kit.Sheet:
                 lines = {part: _curve(rows, options) for part, rows in _lines(series, options).items()}
                 _draw_lines(panel, lines, options, data)
         panels.append(panel)
-    on_x = ("x", "x_low", "x_high") if options.x.scale == "linear" else ("x",)
+    on_x = ("x",) if options.x.scale.startswith("log") else ("x", "x_low", "x_high")
     return kit.Sheet(panels, on_x, color=options.color_bar(data))
 
 
@@ -153,7 +153,7 @@ def _draw_lines(panel: kit.Drawing, lines: dict[str, kit.Series], options: Curve
         name, x, steps, shades = series.name, series["x"], options.steps or "", series.columns.get("color")
         if options.band and "low" in series.columns:
             panel.marks.append(_band(series, replace(style, opacity=0.2 * style.opacity), options))
-        panel.add_errorbars(series, style, in_y=bool(options.errorbars))
+        panel.add_errorbars(series, style, in_y=not options.band)
         if options.smooth:
             faint = replace(style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1)
             panel.marks.append(kit.Line(name, faint, x, series["y"], steps=steps, shades=shades))

@@ -41,7 +41,7 @@ def draw(options: HistogramOptions, data: kit.Dataset) -> kit.Sheet:
         panel = kit.Drawing(name, kit.axis(options.x, data.headings["x"]), kit.axis(options.y, label))
         if filled := [series for series in members if len(series)]:
             values = np.concatenate([series["x"] for series in (everything if is_shared else filled)])
-            _draw_panel(panel, options, data, filled, _edges(values, options))
+            _draw_panel(panel, options, data, filled, _edges(values, options, data.times.get("x")))
         panels.append(panel)
     # An empty bin is no fault on a log axis, so `y` is not listed there.
     heights = ("top" if options.stack else "y",) if not options.y or not options.y.scale.startswith("log") else ()
@@ -78,10 +78,12 @@ def _check_rows(series: kit.Series, options: HistogramOptions) -> None:
         )
 
 
-def _edges(values: kit.Floats, options: HistogramOptions) -> kit.Floats:
+def _edges(values: kit.Floats, options: HistogramOptions, zone: str | None) -> kit.Floats:
     """Bins that are equally wide on the axis, unless their edges are given."""
     if options.bins and len(options.bins) > 1:
         return np.array(options.bins)
+    if zone is not None and not options.bins:
+        return kit.stats.calendar_edges(values, zone)
     is_log = options.x.scale.startswith("log")
     straight = np.log10(values) if is_log else values
     if options.bins:
@@ -103,7 +105,7 @@ def _draw_panel(
     edges: kit.Floats,
 ) -> None:
     counts = [np.histogram(s["x"], edges, weights=s.columns.get("weight"))[0].astype(float) for s in members]
-    at = kit.Labels.of(f"{left:.15g}" for left in edges[:-1])
+    at = kit.Labels.of(data.text("x", left) for left in edges[:-1])
     is_overlaid = len(members) > 1 and not options.stack
     floor = np.zeros(len(edges) - 1)
     for series, own in zip(members, counts, strict=True):

@@ -70,7 +70,7 @@ def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
         if options.size and largest:
             _add_size_key(panel, data, options.size.label or data.headings["size"], largest)
         panels.append(panel)
-    on_x = ("x", "x_low", "x_high") if options.x.scale == "linear" else ("x",)
+    on_x = ("x",) if options.x.scale.startswith("log") else ("x", "x_low", "x_high")
     return kit.Sheet(panels, on_x, color=options.color_bar(data))
 
 

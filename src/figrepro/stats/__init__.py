@@ -1,9 +1,9 @@
 """Statistics, as pure functions of arrays. Kinds reach the names below as `kit.stats`."""
 
 from figrepro.base.columns import difference, without_noise
-from figrepro.stats.distributions import density, round_edges
+from figrepro.stats.distributions import calendar_edges, density, round_edges
 from figrepro.stats.frontier import on_frontier
 from figrepro.stats.smoothing import smoothed
 from figrepro.stats.stacking import Stack
 
-__all__ = ["Stack", "density", "difference", "on_frontier", "round_edges", "smoothed", "without_noise"]
+__all__ = ["Stack", "calendar_edges", "density", "difference", "on_frontier", "round_edges", "smoothed", "without_noise"]

@@ -5,11 +5,14 @@ import math
 import numpy as np
 
 from figrepro.base.columns import Floats, without_noise
+from figrepro.base.zones import zone_named
 
 _WHISKER_REACH = 1.5  # Tukey's, in interquartile ranges.
 _DENSITY_POINTS = 200
 _DENSITY_BINS = 4096  # More values than this are pooled first, far more finely than the curve is drawn.
 _MOST_DEFAULT_BINS = 60
+# pandas' names for periods, with the seconds in each.
+_PERIODS = {"s": 1, "min": 60, "h": 3600, "D": 86_400, "W": 604_800, "M": 2_629_800, "Q": 7_889_400, "Y": 31_557_600}
 
 
 def quartiles(values: Floats) -> dict[str, float]:
@@ -65,3 +68,18 @@ def round_edges(values: Floats) -> Floats:
     edges = without_noise(np.arange(math.floor(first), math.floor(last) + 2) * width, digits=15)
     edges[0] = min(edges[0], low)
     return edges
+
+
+def calendar_edges(seconds: Floats, zone: str) -> Floats:
+    """The starts of the hours, days, weeks, months or the like that hold those moments, and the last one's end."""
+    import pandas as pd
+
+    span, local = np.ptp(seconds), zone_named(zone)
+    unit = next((unit for unit, length in _PERIODS.items() if span <= _MOST_DEFAULT_BINS * length), "Y")
+    if _PERIODS[unit] < _PERIODS["D"]:  # Clocks change, but hours stay equally long.
+        first, last = seconds.min() // _PERIODS[unit], seconds.max() // _PERIODS[unit]
+        return np.arange(first, last + 2, dtype=float) * _PERIODS[unit]
+    ends = pd.to_datetime(np.floor([seconds.min(), seconds.max()]).astype(np.int64), unit="s", utc=True)
+    periods = ends.tz_convert(local).tz_localize(None).to_period(unit)
+    starts = pd.period_range(periods[0], periods[1] + 1).start_time
+    return np.array([start.to_pydatetime().replace(tzinfo=local).timestamp() for start in starts])
