@@ -1,7 +1,7 @@
 """The rows of one series in one panel."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from figrepro.base.columns import Floats, Labels, Origins, Rows, difference
 from figrepro.base.errors import Place, error, warn
 from figrepro.compose.grouping import split
 from figrepro.scene import Numbers
-from figrepro.scene.text import exact
+from figrepro.scene.text import exact, iso_time
 from figrepro.spec.channels import Spread
 from figrepro.stats.distributions import quartiles
 from figrepro.stats.repeats import FROM_DEVIATION, Centre, summarised
@@ -31,6 +31,7 @@ class Series:
     folder: Path
     provenance: Labels | None = None
     derived: frozenset[str] = frozenset()
+    times: Mapping[str, str] = field(default_factory=dict)  # The zone of each column that holds dates.
 
     def __getitem__(self, key: str) -> Floats:
         return self.columns[key]
@@ -44,6 +45,10 @@ class Series:
     def place(self, row: int = 0) -> Place:
         file, line = self.origins[row]
         return Place(str(self.folder / file), line)
+
+    def text(self, key: str, value: float) -> str:
+        """A value of that column in full: a number, or a date in ISO form."""
+        return iso_time(value, self.times[key]) if key in self.times else exact(value)
 
     def take(self, rows: Rows) -> "Series":
         return replace(
@@ -173,7 +178,7 @@ class Series:
 
     def _repeated(self, row: int, keys: tuple[str, ...], hint: str) -> Exception:
         at = ", ".join(
-            f"`{self.names[key][row]}`" if key in self.names else f"{key} = {exact(self[key][row])}"
+            f"`{self.names[key][row]}`" if key in self.names else f"{key} = {self.text(key, self[key][row])}"
             for key in keys
         )
         first, second = sorted((self.place(row - 1), self.place(row)), key=lambda p: (p.file, p.line or 0))

@@ -105,7 +105,7 @@ def _draw_panel(
     edges: kit.Floats,
 ) -> None:
     counts = [np.histogram(s["x"], edges, weights=s.columns.get("weight"))[0].astype(float) for s in members]
-    at = kit.Labels.of(data.text("x", left) for left in edges[:-1])
+    at = kit.Labels.of(members[0].text("x", left) for left in edges[:-1])
     is_overlaid = len(members) > 1 and not options.stack
     floor = np.zeros(len(edges) - 1)
     for series, own in zip(members, counts, strict=True):

@@ -172,10 +172,11 @@ class Options(FigureOptions, Composition):
     panel: Panels | None = None
     panels: dict[Name, PanelOptions] = Field(default={}, description="Settings for single panels, by name")
     reference_lines: Several[ReferenceLine] = ()
+    highlight: Several[Name] = Field(default=(), description="Series or categories to stand out")
 
     def expects_blanks(self, key: str, values: Floats) -> bool:
         """Whether empty cells in this column of one series mean something, and so deserve no warning."""
-        return key in ("low", "high", "error") and bool(np.isnan(values).all())
+        return key.removeprefix("x_") in ("low", "high", "error") and bool(np.isnan(values).all())
 
 
 class SeriesOptions(Options):

@@ -21,6 +21,7 @@ from figrepro.scene.marks import Line, Points, Style
 _DRAW_STYLES = {"": "default", "after": "steps-post", "before": "steps-pre", "middle": "steps-mid"}
 _SPARSE_MARKERS = 6
 _LEAST_SPACING = 1.5  # Points along the page. Markers closer than this merge into a smear over their line.
+_SHARE_OF_ROOM = 0.5
 _STAGGER = 0.382  # The golden section, which keeps any number of series' markers apart.
 
 
@@ -73,6 +74,10 @@ class LineRenderer(Renderer[Line]):
                 canvas.axes.add_artist(Line2D(mark.x[alone], mark.y[alone], **(look | dots), **common))
         if has_markers and mark.sparse_markers:
             look["markevery"] = _marker_rows(mark, canvas.view.x, canvas.turn)
+        if has_markers and style.marker_size is None and style.dash != "none":
+            # In a small panel, markers shrink rather than hide their line.
+            room = canvas.view.x.length / max(len(look.get("markevery", mark.x)), 1)
+            look["markersize"] = min(look["markersize"], max(_SHARE_OF_ROOM * room, 1.5 * look["linewidth"]))
         is_dense = has_markers and not mark.sparse_markers and len(mark.x) > DENSE
         clip = not canvas.view.shows(mark.x[present], mark.y[present]).all()
         canvas.axes.add_artist(Line2D(mark.x, mark.y, **look, **common, clip_on=clip, rasterized=is_dense))
