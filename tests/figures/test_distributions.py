@@ -15,7 +15,11 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 NOISE = np.random.default_rng(0)
 ROWS = pd.DataFrame(
-    {"c": NOISE.choice(list("abc"), 300), "s": NOISE.choice(list("pq"), 300), "v": NOISE.lognormal(size=300).round(2) + 0.01}
+    {
+        "c": NOISE.choice(list("abc"), 300),
+        "s": NOISE.choice(list("pq"), 300),
+        "v": NOISE.lognormal(size=300).round(2) + 0.01,
+    }
 ).round(2)
 CSV = ROWS.to_csv(index=False)
 
@@ -33,8 +37,13 @@ def test_quartiles_and_whiskers_are_tukeys(kind):
     found = blocks(f"kind: {kind}\ncategory: c\nseries: s\ny: v")
     for (series, category), rows in ROWS.groupby(["s", "c"]):
         (box,), block = boxplot_stats(rows.v), found[series]
-        ours = [block.columns[name][block.at.tolist().index(category)] for name in ("q1", "q2", "q3", "low", "high", "n")]
-        assert ours == pytest.approx([*(box[name] for name in ("q1", "med", "q3", "whislo", "whishi")), len(rows)])
+        ours = [
+            block.columns[name][block.at.tolist().index(category)]
+            for name in ("q1", "q2", "q3", "low", "high", "n")
+        ]
+        assert ours == pytest.approx(
+            [*(box[name] for name in ("q1", "med", "q3", "whislo", "whishi")), len(rows)]
+        )
 
 
 def test_outliers_are_listed_with_their_lines():
@@ -50,9 +59,16 @@ def test_a_value_on_the_fence_is_no_outlier():
 
 
 def test_a_box_can_be_given():
-    spec, rows = "kind: box\ncategory: c\ny: m\nq1: a\nq3: b\nlow: l\nhigh: h", "c,l,a,m,b,h\nx,1,2,3,4,5\nx,,,9,,\n"
+    spec, rows = (
+        "kind: box\ncategory: c\ny: m\nq1: a\nq3: b\nlow: l\nhigh: h",
+        "c,l,a,m,b,h\nx,1,2,3,4,5\nx,,,9,,\n",
+    )
     assert {name: list(values) for name, values in blocks(spec, rows)[""].columns.items()} == {
-        "q1": [2], "q2": [3], "q3": [4], "low": [1], "high": [5]
+        "q1": [2],
+        "q2": [3],
+        "q3": [4],
+        "low": [1],
+        "high": [5],
     }
     assert blocks(spec, rows, "outliers")[""].columns["outlier"] == [9]
     assert "figure.csv:4: a box of the data is out of order" in error_of(spec, rows + "y,1,4,3,5,6\n")
@@ -68,14 +84,20 @@ def test_the_density_is_scipys(count, tolerance):
 
 @pytest.mark.parametrize("kind", ["box", "violin", "dots", "histogram", "ecdf"])
 def test_a_lone_value_is_drawn_and_a_log_axis_names_the_line_of_a_zero(kind):
-    keys = "x: {column: v, scale: log}" if kind in ("histogram", "ecdf") else "category: c\ny: {column: v, scale: log}"
+    keys = (
+        "x: {column: v, scale: log}"
+        if kind in ("histogram", "ecdf")
+        else "category: c\ny: {column: v, scale: log}"
+    )
     assert load(f"kind: {kind}\n{keys}", "c,v\na,3\n").picture.new_figure().axes
     assert "figure.csv:3: a log" in error_of(f"kind: {kind}\n{keys}", "c,v\na,3\na,0\na,1\n")
 
 
 @pytest.mark.parametrize("keys", ["box", "violin", "dots", "histogram", "ecdf"])
 def test_the_order_of_the_rows_changes_no_mark(keys):
-    spec = f"kind: {keys}\n" + ("x: v" if keys in ("histogram", "ecdf") else "category: {column: c, order: [a, b, c]}\ny: v")
+    spec = f"kind: {keys}\n" + (
+        "x: v" if keys in ("histogram", "ecdf") else "category: {column: c, order: [a, b, c]}\ny: v"
+    )
     first, second = (marks(spec, Points | Line, rows.to_csv(index=False)) for rows in (ROWS, ROWS[::-1]))
     assert first
     for ours, theirs in zip(first, second, strict=True):
@@ -83,7 +105,9 @@ def test_the_order_of_the_rows_changes_no_mark(keys):
 
 
 def test_dots_stay_over_their_boxes():
-    spec = "kind: box\ncategory: c\nseries: s\ny: v\nsort: descending\noutliers: false\nlayers: [{kind: dots}]"
+    spec = (
+        "kind: box\ncategory: c\nseries: s\ny: v\nsort: descending\noutliers: false\nlayers: [{kind: dots}]"
+    )
     layers = load(spec, CSV).scene.panels[0].layers
     for series in "pq":
         box = next(mark for mark in layers[0].marks if isinstance(mark, Bars) and mark.series == series)
@@ -104,7 +128,9 @@ def test_a_forest_plot_has_its_intervals_in_x():
     (bars,), block = marks(spec, Band), blocks(spec)[""]
     rows = ROWS.v[ROWS.c == block.at[0]]
     assert bars.horizontal
-    assert (bars.low[0], bars.high[0]) == pytest.approx(tuple(reference.ttest_1samp(rows, 0).confidence_interval()))
+    assert (bars.low[0], bars.high[0]) == pytest.approx(
+        tuple(reference.ttest_1samp(rows, 0).confidence_interval())
+    )
 
 
 @pytest.mark.parametrize("bins", [7, [0, 0.5, 1, 4, 40]])
@@ -112,11 +138,19 @@ def test_bins_are_numpys(bins):
     for normalize in ("", "\nnormalize: density"):
         columns = blocks(f"kind: histogram\nx: v\nbins: {bins}{normalize}")[""].columns
         heights, edges = np.histogram(ROWS.v, bins, density=bool(normalize))
-        np.testing.assert_allclose([columns["y"], columns["left"], columns["right"]], [heights, edges[:-1], edges[1:]])
+        np.testing.assert_allclose(
+            [columns["y"], columns["left"], columns["right"]], [heights, edges[:-1], edges[1:]]
+        )
 
 
 def test_default_bins_are_round_and_hold_every_row():
-    for values in (ROWS.v.to_numpy(), np.array([0.3, 0.7]), np.array([5.0]), 1e9 + np.arange(500.0), np.array([-1e-7, 3e-7])):
+    for values in (
+        ROWS.v.to_numpy(),
+        np.array([0.3, 0.7]),
+        np.array([5.0]),
+        1e9 + np.arange(500.0),
+        np.array([-1e-7, 3e-7]),
+    ):
         assert np.histogram(values, stats.round_edges(values))[0].sum() == len(values)
     assert stats.round_edges(np.linspace(43, 96, 272))[:3].tolist() == [40, 45, 50]
     assert stats.round_edges(np.array([1.0, 2, 2, 4])).tolist() == [0.5, 1.5, 2.5, 3.5, 4.5]
@@ -139,7 +173,10 @@ def test_bad_bins_and_weights_are_named():
     assert "figure.yaml:3: `bins` must be a whole number" in error_of(spec + "bins: 2.5", rows)
     assert "figure.yaml:3: the edges in `bins` must rise" in error_of(spec + "bins: [2, 1]", rows)
     assert "figure.csv:3: a weight is negative" in error_of(spec + "weight: w", rows)
-    assert "figure.csv:3: the data has 1 of 2 values outside the bins" in warnings_of(spec + "bins: [0, 5]", rows)[0]
+    assert (
+        "figure.csv:3: the data has 1 of 2 values outside the bins"
+        in warnings_of(spec + "bins: [0, 5]", rows)[0]
+    )
 
 
 def test_the_ecdf_is_statsmodels():

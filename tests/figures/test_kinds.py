@@ -59,22 +59,32 @@ def test_error_bars_in_x(kind):
 
 
 def test_a_scatter_combines_seeds_in_both_directions():
-    spec, rows = "kind: scatter\nx: x\ny: y\naggregate: mean\nx_errorbars: se\nerrorbars: minmax", "x,y\n1,9\n2,4\n6,5\n"
+    spec, rows = (
+        "kind: scatter\nx: x\ny: y\naggregate: mean\nx_errorbars: se\nerrorbars: minmax",
+        "x,y\n1,9\n2,4\n6,5\n",
+    )
     found = {name: column[0] for name, column in load(spec, rows).scene.panels[0].numbers[0].columns.items()}
     error = reference.sem([1, 2, 6])
-    assert found == pytest.approx({"x": 3, "y": 6, "x_low": 3 - error, "x_high": 3 + error, "low": 4, "high": 9, "n": 3})
+    assert found == pytest.approx(
+        {"x": 3, "y": 6, "x_low": 3 - error, "x_high": 3 + error, "low": 4, "high": 9, "n": 3}
+    )
 
 
 @pytest.mark.parametrize(("spread", "lower"), [("iqr", 25), ("pi90", 5)])
 def test_percentile_bands_are_numpys(spread, lower):
     seeds = np.random.default_rng(0).normal(size=14)
     spec, rows = CURVES + f"aggregate: median\nband: {spread}", pd.DataFrame({"x": 1, "y": seeds}).to_csv()
-    assert values(spec, rows, "low") + values(spec, rows, "high") == pytest.approx(np.percentile(seeds, [lower, 100 - lower]))
+    assert values(spec, rows, "low") + values(spec, rows, "high") == pytest.approx(
+        np.percentile(seeds, [lower, 100 - lower])
+    )
 
 
 def ragged_runs(count, rows):
     noise = np.random.default_rng(2)
-    lines = [(np.unique(noise.integers(0, 20 * count * rows, rows)) / 7, noise.normal(50, 3, rows)) for _ in range(count)]
+    lines = [
+        (np.unique(noise.integers(0, 20 * count * rows, rows)) / 7, noise.normal(50, 3, rows))
+        for _ in range(count)
+    ]
     lines = [(x, np.where(noise.random(len(x)) < 0.05, np.nan, y[: len(x)])) for x, y in lines]
     return lines, np.unique(np.concatenate([x for x, _ in lines]))
 
@@ -90,7 +100,9 @@ def test_runs_at_different_steps_give_numpys_numbers_by_either_method(few_cells,
     mean, deviation = np.nanmean(table, 0), np.nanstd(table, 0, ddof=1)
     assert found["n"].tolist() == np.isfinite(table).sum(0).tolist()
     np.testing.assert_allclose([found["centre"], found["high"]], [mean, mean + deviation], rtol=1e-11)
-    np.testing.assert_allclose(runs.across_runs(lines, steps, "median", None)["centre"], np.nanmedian(table, 0), rtol=1e-11)
+    np.testing.assert_allclose(
+        runs.across_runs(lines, steps, "median", None)["centre"], np.nanmedian(table, 0), rtol=1e-11
+    )
 
 
 def test_many_runs_need_no_table_of_steps_by_runs():
@@ -125,7 +137,9 @@ def test_dense_curves_have_markers_only_where_colour_is_not_enough():
     assert (marked(3), marked(5), marked(3, 'styles: {"*": {marker: square}}')) == (0, 6, 6)
 
 
-@pytest.mark.parametrize(("form", "expected"), [("difference", [10, -20]), ("ratio", [1.2, 0.75]), ("percent", [20, -25])])
+@pytest.mark.parametrize(
+    ("form", "expected"), [("difference", [10, -20]), ("ratio", [1.2, 0.75]), ("percent", [20, -25])]
+)
 def test_series_relative_to_one(form, expected):
     for spec in (BARS, "kind: curves\nx: x\ny: y\nseries: s\n"):
         rows = "x,c,s,y\n1,p,base,50\n2,q,base,80\n1,p,ours,60\n2,q,ours,60\n"
@@ -134,8 +148,13 @@ def test_series_relative_to_one(form, expected):
 
 
 def test_what_the_reference_lacks_is_named():
-    assert "figure.csv:6: base has no value where ours has 1" in warnings_of(BARS + "relative: base", SCORES + "r,ours,1,1\n")[0]
-    assert "figure.csv:2: nothing is a ratio" in error_of(BARS + "relative: {to: base, as: ratio}", SCORES.replace("50", "0"))
+    assert (
+        "figure.csv:6: base has no value where ours has 1"
+        in warnings_of(BARS + "relative: base", SCORES + "r,ours,1,1\n")[0]
+    )
+    assert "figure.csv:2: nothing is a ratio" in error_of(
+        BARS + "relative: {to: base, as: ratio}", SCORES.replace("50", "0")
+    )
 
 
 @pytest.mark.parametrize("keys", ["scatter\nx: k", "bars\ncategory: k", "curves\nx: k"])
@@ -194,11 +213,17 @@ def test_a_confusion_matrix_from_raw_predictions():
 
 
 def test_an_absent_cell_does_not_look_like_the_least():
-    spec, rows = "kind: heatmap\nx: a\ny: b\nvalue: v\ncolors: Greys\nlabels: false\ndpi: 100", "a,b,v\np,u,0\nq,u,9\nq,w,4\n"
+    spec, rows = (
+        "kind: heatmap\nx: a\ny: b\nvalue: v\ncolors: Greys\nlabels: false\ndpi: 100",
+        "a,b,v\np,u,0\nq,u,9\nq,w,4\n",
+    )
     figure = draw(spec, rows)
     figure.canvas.draw()
     pixels = np.asarray(figure.canvas.buffer_rgba())[::-1, :, 0]
-    least, absent = (pixels[y - 5 : y + 5, x - 5 : x + 5] for x, y in figure.axes[0].transData.transform([(0, 0), (0, 1)]).astype(int))
+    least, absent = (
+        pixels[y - 5 : y + 5, x - 5 : x + 5]
+        for x, y in figure.axes[0].transData.transform([(0, 0), (0, 1)]).astype(int)
+    )
     assert least.min() == 255
     assert absent.min() < 220
 
@@ -208,7 +233,10 @@ def test_the_better_side_of_a_frontier_is_shaded():
     assert marks(spec, rows, Beyond)[0].x.tolist() == [1, 2, 4]
     (region,) = draw(spec, rows).axes[0].patches
     assert region.get_label() != DATA
-    assert region.get_path().contains_points([(1, 4), (0.9, 0.9), (4.1, 4.1), (3, 1.5), (2, 2)]).tolist() == [True] * 3 + [False] * 2
+    assert (
+        region.get_path().contains_points([(1, 4), (0.9, 0.9), (4.1, 4.1), (3, 1.5), (2, 2)]).tolist()
+        == [True] * 3 + [False] * 2
+    )
 
 
 KINDS = {

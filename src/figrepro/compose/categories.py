@@ -112,7 +112,9 @@ class CategoryOptions(SeriesOptions):
         """The x and y of values at those places among the categories."""
         return (values, at) if self.is_horizontal else (at, values)
 
-    def drawings(self, data: Dataset, *, stacked: bool = False, heading: str = "") -> Iterator[tuple[Drawing, Slots]]:
+    def drawings(
+        self, data: Dataset, *, stacked: bool = False, heading: str = ""
+    ) -> Iterator[tuple[Drawing, Slots]]:
         """Each panel, empty but for its axes, with its slots."""
         for name, slots in Slots.of(data, "category", stacked=stacked, closed=self.close_gaps).items():
             if self.sort:

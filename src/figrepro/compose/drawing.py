@@ -23,9 +23,13 @@ class Drawing:
     def add_errorbars(self, series: Series, style: Style, *, in_y: bool = True) -> None:
         """Error bars on a series' points, in each direction in which it has a spread."""
         if in_y and "low" in series.columns:
-            self.marks.append(Band(series.name, style, series["x"], series["low"], series["high"], whiskers=True))
+            self.marks.append(
+                Band(series.name, style, series["x"], series["low"], series["high"], whiskers=True)
+            )
         if "x_low" in series.columns:
-            self.marks.append(Band(series.name, style, series["y"], series["x_low"], series["x_high"], True, True))
+            self.marks.append(
+                Band(series.name, style, series["y"], series["x_low"], series["x_high"], True, True)
+            )
 
     def add_entry(
         self,

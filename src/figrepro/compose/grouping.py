@@ -29,7 +29,9 @@ class NestedName(str):
 
 def nested_names(groups: Labels, names: Labels) -> Labels:
     """Each pair of a group and a name that occurs, in the order of the groups."""
-    pairs, codes = np.unique(groups.codes.astype(np.intp) * len(names.names) + names.codes, return_inverse=True)
+    pairs, codes = np.unique(
+        groups.codes.astype(np.intp) * len(names.names) + names.codes, return_inverse=True
+    )
     places = (divmod(pair, len(names.names)) for pair in pairs.tolist())
     nested = tuple(NestedName(groups.names[group], names.names[own]) for group, own in places)
     return Labels(codes.astype(np.min_scalar_type(len(pairs))), nested)

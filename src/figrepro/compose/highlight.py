@@ -91,7 +91,9 @@ class _Emphasis:
         if "opacity" in style.stated or style.color == "#ffffff":
             return style
         edge = style.edge and tint(style.edge, (1 + _FADED) / 2)
-        return replace(style, opacity=round(style.opacity * _FADED, 3), edge=edge, stated=style.stated | {"opacity"})
+        return replace(
+            style, opacity=round(style.opacity * _FADED, 3), edge=edge, stated=style.stated | {"opacity"}
+        )
 
 
 def _strong(style: Style) -> Style:
@@ -135,4 +137,6 @@ def _frames(columns: Flags, rows: Flags) -> Iterator[Line]:
     spans = [(column, column + 1, 0, len(rows)) for column in np.flatnonzero(columns)]
     spans += [(0, len(columns), row, row + 1) for row in np.flatnonzero(rows)]
     for left, right, top, bottom in np.array(spans) - 0.5:
-        yield Line("", _FRAME, np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top]))
+        yield Line(
+            "", _FRAME, np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top])
+        )

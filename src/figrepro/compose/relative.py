@@ -33,7 +33,9 @@ class Relative(Model):
     def others(self, data: Dataset, place: Place) -> Dataset:
         """The data without the reference, which takes no room among bars."""
         name = data.shown_name("series", self.to, place)
-        panels = {panel: tuple(s for s in members if s.name != name) for panel, members in data.panels.items()}
+        panels = {
+            panel: tuple(s for s in members if s.name != name) for panel, members in data.panels.items()
+        }
         if not all(panels.values()):
             raise error(f"a panel has nothing to measure against `{name}`", place, "Add another series.")
         return replace(data, panels=panels)
@@ -51,10 +53,16 @@ class Relative(Model):
             raise error(f"the panel `{panel.name}` has no `{name}` to be relative to", place, "Add its rows.")
         if self.form != "difference" and (unusable := reference["y"] <= 0).any():
             hint = "It must be above zero. Or write `as: difference`."
-            raise error(f"nothing is a {self.form} of this value", reference.place(int(unusable.argmax())), hint)
-        panel.marks.append(Rule(name, _LEVEL, "x" if panel.y.categories else "y", float(self.form == "ratio")))
+            raise error(
+                f"nothing is a {self.form} of this value", reference.place(int(unusable.argmax())), hint
+            )
+        panel.marks.append(
+            Rule(name, _LEVEL, "x" if panel.y.categories else "y", float(self.form == "ratio"))
+        )
         panel.add_entry(name, _LEVEL)
-        panel.numbers.append(reference.with_replaced(y=reference["y"]).numbers("x", "absolute", at=reference.names.get(key)))
+        panel.numbers.append(
+            reference.with_replaced(y=reference["y"]).numbers("x", "absolute", at=reference.names.get(key))
+        )
         return [self._against(series, reference, key) for series in members if series is not reference]
 
     def _against(self, series: Series, reference: Series, key: str) -> Series:

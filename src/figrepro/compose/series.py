@@ -66,7 +66,9 @@ class Series:
         """With new values for those columns, the first of which is kept as it was under the name `absolute`."""
         first = next(iter(columns))
         derived = self.derived | {"absolute"} if first in self.derived else self.derived
-        return replace(self, columns={**self.columns, "absolute": self[first]}, derived=derived).with_derived(**columns)
+        return replace(self, columns={**self.columns, "absolute": self[first]}, derived=derived).with_derived(
+            **columns
+        )
 
     def key(self, key: str) -> np.ndarray:
         """A column of numbers, or the positions of a column of names."""
@@ -151,7 +153,9 @@ class Series:
         order = np.lexsort((self["y"], self["x"]))
         steps = self.take(order[np.diff(self["x"][order], prepend=-np.inf) > 0])
         lines = [(run["x"], run["y"]) for run in runs]
-        return steps._with_summary("y", across_runs(lines, steps["x"], centre, spread.of if spread else None), spread)
+        return steps._with_summary(
+            "y", across_runs(lines, steps["x"], centre, spread.of if spread else None), spread
+        )
 
     def with_given_spread(self, value: str = "y") -> "Series":
         """With `low` and `high` made from an `error` column. A range that is upside down is refused."""
@@ -184,7 +188,9 @@ class Series:
         first, second = sorted((self.place(row - 1), self.place(row)), key=lambda p: (p.file, p.line or 0))
         both = f"{first} and {second}"
         if first.file == second.file:
-            both = f"both on line {first.line}" if first == second else f"lines {first.line} and {second.line}"
+            both = (
+                f"both on line {first.line}" if first == second else f"lines {first.line} and {second.line}"
+            )
         return error(f"{self} has two rows for {at}: {both}", second, hint)
 
 

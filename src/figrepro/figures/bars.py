@@ -46,10 +46,14 @@ def _draw_bars(
         start = stack.add(slots.indices(series), y) if options.stack else np.zeros(len(series))
         at, thickness = slots.bars(series, options.thickness)
         style, labels = _style(options, data, name), _labels(options, data, series)
-        panel.marks.append(kit.Bars(name, style, at, start, start + y, thickness, horizontal, labels, shades=shades))
+        panel.marks.append(
+            kit.Bars(name, style, at, start, start + y, thickness, horizontal, labels, shades=shades)
+        )
         if "low" in series.columns:
             low, high = start + series["low"], start + series["high"]
-            panel.marks.append(kit.Band(name, kit.Style(), at, low, high, whiskers=True, horizontal=horizontal))
+            panel.marks.append(
+                kit.Band(name, kit.Style(), at, low, high, whiskers=True, horizontal=horizontal)
+            )
         numbers = ("y", "error", "low", "high", "n", "color", "absolute")
         panel.numbers.append(series.numbers(*numbers, at=series.names["category"]))
         if not series.is_named_by("category"):

@@ -12,9 +12,24 @@ _CLOSE, _DENSE = 12, 25  # Points in a curve, past which markers are small, and 
 _TOLD_BY_COLOR = 4  # The first colours of the palette differ even in greyscale.
 _MOST_LINES = 2000
 _REFERENCE_DASHES = ("dashed", "dashdot", "dotted")
-_NUMBERS = ("x", "y", "smoothed", "error", "low", "high", "n", "x_error", "x_low", "x_high", "color", "absolute")
+_NUMBERS = (
+    "x",
+    "y",
+    "smoothed",
+    "error",
+    "low",
+    "high",
+    "n",
+    "x_error",
+    "x_low",
+    "x_high",
+    "color",
+    "absolute",
+)
 _KEEP_THE_PATH = "For a path such as an ROC curve, add `order: rows`."
-_COMBINE = "Add `aggregate: mean` to combine them, or tell them apart with `series`, `runs`, `panel` or `where`."
+_COMBINE = (
+    "Add `aggregate: mean` to combine them, or tell them apart with `series`, `runs`, `panel` or `where`."
+)
 
 
 class Smoothing(kit.Model):
@@ -83,7 +98,9 @@ def _check(options: CurvesOptions) -> None:
         kit.check_spread(getattr(options, key), options.aggregate, options.place(key))
     if options.x_errorbars and options.x_errorbars.of:
         hint = "Name the columns: `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
-        raise kit.error("a curve's x is not combined, so it has no spread", options.place("x_errorbars"), hint)
+        raise kit.error(
+            "a curve's x is not combined, so it has no spread", options.place("x_errorbars"), hint
+        )
     if options.order == "rows" and (options.aggregate or options.relative):
         hint = "Remove `order`, or `aggregate` and `relative`."
         raise kit.error("a path is not matched with others by x", options.place("order"), hint)
@@ -127,8 +144,12 @@ def _curve(series: kit.Series, options: CurvesOptions) -> kit.Series:
         fewest, most = series["n"].min(where=series["n"] > 0, initial=np.inf), series["n"].max()
         if fewest < most:
             message = f"{series} combines from {fewest:.0f} to {most:.0f} runs, depending on x"
-            remedy = "" if options.runs else " If the runs log at different steps, name their column in `runs`."
-            kit.warn(message, series.place(int(series["n"].argmin())), f"`figrepro values` gives each n.{remedy}")
+            remedy = (
+                "" if options.runs else " If the runs log at different steps, name their column in `runs`."
+            )
+            kit.warn(
+                message, series.place(int(series["n"].argmin())), f"`figrepro values` gives each n.{remedy}"
+            )
     return series.with_given_spread("x")
 
 
@@ -143,7 +164,9 @@ def _remedy(series: kit.Series) -> str:
     return f"{_COMBINE} {_KEEP_THE_PATH}"
 
 
-def _draw_lines(panel: kit.Drawing, lines: dict[str, kit.Series], options: CurvesOptions, data: kit.Dataset) -> None:
+def _draw_lines(
+    panel: kit.Drawing, lines: dict[str, kit.Series], options: CurvesOptions, data: kit.Dataset
+) -> None:
     longest = max(lines.values(), key=len)
     style = _style(longest, len(lines), options, data)
     is_sparse = len(longest) > _DENSE and "marker" not in style.stated and style.dash != "none"
@@ -155,7 +178,9 @@ def _draw_lines(panel: kit.Drawing, lines: dict[str, kit.Series], options: Curve
             panel.marks.append(_band(series, replace(style, opacity=0.2 * style.opacity), options))
         panel.add_errorbars(series, style, in_y=not options.band)
         if options.smooth:
-            faint = replace(style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1)
+            faint = replace(
+                style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1
+            )
             panel.marks.append(kit.Line(name, faint, x, series["y"], steps=steps, shades=shades))
         y = series.columns.get("smoothed", series["y"])
         panel.marks.append(kit.Line(name, style, x, y, is_sparse, steps=steps, shades=shades))
@@ -181,7 +206,12 @@ def _style(series: kit.Series, lines: int, options: CurvesOptions, data: kit.Dat
     if style.dash == "none" and style.marker == "none":
         raise kit.error(f"{series} has neither a line nor markers", options.place("styles"), "Give it one.")
     has_own_colors = any("color" in data.style(name).stated for name in data.series_names[:_TOLD_BY_COLOR])
-    if is_dense and style.dash != "none" and count <= _TOLD_BY_COLOR and not (has_own_colors or options.color):
+    if (
+        is_dense
+        and style.dash != "none"
+        and count <= _TOLD_BY_COLOR
+        and not (has_own_colors or options.color)
+    ):
         return replace(style, role="bare curve")
     return replace(style, role="close points") if len(series) > _CLOSE else style
 
@@ -203,7 +233,12 @@ def _draw_reference(panel: kit.Drawing, series: kit.Series, data: kit.Dataset) -
     style = replace(data.style(series.name, dash=dash, layer=1), marker="none")
     if style.dash == "none":
         style = replace(style, dash=dash)
-    span = np.array([end.reduce([end.reduce(rows["x"]) for rows in data.panels[panel.name]]) for end in (np.fmin, np.fmax)])
+    span = np.array(
+        [
+            end.reduce([end.reduce(rows["x"]) for rows in data.panels[panel.name]])
+            for end in (np.fmin, np.fmax)
+        ]
+    )
     if span[0] < span[1]:
         panel.marks.append(kit.Line(series.name, style, span, np.array([level, level])))
     else:

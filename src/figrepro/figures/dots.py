@@ -51,7 +51,9 @@ def _dots(rows: kit.Series, options: DotsOptions) -> kit.Series:
 
 def _straight(values: kit.Floats, options: DotsOptions) -> kit.Floats:
     """The values as they lie along the axis. What a log axis cannot show is refused later."""
-    return values if not options.y.scale.startswith("log") else np.log(np.maximum(values, np.finfo(float).tiny))
+    return (
+        values if not options.y.scale.startswith("log") else np.log(np.maximum(values, np.finfo(float).tiny))
+    )
 
 
 def _sideways(series: kit.Series, values: kit.Floats, near: float) -> kit.Floats:

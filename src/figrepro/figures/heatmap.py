@@ -17,8 +17,12 @@ class HeatmapOptions(kit.Options):
     value: kit.Channel | None = Field(
         default=None, description="The number in each cell; its axis is the colour bar"
     )
-    color_bar: kit.AxisOptions | None = Field(default=None, description="The bar's axis, where rows are counted")
-    colors: kit.ColorMap = Field(default="viridis", description="A matplotlib colour map, or a list of colours")
+    color_bar: kit.AxisOptions | None = Field(
+        default=None, description="The bar's axis, where rows are counted"
+    )
+    colors: kit.ColorMap = Field(
+        default="viridis", description="A matplotlib colour map, or a list of colours"
+    )
     labels: kit.LabelFormat = None
     aggregate: Literal[kit.Centre, "count"] | None = Field(
         default=None, description="How to combine the rows of one cell"
@@ -27,7 +31,9 @@ class HeatmapOptions(kit.Options):
         default=None, description="Show each cell's share of that total"
     )
     borders: kit.Color | None = Field(default=None, description="The colour of lines between the cells")
-    absent: Literal["hatched", "blank"] = Field(default="hatched", description="How a cell with no value looks")
+    absent: Literal["hatched", "blank"] = Field(
+        default="hatched", description="How a cell with no value looks"
+    )
 
 
 def draw(options: HeatmapOptions, data: kit.Dataset) -> kit.Sheet:
@@ -42,13 +48,17 @@ def draw(options: HeatmapOptions, data: kit.Dataset) -> kit.Sheet:
         if options.aggregate == "count":
             grid = _counts(panel, table, x, y, options)
         else:
-            grid = _values(panel, table.one_row_each("y", "x", value="value", centre=options.aggregate), x, y, options)
+            grid = _values(
+                panel, table.one_row_each("y", "x", value="value", centre=options.aggregate), x, y, options
+            )
         labelled = None if options.labels is None else options.labels is not False
         # A share is printed to two places, however small the least.
         style = str(options.labels or (".2f" if options.normalize else ""))
         decimals = None if options.aggregate else data.decimals.get("value")
         panel.marks.append(
-            kit.Cells("", kit.Style(), grid, style, labelled, decimals, options.borders, options.absent == "hatched")
+            kit.Cells(
+                "", kit.Style(), grid, style, labelled, decimals, options.borders, options.absent == "hatched"
+            )
         )
         panels.append(panel)
     heading = _SHARES[options.normalize] if options.normalize else data.headings.get("value", "Count")
@@ -63,7 +73,9 @@ def _check(options: HeatmapOptions) -> None:
     for key, is_given in (("aggregate", options.aggregate == "count"), ("color_bar", options.color_bar)):
         if options.value and is_given:
             hint = "Remove it, and set the colour bar in `value`; or remove `value` to count the rows."
-            raise kit.error(f"this `{key}` is for counting rows, but `value` is given", options.place(key), hint)
+            raise kit.error(
+                f"this `{key}` is for counting rows, but `value` is given", options.place(key), hint
+            )
 
 
 def _matched(x: kit.Slots, y: kit.Slots, options: HeatmapOptions) -> tuple[kit.Slots, kit.Slots]:
@@ -76,7 +88,9 @@ def _matched(x: kit.Slots, y: kit.Slots, options: HeatmapOptions) -> tuple[kit.S
     return replace(x, names=names), replace(y, names=names)
 
 
-def _counts(panel: kit.Drawing, table: kit.Series, x: kit.Slots, y: kit.Slots, options: HeatmapOptions) -> kit.Floats:
+def _counts(
+    panel: kit.Drawing, table: kit.Series, x: kit.Slots, y: kit.Slots, options: HeatmapOptions
+) -> kit.Floats:
     shape = len(y.names), len(x.names)
     cells = np.ravel_multi_index((y.indices(table), x.indices(table)), shape)
     counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
@@ -86,7 +100,9 @@ def _counts(panel: kit.Drawing, table: kit.Series, x: kit.Slots, y: kit.Slots, o
     return grid
 
 
-def _values(panel: kit.Drawing, cells: kit.Series, x: kit.Slots, y: kit.Slots, options: HeatmapOptions) -> kit.Floats:
+def _values(
+    panel: kit.Drawing, cells: kit.Series, x: kit.Slots, y: kit.Slots, options: HeatmapOptions
+) -> kit.Floats:
     grid, places = np.full((len(y.names), len(x.names)), np.nan), (y.indices(cells), x.indices(cells))
     grid[places] = cells["value"]
     if options.normalize:

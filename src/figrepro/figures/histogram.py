@@ -44,7 +44,9 @@ def draw(options: HistogramOptions, data: kit.Dataset) -> kit.Sheet:
             _draw_panel(panel, options, data, filled, _edges(values, options, data.times.get("x")))
         panels.append(panel)
     # An empty bin is no fault on a log axis, so `y` is not listed there.
-    heights = ("top" if options.stack else "y",) if not options.y or not options.y.scale.startswith("log") else ()
+    heights = (
+        ("top" if options.stack else "y",) if not options.y or not options.y.scale.startswith("log") else ()
+    )
     return kit.Sheet(panels, on_x=("left", "right"), on_y=heights)
 
 

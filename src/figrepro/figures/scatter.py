@@ -9,7 +9,10 @@ from pydantic import Field
 from figrepro import kit
 
 _LARGEST_MARKER, _SMALLEST_MARKER, _RING_GAP = 14.0, 1.5, 6
-_MANY, _CROWD = 60, 2000  # Points in a panel past which markers are small, and in a series past which they are tiny.
+_MANY, _CROWD = (
+    60,
+    2000,
+)  # Points in a panel past which markers are small, and in a series past which they are tiny.
 _NUMBERS = ("x", "y", "error", "low", "high", "size", "pareto", "x_error", "x_low", "x_high", "color", "n")
 
 
@@ -124,7 +127,9 @@ def _draw_series(
     elif style.marker != "none":
         panel.marks.append(kit.Points(series.name, style, x, y, shades=shades))
     if labels is not None:
-        texts = replace(labels, names=tuple(kit.emphasised(name, bold=name in highlighted) for name in labels.names))
+        texts = replace(
+            labels, names=tuple(kit.emphasised(name, bold=name in highlighted) for name in labels.names)
+        )
         panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, tuple(texts.tolist())))
     panel.numbers.append(series.numbers(*_NUMBERS, at=labels))
     return strong if series.name in highlighted and sizes is None else style
@@ -163,7 +168,9 @@ def _add_size_key(panel: kit.Drawing, data: kit.Dataset, heading: str, largest: 
         panel.add_entry("size key", style, label=label, template=kit.join(heading, ": {size}"))
 
 
-def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], corner: str, shade: str | None) -> list[kit.Series]:
+def _draw_frontier(
+    panel: kit.Drawing, members: list[kit.Series], corner: str, shade: str | None
+) -> list[kit.Series]:
     x, y = (np.concatenate([series[key] for series in members]) for key in "xy")
     if not len(x):
         return members
@@ -172,7 +179,9 @@ def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], corner: str, s
     style = kit.Style("#666666", dash="dashed", line_width=0.8, layer=-1)
     panel.marks.append(kit.Line("", style, x[unbeaten][order], y[unbeaten][order]))
     if shade and unbeaten.any():
-        panel.marks.append(kit.Beyond("", kit.Style(shade, opacity=0.15), x[unbeaten][order], y[unbeaten][order], corner))
+        panel.marks.append(
+            kit.Beyond("", kit.Style(shade, opacity=0.15), x[unbeaten][order], y[unbeaten][order], corner)
+        )
     panel.add_entry("frontier", style, label="Pareto frontier")
     flags = np.split(unbeaten.astype(float), np.cumsum([len(series) for series in members])[:-1])
     return [series.with_derived(pareto=flag) for series, flag in zip(members, flags, strict=True)]

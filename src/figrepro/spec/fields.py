@@ -186,7 +186,9 @@ Color = Annotated[str, AfterValidator(_color)]
 # A list of colours is held as one text, which `ColorScale` reads as it does a name.
 ColorMap = Annotated[
     str,
-    BeforeValidator(lambda value: " ".join(_color(str(c)) for c in value) if isinstance(value, list | tuple) else value),
+    BeforeValidator(
+        lambda value: " ".join(_color(str(c)) for c in value) if isinstance(value, list | tuple) else value
+    ),
     AfterValidator(_color_map),
     WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}),
 ]

@@ -6,4 +6,13 @@ from figrepro.stats.frontier import on_frontier
 from figrepro.stats.smoothing import smoothed
 from figrepro.stats.stacking import Stack
 
-__all__ = ["Stack", "calendar_edges", "density", "difference", "on_frontier", "round_edges", "smoothed", "without_noise"]
+__all__ = [
+    "Stack",
+    "calendar_edges",
+    "density",
+    "difference",
+    "on_frontier",
+    "round_edges",
+    "smoothed",
+    "without_noise",
+]

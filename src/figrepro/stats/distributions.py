@@ -12,7 +12,16 @@ _DENSITY_POINTS = 200
 _DENSITY_BINS = 4096  # More values than this are pooled first, far more finely than the curve is drawn.
 _MOST_DEFAULT_BINS = 60
 # pandas' names for periods, with the seconds in each.
-_PERIODS = {"s": 1, "min": 60, "h": 3600, "D": 86_400, "W": 604_800, "M": 2_629_800, "Q": 7_889_400, "Y": 31_557_600}
+_PERIODS = {
+    "s": 1,
+    "min": 60,
+    "h": 3600,
+    "D": 86_400,
+    "W": 604_800,
+    "M": 2_629_800,
+    "Q": 7_889_400,
+    "Y": 31_557_600,
+}
 
 
 def quartiles(values: Floats) -> dict[str, float]:
