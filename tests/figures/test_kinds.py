@@ -51,7 +51,8 @@ def test_a_blank_row_of_another_metric_is_no_second_value():
 
 @pytest.mark.parametrize("kind", ["scatter", "curves"])
 def test_error_bars_in_x(kind):
-    spec = f"kind: {kind}\nx: {{column: x, percent: true}}\ny: y\nx_errorbars: {{error: e}}\nerrorbars: {{error: e}}"
+    spec = f"kind: {kind}\n"
+    spec += "x: {column: x, percent: true}\ny: y\nx_errorbars: {error: e}\nerrorbars: {error: e}"
     upright, level = marks(spec, "x,y,e\n0.5,7,0.1\n", Band)
     assert (level.horizontal, level.at[0], level.low[0], level.high[0]) == (True, 7, 40, 60)
     assert (upright.low[0], upright.high[0]) == (6.9, 7.1)

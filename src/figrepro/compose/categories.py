@@ -11,7 +11,7 @@ from pydantic import Field
 from figrepro.base.columns import Floats
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
-from figrepro.compose.grouping import NestedName
+from figrepro.compose.grouping import group_of, own_name
 from figrepro.compose.series import Series
 from figrepro.scene import Axis
 from figrepro.spec.channels import Categories, Channel
@@ -63,13 +63,13 @@ class Slots:
         )
         means = dict(zip(next(iter(data)).names[self.key].names, totals / np.maximum(counts, 1), strict=True))
         names = sorted(self.names, key=lambda name: means.get(name, 0), reverse=descending)
-        groups = list(dict.fromkeys(map(_group_of, self.names)))
-        names.sort(key=lambda name: groups.index(_group_of(name)))
+        groups = list(dict.fromkeys(map(group_of, self.names)))
+        names.sort(key=lambda name: groups.index(group_of(name)))
         return replace(self, names=tuple(names))
 
     def axis(self, label: str | None) -> Axis:
-        names = tuple(name.own if isinstance(name, NestedName) else name for name in self.names)
-        groups = tuple(map(_group_of, self.names))
+        names = tuple(map(own_name, self.names))
+        groups = tuple(map(group_of, self.names))
         return Axis(label=label or "", categories=names, groups=groups if any(groups) else ())
 
     def indices(self, series: Series) -> np.ndarray:
@@ -88,10 +88,6 @@ class Slots:
             [row.index(series.name) - (len(row) - 1) / 2 if series.name in row else 0 for row in rows]
         )
         return indices + turns[indices] * share, share
-
-
-def _group_of(name: str) -> str:
-    return name.group if isinstance(name, NestedName) else ""
 
 
 class CategoryOptions(SeriesOptions):

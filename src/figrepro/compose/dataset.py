@@ -14,7 +14,7 @@ from figrepro.base.errors import Place, Problems, error, listing, located, sugge
 from figrepro.compose import wide
 from figrepro.compose.facets import PANEL_ROW, GridCell, crossed
 from figrepro.compose.fitted_rows import CHOSEN
-from figrepro.compose.grouping import in_numeric_order, regroup, split
+from figrepro.compose.grouping import in_numeric_order, nested_names, regroup, split
 from figrepro.compose.series import Series
 from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_notation, typed_spreads
 from figrepro.scene.colors import MARKERS
@@ -38,6 +38,7 @@ class Dataset:
     turns: Mapping[str, int] = field(default_factory=dict)  # Each series' place among the whole figure's.
     times: Mapping[str, str] = field(default_factory=dict)  # The zone of each key whose column holds dates.
     grid: Mapping[str, GridCell] = field(default_factory=dict)  # For panels in rows and columns.
+    decimals: Mapping[str, int] = field(default_factory=dict)  # Those that a key's cells were typed with.
     # For each panel, the categories that earlier layers have placed. This one's must follow them.
     placed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -65,7 +66,7 @@ class Dataset:
 
 def columns_wanted(options: Options) -> set[str]:
     wanted = {"provenance"}
-    for option in (*dict(options).values(), options.panel and options.panel.row):
+    for option in (*dict(options).values(), *_inner_groups(dict(options)).values()):
         if isinstance(option, Channel):
             wanted.update(option.column)
         elif isinstance(option, Column | Group) and option.column:
@@ -84,15 +85,15 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
     """
     problems = Problems()
     table, fields = wide.lengthened(options, table)
-    if rows_of_panels := getattr(fields["panel"], "row", None):
-        fields[PANEL_ROW] = rows_of_panels
+    fields |= _inner_groups(fields)
+    decimals: dict[str, int] = {}
     times: dict[str, str] = {}
     columns: dict[str, Floats] = {}
     names: dict[str, Labels] = {}
     headings: dict[str, str] = {}
     aliases: dict[str, dict[str, str]] = {}
     for key, option in fields.items():
-        written = ("panel", "row") if key == PANEL_ROW else (key,)
+        written = ["panel", "row"] if key == PANEL_ROW else key.split()
         with problems.gather(options.place(*written, "column")):
             if isinstance(option, Channel) and _holds_times(option, table):
                 headings[key] = "" if option.column[0] == wide.VALUES else table.resolve(option.column[0])
@@ -102,6 +103,8 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 headings[key] = "" if heading == wide.VALUES else heading
                 columns[key] = _scaled(table.numbers(heading), option.percent)
                 refuse_second_percent(option, table, heading)
+                if hasattr(options, "labels") and (typed := table.decimals(heading)):
+                    decimals[key] = max(typed - 2 * option.percent, 0)
                 if getattr(options, "prints_cells", False):
                     columns |= typed_notation(option, table, heading)
                 if (spreads := typed_spreads(options, key, table, heading)) is not None:
@@ -115,8 +118,10 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
             elif isinstance(option, Fitting) and option.where:
                 columns[CHOSEN] = matching_rows(table, option.where, partial(options.place, key, "where"))
             elif isinstance(option, Spread):
-                percent = getattr(fields.get("y") or fields.get("value"), "percent", False)
-                for part, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
+                along, prefix = ("x", "x_") if key == "x_errorbars" else ("y", "")
+                percent = getattr(fields.get(along) or fields.get("value"), "percent", False)
+                for name, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
+                    part = prefix + name
                     headings[part] = table.resolve(heading)
                     numbers = (
                         spread_column(table, heading) if part.endswith("error") else table.numbers(heading)
@@ -149,7 +154,11 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
             names["panel"], grid = crossed(names.pop(PANEL_ROW), names.get("panel"))
         aliases["panel"] = {name: name for name in grid}
         headings.setdefault("panel", headings[PANEL_ROW])
-    whole = Series("", "", columns, names, table.origins, table.folder, provenance)
+    for key in [key for key in names if f"{key} group" in names]:
+        names[key] = nested_names(names.pop(f"{key} group"), names[key])
+        limits.CATEGORIES.enforce(len(names[key].names), options.place(key, "group"))
+        aliases[key] |= {name: name for name in names[key].names}
+    whole = Series("", "", columns, names, table.origins, table.folder, provenance, times=times)
     _check_one_metric(options, table, whole)
     for key, labels in names.items():
         is_grouping = key in ("series", "panel") or isinstance(fields[key], Categories)
@@ -159,9 +168,20 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
             message = f"`{headings[key]}` is empty on {lines}, which are drawn without a name"
             warn(message, whole.place(rows[0]), "Fill in the name, or leave those rows out with `where`.")
     series_names = names["series"].names if "series" in names else ("",)
-    dataset = Dataset(_split(whole), series_names, headings, aliases, times=times, grid=grid)
+    dataset = Dataset(
+        _split(whole), series_names, headings, aliases, times=times, grid=grid, decimals=decimals
+    )
     _warn_of_gaps(options, dataset)
     return dataset
+
+
+def _inner_groups(fields: Mapping[str, object]) -> dict[str, Group]:
+    """The groups that are written within another key."""
+    groups = {
+        f"{key} group": option.group for key, option in fields.items() if isinstance(option, Categories)
+    }
+    groups[PANEL_ROW] = getattr(fields["panel"], "row", None)
+    return {key: group for key, group in groups.items() if group}
 
 
 def _check_one_metric(options: Options, table: Table, whole: Series) -> None:

@@ -27,6 +27,14 @@ class NestedName(str):
         return self.group, self.own
 
 
+def group_of(name: str) -> str:
+    return name.group if isinstance(name, NestedName) else ""
+
+
+def own_name(name: str) -> str:
+    return name.own if isinstance(name, NestedName) else name
+
+
 def nested_names(groups: Labels, names: Labels) -> Labels:
     """Each pair of a group and a name that occurs, in the order of the groups."""
     pairs, codes = np.unique(

@@ -134,8 +134,8 @@ def _taken(record: Any, rows: Flags) -> Any:
 
 def _frames(columns: Flags, rows: Flags) -> Iterator[Line]:
     """A frame round each chosen column and row of cells."""
-    spans = [(column, column + 1, 0, len(rows)) for column in np.flatnonzero(columns)]
-    spans += [(0, len(columns), row, row + 1) for row in np.flatnonzero(rows)]
+    spans = [(column, column + 1, 0, len(rows)) for column in np.flatnonzero(columns).tolist()]
+    spans += [(0, len(columns), row, row + 1) for row in np.flatnonzero(rows).tolist()]
     for left, right, top, bottom in np.array(spans) - 0.5:
         yield Line(
             "", _FRAME, np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top])

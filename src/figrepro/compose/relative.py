@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from figrepro.base.columns import Floats, difference, without_noise
+from figrepro.base.columns import Floats, Labels, difference, without_noise
 from figrepro.base.errors import Place, error, warn
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing
+from figrepro.compose.grouping import group_of
 from figrepro.compose.series import Series
 from figrepro.scene.marks import Rule, Style
 from figrepro.scene.text import join
@@ -31,8 +32,10 @@ class Relative(Model):
         return join(heading or "Value", between, data.shown_name("series", self.to, place), after)
 
     def others(self, data: Dataset, place: Place) -> Dataset:
-        """The data without the reference, which takes no room among bars."""
+        """The data without the reference, which takes no room among bars unless it is a category itself."""
         name = data.shown_name("series", self.to, place)
+        if all(series.is_named_by("category") for series in data):
+            return data
         panels = {
             panel: tuple(s for s in members if s.name != name) for panel, members in data.panels.items()
         }
@@ -59,6 +62,12 @@ class Relative(Model):
         panel.marks.append(
             Rule(name, _LEVEL, "x" if panel.y.categories else "y", float(self.form == "ratio"))
         )
+        if key in reference.names and all(series.is_named_by(key) for series in members):
+            # The series are the categories, so each is measured against the reference in its own group.
+            return [
+                self._against(_by_group(series, key), _by_group(reference, key), "group")
+                for series in members
+            ]
         panel.add_entry(name, _LEVEL)
         panel.numbers.append(
             reference.with_replaced(y=reference["y"]).numbers("x", "absolute", at=reference.names.get(key))
@@ -79,3 +88,8 @@ class Relative(Model):
         if self.form == "difference":
             return difference(values, base)
         return without_noise(values / base if self.form == "ratio" else 100 * difference(values, base) / base)
+
+
+def _by_group(series: Series, key: str) -> Series:
+    groups = Labels.of(map(group_of, series.names[key].names)).take(series.names[key].codes)
+    return replace(series, names={**series.names, "group": groups})

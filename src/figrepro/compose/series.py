@@ -8,7 +8,7 @@ import numpy as np
 
 from figrepro.base.columns import Floats, Labels, Origins, Rows, difference
 from figrepro.base.errors import Place, error, warn
-from figrepro.compose.grouping import split
+from figrepro.compose.grouping import own_name, split
 from figrepro.scene import Numbers
 from figrepro.scene.text import exact, iso_time
 from figrepro.spec.channels import Spread
@@ -63,7 +63,7 @@ class Series:
         return replace(self, columns={**self.columns, **columns}, derived=self.derived | set(columns))
 
     def with_replaced(self, **columns: Floats) -> "Series":
-        """With new values for those columns, the first of which is kept as it was under the name `absolute`."""
+        """With new values for those columns. The old values of the first are kept as `absolute`."""
         first = next(iter(columns))
         derived = self.derived | {"absolute"} if first in self.derived else self.derived
         return replace(self, columns={**self.columns, "absolute": self[first]}, derived=derived).with_derived(
@@ -77,7 +77,7 @@ class Series:
     def is_named_by(self, key: str) -> bool:
         """Whether every name in that column is the series' own, which then needs no legend."""
         labels = self.names[key]
-        return self.name in labels.names and bool((labels.codes == labels.names.index(self.name)).all())
+        return bool(np.array([own_name(name) == self.name for name in labels.names])[labels.codes].all())
 
     def sorted_by(self, *keys: str) -> "Series":
         """In the order of those columns, so that the order of the file's rows cannot change the picture."""

@@ -9,6 +9,7 @@ from figrepro import kit
 
 _GIVEN = ("low", "q1", "q3", "high")
 _FILL = 0.4  # Pale, so that the median and a layer of dots show on it.
+_STILL_PALE = 0.7  # On a fill of more, its own colour would not show.
 _SHARE_OF_SLOT = 0.82
 _MEDIAN_WIDTH = 1.6
 _OUTLIER_SIZE, _CROWDED_SIZE, _CROWD = 2.6, 1.4, 200
@@ -77,7 +78,9 @@ def _draw_boxes(
     name, horizontal = boxes.name, options.is_horizontal
     at, room = slots.bars(boxes, options.thickness)
     style = data.style(name, marker="none", opacity=_FILL)
-    style = replace(style, edge=style.edge or style.color)
+    if "opacity" not in style.stated and style.color[1:3] * 3 == style.color[1:] and "color" in style.stated:
+        style = replace(style, opacity=1)  # Greys differ in nothing but how pale they are.
+    style = replace(style, edge=style.edge or (style.color if style.opacity <= _STILL_PALE else "#000000"))
     ink = kit.Style(style.edge or style.color, layer=style.layer)
     median = replace(ink, edge=ink.color, line_width=_MEDIAN_WIDTH)
     for look, start, end in ((style, "q1", "q3"), (median, "q2", "q2")):
@@ -100,6 +103,7 @@ def _draw_outliers(
     rows = replace(rows, columns={"outlier": rows["y"]}).sorted_by("category", "outlier")
     size = _CROWDED_SIZE if len(rows) > _CROWD else _OUTLIER_SIZE
     style = data.style(rows.name, marker="circle", marker_size=size, opacity=0.7)
+    style = replace(style, edge="#000000") if style.color == "#ffffff" else style
     at, _ = slots.bars(rows, options.thickness)
     panel.marks.append(kit.Points(rows.name, style, *options.oriented(at, rows["outlier"])))
     panel.numbers.append(rows.numbers("outlier", at=rows.names["category"], part="outliers"))

@@ -114,7 +114,7 @@ def _check(options: CurvesOptions) -> None:
 
 
 def _lines(series: kit.Series, options: CurvesOptions) -> dict[str, kit.Series]:
-    """A series' separate lines, by name: its runs, or its values of `color` unless that changes at every row."""
+    """A series' separate lines, by name: its runs, or its values of `color` if those repeat."""
     if options.runs and not options.aggregate:
         return {f"run {name}": rows for name, rows in series.split("runs")}
     if not options.color:
@@ -154,7 +154,7 @@ def _curve(series: kit.Series, options: CurvesOptions) -> kit.Series:
 
 
 def _remedy(series: kit.Series) -> str:
-    """For repeated x. Rows that never turn back in x, and climb or fall throughout, are a path: no mean of it is."""
+    """For repeated x. Rows that never turn back in x or in y are a path, which a mean would distort."""
 
     def is_one_way(values: kit.Floats) -> bool:
         return not ((values[1:] > values[:-1]).any() and (values[1:] < values[:-1]).any())

@@ -21,6 +21,7 @@ class DotsOptions(kit.CategoryOptions):
         default=None, description="A column whose text is written beside each dot"
     )
     connect: bool = Field(default=False, description="Join each series' dots from category to category")
+    offset: float = Field(default=0, gt=-0.5, lt=0.5, description="A shift, as a share of a category's room")
     jitter: bool = Field(default=True, description="Spread dots sideways where they would hide each other")
 
 
@@ -37,7 +38,7 @@ def draw(options: DotsOptions, data: kit.Dataset) -> kit.Sheet:
             at, room = slots.bars(series, options.thickness)
             if options.jitter and most > 1:
                 at = at + room * _SHARE_OF_SLOT * _sideways(series, values, near)
-            _draw_dots(panel, options, series, at, _style(data, series.name, most))
+            _draw_dots(panel, options, series, at + options.offset, _style(data, series.name, most))
         panels.append(panel)
     return options.sheet(panels, "y", "low", "high")
 

@@ -41,7 +41,7 @@ def _draw_steps(panel: kit.Drawing, series: kit.Series, options: EcdfOptions, da
     style = data.style(series.name, marker="none", dash=dash)
     style = replace(style, dash=dash) if style.dash == style.marker == "none" else style
     x, y = series["x"], series["y"]
-    if panel.y.scale == "linear":  # The outermost step rises from zero.
+    if panel.y.scale == "linear" and style.dash != "none":  # The outermost step rises from zero.
         x, y = (
             (np.append(x, x[-1]), np.append(y, 0))
             if options.reverse
@@ -49,7 +49,7 @@ def _draw_steps(panel: kit.Drawing, series: kit.Series, options: EcdfOptions, da
         )
     panel.marks.append(
         kit.Line(
-            series.name, style, x, y, sparse_markers=True, steps="before" if options.reverse else "after"
+            series.name, style, x, y, style.dash != "none", steps="before" if options.reverse else "after"
         )
     )
     panel.numbers.append(series.numbers("x", "y"))

@@ -79,7 +79,7 @@ def _check(options: HeatmapOptions) -> None:
 
 
 def _matched(x: kit.Slots, y: kit.Slots, options: HeatmapOptions) -> tuple[kit.Slots, kit.Slots]:
-    """Where labels are counted against predictions, both axes list every class, so that agreement is the diagonal."""
+    """Where labels are counted against predictions, both axes list every class, for a true diagonal."""
     shared = set(x.names) & set(y.names)
     is_one_set = 2 * len(shared) > min(len(x.names), len(y.names))
     if options.aggregate != "count" or not is_one_set or (options.x.order and options.y.order):

@@ -23,7 +23,8 @@ class Brush:
         return tint(color, opacity) if self.opaque or opacity == 1 else to_rgba(color, opacity)
 
     def line(self, style: Style) -> dict[str, Any]:
-        color = self.paint(style.color, style.opacity)
+        opacity = self.theme.opacity(style)
+        color = self.paint(style.color, opacity)
         return {
             "color": color,
             "linestyle": style.dash,
@@ -31,7 +32,7 @@ class Brush:
             "marker": MARKERS[self.theme.marker(style)],
             "markersize": self.theme.marker_size(style),
             "markerfacecolor": "none" if style.hollow else color,
-            "markeredgecolor": self.paint(style.edge or style.color, style.opacity),
+            "markeredgecolor": self.paint(style.edge or style.color, opacity),
             "markeredgewidth": min(0.09 * self.theme.em, self.theme.marker_size(style) / 5),
         }
 

@@ -126,6 +126,6 @@ class Spread(Model):
     def _one_source(self) -> Self:
         given = {key for key, value in self if value is not None}
         if given not in ({"of"}, {"low", "high"}, {"error"}):
-            hint = "Write `sd`, `se`, `ci95`, `minmax`, `iqr`, `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
+            hint = "Write one such as `sd` or `iqr`, or `{low: COLUMN, high: COLUMN}` or `{error: COLUMN}`."
             raise InvalidValueError("is not a spread", hint)
         return self

@@ -80,7 +80,7 @@ def round_edges(values: Floats) -> Floats:
 
 
 def calendar_edges(seconds: Floats, zone: str) -> Floats:
-    """The starts of the hours, days, weeks, months or the like that hold those moments, and the last one's end."""
+    """The edges of the hours, days, weeks, months or the like that hold those moments."""
     import pandas as pd
 
     span, local = np.ptp(seconds), zone_named(zone)

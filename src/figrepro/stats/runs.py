@@ -42,8 +42,8 @@ def _from_moments(runs: Sequence[Run], steps: Floats, spread: str | None) -> dic
 def _moments_by_level(runs: Sequence[Run], steps: Floats) -> Iterator[Moments]:
     """Moments that together count each run once at each step, without visiting each pair of the two.
 
-    From each row to the next, a run is a straight line over a range of steps. As in a segment tree, that range
-    is cut into aligned blocks of 1, 2, 4, … steps, at most two of each size.
+    From each row to the next, a run is a straight line over a range of steps. As in a segment tree, that
+    range is cut into aligned blocks of 1, 2, 4, … steps, at most two of each size.
     """
     x, y = (np.concatenate(column) for column in zip(*runs, strict=True))
     slope = np.concatenate([np.append(np.diff(own_y) / np.diff(own_x), np.nan) for own_x, own_y in runs])
