@@ -7,3 +7,4 @@ normalize: rows
 colors: Blues
 borders: white
 source: Made-up data
+aspect: equal

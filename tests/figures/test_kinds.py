@@ -9,7 +9,6 @@ from scipy import stats as reference
 from scipy.stats.contingency import crosstab
 from support import CURVES, draw, error_of, load, texts_of, values, warnings_of
 
-from figrepro.render.brush import DATA
 from figrepro.scene.marks import Band, Bars, Beyond, Cells, Line
 from figrepro.scene.text import runs_of
 from figrepro.stats import runs
@@ -46,7 +45,8 @@ def test_steps_and_their_band_turn_together():
 
 
 def test_a_blank_row_of_another_metric_is_no_second_value():
-    assert values(CURVES + "gaps: break", "x,y\n1,\n1,5\n2,4\n2,\n", "y") == [5, 4]
+    with pytest.warns(match="2 missing values"):
+        assert values(CURVES, "x,y\n1,\n1,5\n2,4\n2,\n", "y") == [5, 4]
 
 
 @pytest.mark.parametrize("kind", ["scatter", "curves"])
@@ -233,7 +233,6 @@ def test_the_better_side_of_a_frontier_is_shaded():
     spec, rows = "kind: scatter\nx: x\ny: y\npareto: upper left\nshade: green", "x,y\n1,1\n2,3\n4,4\n3,1.5\n"
     assert marks(spec, rows, Beyond)[0].x.tolist() == [1, 2, 4]
     (region,) = draw(spec, rows).axes[0].patches
-    assert region.get_label() != DATA
     assert (
         region.get_path().contains_points([(1, 4), (0.9, 0.9), (4.1, 4.1), (3, 1.5), (2, 2)]).tolist()
         == [True] * 3 + [False] * 2

@@ -7,6 +7,8 @@ from figrepro.base.errors import error, located
 from figrepro.compose.charts import ChartSpec, LayerSpec
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet
+from figrepro.compose.grouping import names_on
+from figrepro.compose.highlight import highlighted
 from figrepro.compose.layer_names import LayerName, distinct_entries, layer_names
 from figrepro.compose.palette import restyled_series
 from figrepro.compose.registry import load_kind
@@ -50,13 +52,15 @@ def draw_layers(
 ) -> list[DrawnLayer]:
     drawn: list[DrawnLayer] = []
     placed: dict[str, tuple[str, ...]] = {}
+    everything = [datasets[layer] for layer in chart.layers]
     for layer, names in zip(chart.layers, layer_names(chart, datasets), strict=True):
         data = _set_apart(layer, replace(datasets[layer], placed=dict(placed)), drawn)
         with located(layer.options.place("kind") if drawn else layer.options.place()):
             sheet = _draw(layer, data, overrides)
+        sheet = highlighted(sheet, layer.options, everything, is_inherited="highlight" in layer.inherited)
         drawn.append(DrawnLayer(layer, names, data, sheet))
         placed |= {
-            panel.name: own for panel in sheet.panels if (own := panel.x.categories or panel.y.categories)
+            panel.name: own for panel in sheet.panels if (own := names_on(panel.x) or names_on(panel.y))
         }
     return drawn
 

@@ -17,7 +17,7 @@ from figrepro.scene.marks import Rule, Style
 from figrepro.scene.text import join
 from figrepro.spec.fields import Model, Name
 
-_LEVEL = Style("#444444", dash="dashed", line_width=0.8)
+_LEVEL = Style(dash="solid", line_width=0.7)
 _LABELS = {"difference": "{} − {}", "ratio": "{} relative to {}", "percent": "{} over {} (%)"}
 
 

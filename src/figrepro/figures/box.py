@@ -32,6 +32,8 @@ def draw(options: BoxOptions, data: kit.Dataset) -> kit.Sheet:
     for panel, slots in options.drawings(data):
         for rows in data.panels[panel.name]:
             if len(series := rows.complete("y")):
+                if options.y.scale.startswith("log"):
+                    series.require_positive("y")
                 boxes, outliers = _given(series) if options.q1 else _computed(series)
                 _draw_boxes(panel, options, data, slots, boxes)
                 if options.outliers and len(outliers):

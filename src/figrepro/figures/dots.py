@@ -11,7 +11,7 @@ _GOLDEN = (5**0.5 - 1) / 2  # Its multiples fill a range evenly, however many ar
 _NEAR = 0.02  # Dots within this share of the panel's range would touch.
 _FULL_WIDTH = 5  # The fewest touching dots that are spread over their whole slot.
 _SHARE_OF_SLOT = 0.7
-_SIZES = ((12, 4.0), (100, 3.0), (1000, 2.0), (np.inf, 1.2))  # For up to so many dots in a slot, in points.
+_SIZES = ((6, 3.6), (60, 2.6), (1000, 2.0), (np.inf, 1.2))  # For up to so many dots in a slot, in points.
 
 
 class DotsOptions(kit.CategoryOptions):

@@ -19,7 +19,7 @@ from figrepro.scene.marks import Band
 class BandRenderer(Renderer[Band]):
     @property
     def depth(self) -> float:
-        return 2.2 if self.mark.whiskers else 1.0
+        return 1.9 if self.mark.whiskers else 1.0
 
     @property
     def needs(self) -> Needs:
