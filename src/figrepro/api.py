@@ -18,8 +18,8 @@ from figrepro.runner.checker import Inspection
 from figrepro.runner.outputs import Destination, update_numbers, write_outputs
 from figrepro.runner.pipeline import Pipeline
 from figrepro.runner.subject import Subject
+from figrepro.runner.value_tables import values_frame
 from figrepro.runner.verify import accept_subject, check_subject
-from figrepro.scene.values import Value, values_of
 from figrepro.spec.document import Document
 from figrepro.spec.options import Shared
 from figrepro.spec.page import page_for
@@ -82,9 +82,7 @@ class Plot:
 
     def values(self) -> "pd.DataFrame":
         """Every drawn and derived number, a row each, as `figrepro values` prints them."""
-        import pandas as pd
-
-        return pd.DataFrame(values_of(self._figure.scene), columns=list(Value._fields))
+        return values_frame(self._figure.scene)
 
     def draw(self) -> "matplotlib.figure.Figure":
         """A new matplotlib Figure, yours to change. pyplot does not know of it."""

@@ -16,7 +16,7 @@ from figrepro.capturing.scenes import scene_of
 from figrepro.checks.baselines.diff import diff
 from figrepro.checks.baselines.encoding import from_json, to_json
 from figrepro.checks.baselines.snapshot import Snapshot
-from figrepro.scene.values import values_of
+from figrepro.runner.value_tables import values_frame
 
 GRID = np.arange(12.0).reshape(3, 4)
 DAYS = [dt.date(2024, 3, 1), dt.date(2024, 3, 2)]
@@ -39,7 +39,9 @@ def changes(old, new):
 
 
 def numbers(draw, **subplot):
-    return {(v.series, v.at, v.name): v.value for v in values_of(scene_of(drawn(draw, **subplot)))}
+    return {
+        (v.series, v.at, v.name): v.value for v in values_frame(scene_of(drawn(draw, **subplot))).itertuples()
+    }
 
 
 def grid_with(value):

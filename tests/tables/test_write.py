@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from figrepro.tables.read import ReadOptions, from_text
-from figrepro.tables.write import safe_cell, write_csv
+from figrepro.tables.write import csv_fields, safe_cell, write_csv
 
 
 @pytest.mark.parametrize("name", ["+ PPM", "=x", "@me", "-ish", "-1+2", "\t=1"])
@@ -27,3 +27,10 @@ def test_names_read_back_as_they_were(names):
     text = write_csv(["name", "y"], [[name, 1] for name in names])
     assert from_text(text, 1, Path("a.csv"), ReadOptions()).labels("name").tolist() == names
     assert not any(row[0].startswith(("=", "+", "@")) for row in csv.reader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    "text", ["1.5", "-2", "-2+3", "-1e-05", "=A1", "a,b", 'a"', "d.csv:7", "", "a\n", " @x"]
+)
+def test_a_column_is_written_as_its_cells_would_be(text):
+    assert ",".join(csv_fields(["1", text])) + "\n" == write_csv(["1", text], [])

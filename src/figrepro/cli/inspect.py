@@ -2,7 +2,6 @@
 
 import json
 import sys
-from itertools import islice
 from pathlib import Path
 
 import click
@@ -21,24 +20,14 @@ def values(spec: Path, timeout: float) -> None:
     from figrepro.runner.guard import guarded
     from figrepro.runner.pipeline import Pipeline
     from figrepro.runner.scripts import figures_of
-    from figrepro.scene.text import exact
-    from figrepro.scene.values import Value, values_of
-    from figrepro.tables.write import write_csv
+    from figrepro.runner.value_tables import values_csv
 
     with guarded(spec) as trouble:
         figures = figures_of(spec, timeout, pictures=False) if is_script(spec) else {"": Pipeline.load(spec)}
     console.report(*trouble)
     if trouble.errors:
         raise SystemExit(console.BAD_INPUT)
-    # A script's numbers have no line of data to point to, so their source is the name of their figure.
-    rows = (
-        (*row[:4], exact(row.value), row.provenance, name or row.source)
-        for name, figure in figures.items()
-        for row in values_of(figure.scene)
-    )
-    sys.stdout.write(header := write_csv(Value._fields, []))
-    while batch := list(islice(rows, 10_000)):
-        sys.stdout.write(write_csv(Value._fields, batch).removeprefix(header))
+    sys.stdout.writelines(values_csv({name: figure.scene for name, figure in figures.items()}))
 
 
 @click.command()

@@ -13,6 +13,7 @@ _FORMULA = re.compile(r"'*\s*[-=+@]")
 _NEGATIVE_NUMBER = re.compile(r"-([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 # Spreadsheets in some locales split at these too, which could start a formula in mid-cell.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_PLAIN_TEXTS = re.compile(r"(?:(?:\w[\w./:+-]*+|-[0-9]++(?:\.[0-9]++)?+)?+(?:\0|\Z))*+")
 
 
 def safe_cell(text: str) -> str:
@@ -28,6 +29,11 @@ def restore_cell(text: str) -> str:
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     """Strings are text and numbers are numbers; None and NaN are empty cells."""
     return "".join(",".join(map(_field, row)) + "\n" for row in chain([header], rows))
+
+
+def csv_fields(texts: Sequence[str]) -> Sequence[str]:
+    """Each text as it is written. One search shows that a column of numbers needs no change."""
+    return texts if _PLAIN_TEXTS.fullmatch("\0".join(texts)) else list(map(_field, texts))
 
 
 def _field(cell: Cell) -> str:

@@ -1,0 +1,43 @@
+"""A figure's numbers as CSV or as a DataFrame."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from figrepro.base.columns import Labels
+from figrepro.scene import Scene
+from figrepro.scene.values import value_batches, value_columns
+from figrepro.tables.write import csv_fields, write_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def values_csv(scenes: Mapping[str, Scene]) -> Iterator[str]:
+    """The text in pieces. A script's numbers have no line, so their source is their figure's name."""
+    columns = max(map(value_columns, scenes.values()), key=len)
+    yield write_csv(columns, [])
+    for figure, scene in scenes.items():
+        for batch in value_batches(scene):
+            if figure:
+                batch = batch._replace(source=Labels.repeat(figure, len(batch.source)))
+            fields = (
+                np.array(csv_fields(labels.names), object)[labels.codes].tolist()
+                for labels in (getattr(batch, column) for column in columns)
+            )
+            yield "\n".join([*map(",".join, zip(*fields, strict=True)), ""])
+
+
+def values_frame(scene: Scene) -> "pd.DataFrame":
+    """`value` holds floats, and in a figure with dates their ISO text too."""
+    import pandas as pd
+
+    cells: dict[str, list[object]] = {column: [] for column in value_columns(scene)}
+    for batch in value_batches(scene):
+        for column, found in cells.items():
+            texts = np.array(getattr(batch, column).names, object)[getattr(batch, column).codes]
+            found += (
+                np.where(np.isnan(batch.numbers), texts, batch.numbers) if column == "value" else texts
+            ).tolist()
+    return pd.DataFrame(cells)
