@@ -94,7 +94,7 @@ def _patch(patch: Patch) -> Appearance:
         "opacity": rounded(face[3] or edge[3]),
         "hollow": not face[3],
         "edge": color_name(edge) if is_stroked else "none",
-        "line_width": rounded(patch.get_linewidth()) if is_stroked else 0,
+        "edge_width": rounded(patch.get_linewidth() * is_stroked),
         "dash": _DASHES.get(style := str(patch.get_linestyle()), style) if is_stroked else "none",
         "hatch": patch.get_hatch() or "",
         "layer": rounded(patch.get_zorder()),

@@ -8,7 +8,7 @@ from matplotlib import ticker
 from matplotlib.axis import Axis
 
 from figrepro.capturing.appearance import font_of, rounded
-from figrepro.capturing.positions import stated_ticks
+from figrepro.capturing.positions import locator_of, stated_ticks
 from figrepro.capturing.reading import Appearance
 
 _SAMPLE = 1234.5678  # A format is known by how it writes this.
@@ -62,7 +62,7 @@ def _limits(axis: Axis, name: str) -> list[float | None]:
 
 
 def _ticks(axis: Axis, stated: dict[float, str]) -> Any:
-    locator = axis.get_major_locator()
+    locator = locator_of(axis)
     if isinstance(locator, ticker.MultipleLocator):
         return f"every {np.diff(locator.tick_values(0, 0))[0]:.6g}"
     if isinstance(locator, ticker.NullLocator | ticker.FixedLocator) or stated:

@@ -9,9 +9,10 @@ from figrepro.base.columns import Floats, Labels
 from figrepro.capturing.positions import Positions
 from figrepro.capturing.reading import ACROSS, Direction, Reading, follows_data
 from figrepro.scene import Numbers
-from figrepro.scene.text import exact, iso_time
+from figrepro.scene.text import iso_time
 
 _MOST_ROWS_NAMED = 100_000
+_NAME_DIGITS = 8  # Few enough to keep float noise out of a name.
 # Columns that lie on the axis of a reading's position, and on the other one.
 _ALONG, _ACROSS = ("left", "right"), ("base", "low", "high", "q1", "q2", "q3", "mean")
 
@@ -59,4 +60,6 @@ def _time_axis(reading: Reading, name: str, positions: Mapping[Direction, Positi
 def _named_by_y(y: Floats, is_time: bool) -> Labels:
     if len(y) > _MOST_ROWS_NAMED:
         return Labels.repeat("", len(y))
-    return Labels.of(iso_time(at, "") if is_time and np.isfinite(at) else exact(at) for at in y.tolist())
+    return Labels.of(
+        iso_time(at, "") if is_time and np.isfinite(at) else f"{at:.{_NAME_DIGITS}g}" for at in y.tolist()
+    )

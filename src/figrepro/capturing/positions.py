@@ -70,9 +70,15 @@ def _holds_dates(axis: Axis) -> bool:
     )
 
 
+def locator_of(axis: Axis) -> Any:
+    """What places the major ticks. Polar axes wrap it in a locator of their own."""
+    locator = axis.get_major_locator()
+    return inner if isinstance(inner := getattr(locator, "base", None), ticker.Locator) else locator
+
+
 def stated_ticks(axis: Any) -> dict[float, str]:
     """The ticks that the figure's author fixed, each with the text that they gave it, if any."""
-    locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
+    locator, formatter = locator_of(axis), axis.get_major_formatter()
     if not isinstance(locator, ticker.FixedLocator | StrCategoryLocator):
         return {}
     ticks = [float(tick) for tick in locator()]

@@ -96,7 +96,7 @@ class _Contents:
             owner = "" if reading.rows else series
             part = numbered(reading.noun, self._parts.setdefault(owner, Counter()))
             self.numbers += blocks_of(reading, series, part, unread.positions)
-            if reading.series and reading.columns and part == reading.noun:
+            if reading.columns and part == reading.noun and any(key.text in series for key in keys):
                 self.entries += _entry(reading)
 
 

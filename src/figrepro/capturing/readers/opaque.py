@@ -31,7 +31,7 @@ def three_dimensional(unread: Unread) -> Iterator[Reading]:
     artist: Any
     for artist in unread:
         if hasattr(artist, "get_position_3d"):
-            appearance = texts.lettering(artist) | {"at": rounded(artist.get_position_3d())}
+            appearance = texts.lettering(artist) | {"placed_at": rounded(artist.get_position_3d())}
         elif (points := _points_in_3d(artist)) is not None:
             appearance = {"fingerprint": fingerprint(_numbers(points))}
             if not isinstance(artist, Collection):

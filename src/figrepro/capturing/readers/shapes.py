@@ -23,6 +23,8 @@ from figrepro.capturing.reading import (
     xy_columns,
 )
 
+_WEDGE_DECIMALS = 4
+
 
 def patch(shape: Any, unread: Unread) -> Iterator[Reading]:
     appearance, transform = appearance_of(shape), shape.get_data_transform()
@@ -33,7 +35,8 @@ def patch(shape: Any, unread: Unread) -> Iterator[Reading]:
 
     if isinstance(shape, patches.Wedge):
         share = row(share=(shape.theta2 - shape.theta1) / 360)
-        geometry = [shape.center, shape.r, shape.theta1, shape.width or 0]
+        # Its angles follow from the shares. The direction of the circle's start shows only in the pixels.
+        geometry = [np.round(np.hypot(*shape.center), _WEDGE_DECIMALS), shape.r, shape.width or 0]
         reading = Reading("wedges", shape, appearance, share, at=Labels.of([label_of(shape)]), shape=geometry)
         reading.series = ""
         yield reading
@@ -127,7 +130,8 @@ def _as_ranges(reading: Reading) -> None:
     for along, across in ACROSS.items():
         at, ends = reading.columns[along], reading.columns[across]
         if not (np.abs(at[::2] - at[1::2]) > 0).any() and (ends[::2] != ends[1::2]).any():
-            reading.columns, reading.along = {along: at[::2], "low": ends[::2], "high": ends[1::2]}, along
+            low, high = np.minimum(ends[::2], ends[1::2]), np.maximum(ends[::2], ends[1::2])
+            reading.columns, reading.along = {along: at[::2], "low": low, "high": high}, along
             return
 
 

@@ -12,6 +12,7 @@ from figrepro.capturing.appearance import appearance_of, color_name, font_of, ro
 from figrepro.capturing.readers.unread import Unread
 from figrepro.capturing.reading import Appearance, Reading
 
+_PLACE_DIGITS = 8
 _PLACES = {code: name for name, code in Legend.codes.items()}
 
 
@@ -33,7 +34,7 @@ def text(note: Text, unread: Unread) -> Iterator[Reading]:
         return
     appearance = lettering(note) | {"boxed": note.get_bbox_patch() is not None}
     if not unread.is_nested(note):
-        appearance["at"] = _point(note, note.get_position())
+        appearance["placed_at"] = _point(note, note.get_position())
         # One that turns with the axes takes its angle from the layout.
         appearance["angle"] = None if note.get_transform_rotates_text() else rounded(note.get_rotation())
     if isinstance(note, Annotation):
@@ -44,7 +45,7 @@ def text(note: Text, unread: Unread) -> Iterator[Reading]:
 
 
 def _point(note: Text, point: Any) -> list[Any]:
-    return [rounded(value) if isinstance(value, Real) else str(value) for value in point]
+    return [rounded(value, _PLACE_DIGITS) if isinstance(value, Real) else str(value) for value in point]
 
 
 def legend(key: Legend, unread: Unread) -> Iterator[Reading]:

@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 
 from figrepro.checks.baselines.changes import Change, path
 from figrepro.checks.baselines.digest import Digest
 from figrepro.scene import Numbers
 
 _ROW_BY_ROW = 50_000
+_NAME_NOISE = 1e-6
 _CHUNK_ROWS = 4096
 _ALL_DIGITS = 17
 # How far derived numbers may differ between machines.
@@ -37,6 +39,8 @@ def _diff_rows(old: Numbers, new: Numbers, where: str, row_where: str) -> Iterat
         lambda block, row: block.at_text(row),
         # The same numbers at another x, or under another name, are a move rather than a removal.
         lambda block, row: values(block, row, [n for n in shared if n != "x" or block.at is not None]),
+        # So are they at another y, where that is what names the row.
+        lambda block, row: values(block, row, [n for n in shared if n != "y" or not _is_at_y(block, row)]),
     ]
     removed, added, pairs = list(range(len(old))), list(range(len(new))), []
     for key in keys:
@@ -89,6 +93,14 @@ def _diff_row(
     )
     if was_from != now_from:
         yield Change("data", where, "provenance", was_from or "none", now_from or "none", line)
+
+
+def _is_at_y(block: Numbers, row: int) -> bool:
+    with suppress(ValueError):
+        return "x" not in block.columns and math.isclose(
+            float(block.at_text(row)), block.columns["y"][row], rel_tol=_NAME_NOISE
+        )
+    return False
 
 
 def _at(block: Numbers, row: int) -> str:

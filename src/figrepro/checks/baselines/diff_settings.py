@@ -15,8 +15,10 @@ from figrepro.checks.baselines.snapshot import Snapshot
 
 _ORDERED_NAMES = ("panels", "series", "categories")
 _SHAPE_NOISE, _SETTING_NOISE = 1e-8, 1e-12
-# Two settings of figures that were drawn elsewhere. seaborn widens a page by its legend, as measured.
-_FINGERPRINT, _PAGE_SIZE, _PAGE_NOISE = "fingerprint", "inches", 0.02
+_FINGERPRINT = "fingerprint"
+# Settings of figures drawn elsewhere that libraries work out: seaborn fits a page to its legend and a
+# histogram's outlines to the layout, and matplotlib 3.10 places a pie's labels in single precision.
+_LOOSE_NOISE = {"inches": 0.02, "edge_width": 0.05, "placed_at": 1e-5}
 # The things that come and go with a series' numbers.
 _OF_THE_DATA = re.compile(
     rf"(?s)(.* )?(legend entry|{'|'.join(mark.noun for mark in MARKS.values() if mark.shape)})( \d+)?"
@@ -96,7 +98,7 @@ def _differences(was: Any, now: Any, name: str = "") -> Iterator[tuple[str, Any,
             yield from _differences(before, after, name)
         if len(was) != len(now):
             yield f"sets of {name}", len(was), len(now)
-    elif not _are_close(was, now, _PAGE_NOISE if name == _PAGE_SIZE else _SETTING_NOISE):
+    elif not (_are_close(was, now, _SETTING_NOISE) or _are_near(was, now, _LOOSE_NOISE.get(name))):
         yield name, was, now
 
 
@@ -118,6 +120,15 @@ def _are_close(was: Any, now: Any, noise: float) -> bool:
     if isinstance(was, float) and isinstance(now, float):
         return math.isclose(was, now, rel_tol=noise) or (math.isnan(was) and math.isnan(now))
     return bool(was == now)
+
+
+def _are_near(was: Any, now: Any, noise: float | None) -> bool:
+    """Like `_are_close`, but a coordinate that should be zero may be off by the noise of its partner."""
+    before, after = (value if isinstance(value, list) else [value] for value in (was, now))
+    if not noise or len(before) != len(after) or not all(isinstance(v, float) for v in (*before, *after)):
+        return False
+    floor = noise * min(1, max(map(abs, before)))
+    return all(math.isclose(*pair, rel_tol=noise, abs_tol=floor) for pair in zip(before, after, strict=True))
 
 
 def _is_reordered(was: Any, now: Any) -> bool:

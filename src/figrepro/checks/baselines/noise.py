@@ -10,6 +10,7 @@ from figrepro.scene import Numbers
 
 _NOISE = 1e-12  # Of a value itself.
 _CANCELLED = 1e-14  # Of a column's largest value: what is left of a difference that should be zero.
+_SHARE_NOISE = 1e-6  # matplotlib 3.10 divides a pie in single precision.
 
 
 def rough_digest(block: Numbers, chunk_rows: int) -> Digest:
@@ -29,11 +30,14 @@ def denoised(old: Numbers | Digest, new: Numbers | Digest) -> Numbers | Digest:
     if isinstance(old, Digest) or isinstance(new, Digest) or len(old) != len(new):
         return new
     return replace(
-        new, columns={name: _snapped(old.columns.get(name, now), now) for name, now in new.columns.items()}
+        new,
+        columns={name: _snapped(old.columns.get(name, now), now, name) for name, now in new.columns.items()},
     )
 
 
-def _snapped(was: Floats, now: Floats) -> Floats:
+def _snapped(was: Floats, now: Floats, name: str) -> Floats:
     # Numbers that are all positive may be on a log axis, where even the smallest can be seen.
     floor = _CANCELLED * np.fmax.reduce(np.abs(now), initial=0) if (was <= 0).any() or (now <= 0).any() else 0
+    if name == "share":
+        floor = _SHARE_NOISE
     return np.where(np.isclose(now, was, rtol=_NOISE, atol=floor), was, now)
