@@ -142,7 +142,8 @@ def main() -> None:
             with chdir(script.parent), tempfile.TemporaryDirectory() as own:
                 total.update(counts := trial(script, Path(own), older))
             print(script.name, dict(+counts), file=sys.stderr, flush=True)
-        upgrade = f"{next(iter(distributions(name='matplotlib', path=[str(older)]))).version} to {version('matplotlib')}"
+        old = next(iter(distributions(name="matplotlib", path=[str(older)])))
+        upgrade = f"{old.version} to {version('matplotlib')}"
     print(f"{total['scripts']} scripts with {total['figures']} figures. Left out: {total['random']} random,")
     print(f"{total['not run']} that do not run or make no figure. Crashes in capture: {total['crashes']}.\n")
     print("| | figrepro | Plain pytest-mpl |\n| --- | --- | --- |")

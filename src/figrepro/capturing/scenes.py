@@ -147,6 +147,7 @@ def _frame_settings(axes: Any) -> Appearance:
         "frame": [side for side, spine in axes.spines.items() if spine.get_visible() and axes.get_frame_on()],
     }
     if axes.name == "polar":
+        del settings["frame"]  # A draw chooses which of its spines to show.
         settings |= {
             "zero_at": rounded(axes.get_theta_offset()),
             "direction": rounded(axes.get_theta_direction()),
