@@ -24,7 +24,8 @@ def succeeds(*arguments):
     assert result.exit_code == 0, result.output
 
 
-@each_page
+# The gallery quotes files that have tests of their own.
+@pytest.mark.parametrize("page", [page for page in PAGES if page.stem != "gallery"], ids=lambda page: page.stem)
 def test_the_examples_run(page, folder):
     shutil.copytree(ROOT / "docs/samples", ".", dirs_exist_ok=True)
     for data in DATA.glob("*.csv"):
