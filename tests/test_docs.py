@@ -25,7 +25,9 @@ def succeeds(*arguments):
 
 
 # The gallery quotes files that have tests of their own.
-@pytest.mark.parametrize("page", [page for page in PAGES if page.stem != "gallery"], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.stem != "gallery"], ids=lambda page: page.stem
+)
 def test_the_examples_run(page, folder):
     shutil.copytree(ROOT / "docs/samples", ".", dirs_exist_ok=True)
     for data in DATA.glob("*.csv"):
