@@ -128,6 +128,14 @@ TABLES = {
         "study,effect,ci_low,ci_high\na,1,0.5,2\nb,2,1,3\n",
         {"kind": "dots", "errorbars": {"low": "ci_low", "high": "ci_high"}},
     ),
+    "ROC curves": (
+        "model,threshold,fpr,tpr\na,0.9,0,0\na,0.7,0,0.8\na,0.1,1,1\nb,0.9,0,0\nb,0.5,0.5,0.7\nb,0.1,1,1\n",
+        {"kind": "curves", "x": "fpr", "y": "tpr", "series": "model", "order": "rows", "aggregate": None},
+    ),
+    "predictions": (
+        "id,y_true,y_pred,confidence\n1,0,0,0.9\n2,0,1,0.6\n3,1,1,0.8\n4,1,1,0.7\n",
+        {"kind": "heatmap", "x": "y_pred", "y": "y_true", "aggregate": "count"},
+    ),
     "grouped in W&B": (
         "Step,a - loss,a - loss__MIN,a - loss__MAX\n1,2,1,3\n2,2,1,3\n",
         {"y": {"column": "value", "label": "loss"}, "band": {"low": "min", "high": "max"}},

@@ -40,3 +40,7 @@ def test_a_spread_that_cannot_be_drawn_is_a_warning_until_the_spec_declines_it()
 def test_a_percentage_is_not_multiplied_again(setting):
     message = error_of(f"kind: bars\ncategory: x\ny: {{column: y, {setting}}}", "x,y\na,5.2%\n")
     assert "figure.csv:2 is a percentage already" in message
+
+
+def test_a_spread_in_x_gives_error_bars_in_x():
+    assert values("kind: scatter\nx: z\ny: x", DATA, "x_high") == [81, 83]

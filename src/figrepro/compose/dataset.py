@@ -108,10 +108,9 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
                 if getattr(options, "prints_cells", False):
                     columns |= typed_notation(option, table, heading)
                 if (spreads := typed_spreads(options, key, table, heading)) is not None:
-                    headings["error"], columns["error"] = (
-                        f"{headings[key]} ±".lstrip(),
-                        _scaled(spreads, option.percent),
-                    )
+                    part = "x_error" if key == "x" else "error"
+                    headings[part] = f"{headings[key]} ±".lstrip()
+                    columns[part] = _scaled(spreads, option.percent)
                 if option.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
                     message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
                     warn(message, options.place(key, "percent"), "Remove it if they are percentages already.")

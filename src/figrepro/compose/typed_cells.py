@@ -33,11 +33,12 @@ def typed_spreads(options: Options, key: str, table: Table, heading: str) -> Flo
     takers = [
         name
         for name, field in fields.items()
-        if Spread in get_args(field.annotation) and not name.startswith("x_")
+        if Spread in get_args(field.annotation)
+        and (key == "x" if name.startswith("x_") else key in _VALUE_KEYS)
     ]
-    if key in _VALUE_KEYS and options.model_fields_set & set(takers):
+    if options.model_fields_set & set(takers):
         return None  # The spec has chosen a spread, or with `null` none.
-    if key not in _VALUE_KEYS or not takers:
+    if not takers:
         reason, hint = f"`{key}` of `{options.kind}` has no spread", "The value before it is drawn."
     elif obstacle := next((name for name in ("aggregate", "stack") if getattr(options, name, None)), None):
         reason, hint = f"the spec has `{obstacle}`", f"Remove it, or add `{takers[0]}: null`."

@@ -41,8 +41,3 @@ class Numbers:
 
     def source(self, name: str, row: int) -> Place | None:
         return None if name in self.derived or self.origins is None else self.origins[row]
-
-    def provenance_of(self, name: str, row: int) -> str:
-        if name in self.derived:
-            return "derived"
-        return "" if self.provenance is None else self.provenance[row]

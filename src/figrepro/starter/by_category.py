@@ -64,7 +64,8 @@ def observations(draft: Draft, names: Sequence[str], y: str, kind: str) -> None:
 def improvement(draft: Draft, names: Sequence[str]) -> None:
     draft.set("kind", "improvement")
     tell_apart(draft, names, ("category", "series", "panel", "panel row"))
-    measures = draft.roles.measures
+    if len(measures := draft.roles.measures) < 2:
+        raise draft.lacking("`improvement` needs two columns of numbers")
     base = named(words.BASE, measures) or measures[0]
     others = [column for column in measures if column != base]
     draft.set("base", base)
@@ -80,6 +81,8 @@ def cells(draft: Draft, names: Sequence[str], kind: str = "heatmap") -> None:
     offered = results(draft)
     value = main_result(offered)
     wide = comparable(draft.table, value, offered) if kind == "heatmap" else offered[: MOST["column"]]
+    if kind == "heatmap" and len(groups) == len(wide) == 1:
+        raise draft.lacking("`heatmap` needs two columns of names, or several of numbers")
     draft.set("value", wide if len(groups) == 1 else value)
     if draft.repeats(groups):
         draft.set("aggregate", "mean", "some cells have several rows")
@@ -106,7 +109,7 @@ def confusion(draft: Draft, truth: str, prediction: str) -> None:
     ):
         draft.set("value", count)
     else:
-        draft.set("aggregate", "count", "add `normalize: row` for shares of each true class")
+        draft.set("aggregate", "count", "add `normalize: rows` for shares of each true class")
     if model := named(
         words.SERIES,
         (name for name in draft.roles.names if is_small(draft, name) and name not in (truth, prediction)),

@@ -1,4 +1,4 @@
-"""Tells an experiment, with a row for each combination of its factors, from a sample of observations."""
+"""How a table is laid out: which columns its rows vary in, and which pairs of columns belong together."""
 
 import math
 from itertools import combinations
@@ -7,7 +7,10 @@ import numpy as np
 
 from figrepro.starter import words
 from figrepro.starter.draft import Draft
-from figrepro.starter.roles import cell_values, levels
+from figrepro.starter.groups import MOST
+from figrepro.starter.measures import main_result, results
+from figrepro.starter.roles import cell_values, is_setting, levels
+from figrepro.starter.words import named
 
 # An experiment may lack some of its combinations, but has at least one in so many.
 _SPARSEST = 3
@@ -15,6 +18,7 @@ _MOST_FACTORS, _MOST_CANDIDATES = 4, 12
 # Dates are a series if most steps between them are this near to the usual one, as months are.
 _STEP_TOLERANCE = 0.15
 _ENOUGH_TO_JUDGE = 50
+_POINTS_OF_A_TRACE = 5
 
 
 def factors(draft: Draft) -> list[str] | None:
@@ -74,3 +78,80 @@ def is_ordered(draft: Draft, x: str, groups: list[str]) -> bool:
     for key in keys:
         steps[np.diff(key[order]) != 0] = np.nan
     return not (steps <= 0).any() or not (steps >= 0).any()
+
+
+def x_column(draft: Draft, kind: str) -> str:
+    roles = draft.roles
+    if x := progress_column(draft) or next(iter(roles.dates), None) or cost_column(draft):
+        return x
+    if len(roles.measures) < 2:
+        raise draft.lacking(f"`{kind}` needs two columns of numbers, or one and a column of dates")
+    return next((column for column in roles.measures if not words.SCORE.search(column)), roles.measures[0])
+
+
+def name_columns(draft: Draft, kind: str) -> list[str]:
+    roles = draft.roles
+    if not roles.names and len(roles.measures) > 1:
+        draft.use_as_names([column for column in roles.measures if is_setting(draft.table, column)][:1])
+    if names := roles.names or roles.constants[:1] or roles.seeds[:1] or roles.dates[:1]:
+        return names
+    if len(roles.measures) < 2:
+        raise draft.lacking(f"`{kind}` needs a column of names")
+    draft.use_as_names([x_column(draft, kind)])
+    return roles.names
+
+
+def cost_column(draft: Draft) -> str | None:
+    """A column such as size or latency, if there is a result to draw against it."""
+    offered = results(draft)
+    costs = [
+        column for column in offered if words.AMOUNT.search(column) and not words.SCORE.fullmatch(column)
+    ]
+    return costs[0] if 0 < len(costs) < len(offered) else None
+
+
+def take_settings(draft: Draft, x: str) -> None:
+    """A setting, such as a learning rate, is worth a series only where a log's rows would collide."""
+    roles = draft.roles
+    for column in list(roles.measures):
+        if (
+            column != x
+            and len(roles.measures) > 1 + (x in roles.measures)
+            and is_setting(draft.table, column)
+        ):
+            rows, known = draft.rows_with(main_result(results(draft, x))), roles.names + roles.seeds
+            if rows.count([*known, column], x) > rows.count(known, x):
+                draft.use_as_names([column])
+
+
+def matrix_rows(draft: Draft) -> str | None:
+    table, roles = draft.table, draft.roles
+    return next(
+        (name for name in roles.names if set(table.labels(name).names) == set(table.columns) - {name}), None
+    )
+
+
+def true_and_predicted(draft: Draft) -> tuple[str, str] | None:
+    table = draft.table
+    classes = [
+        c
+        for c in draft.roles.names + draft.roles.measures
+        if draft.count([c]) <= min(MOST["x"], len(table) / 2)
+    ]
+    prediction = named(words.PREDICTION, classes)
+    truth = named(words.TRUTH, (column for column in classes if column != prediction))
+    if truth and prediction and set(table.labels(truth).names) & set(table.labels(prediction).names):
+        return truth, prediction
+    return None
+
+
+def traced_columns(draft: Draft) -> tuple[str, str] | None:
+    for x_word, y_word in words.TRACED:
+        x, y = named(x_word, draft.roles.measures), named(y_word, draft.roles.measures)
+        is_one_each = any(not draft.repeats([name]) for name in draft.roles.names)
+        is_rates = x_word is words.TRACED[0][0] or len(draft.table) >= _POINTS_OF_A_TRACE * draft.count(
+            draft.roles.names
+        )
+        if x and y and x != y and is_rates and not is_one_each:
+            return x, y
+    return None

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from figrepro.base.errors import FigreproError, recorded_warnings
+from figrepro.base.errors import FigreproError, Place, error, listing, recorded_warnings
 from figrepro.starter.roles import Roles, cell_values
 from figrepro.tables.filters import Condition, select
 from figrepro.tables.notation import excerpt
@@ -42,6 +42,16 @@ class Draft:
 
     def leave_out(self, column: str, patterns: Sequence[str]) -> None:
         self._filter(column, Condition(none_of=tuple(patterns)), {"not": list(patterns)})
+
+    def use_as_names(self, columns: Sequence[str]) -> None:
+        self.roles.measures = [column for column in self.roles.measures if column not in columns]
+        self.roles.names += columns
+
+    def lacking(self, message: str) -> FigreproError:
+        """The error for a table that has too few columns of some sort."""
+        columns = listing(f"`{column}`" for column in self.table.columns)
+        hint = f"The columns are: {columns}. {self.table.header_doubt}".strip()
+        return error(message, Place(self.table.place(0).file), hint)
 
     def rows_with(self, column: str) -> "Draft":
         """A draft of only the rows that have a number in that column."""
