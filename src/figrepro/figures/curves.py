@@ -174,9 +174,9 @@ def _draw_lines(
         if options.smooth:
             series = series.with_derived(smoothed=kit.stats.smoothed(series["y"], **dict(options.smooth)))
         name, x, steps, shades = series.name, series["x"], options.steps or "", series.columns.get("color")
-        if options.band and "low" in series.columns:
+        if not options.errorbars and "low" in series.columns:
             panel.marks.append(_band(series, replace(style, opacity=0.2 * style.opacity), options))
-        panel.add_errorbars(series, style, in_y=not options.band)
+        panel.add_errorbars(series, style, in_y=bool(options.errorbars))
         if options.smooth:
             faint = replace(
                 style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1
