@@ -2,6 +2,8 @@ import pytest
 from support import CURVES, cli, load, write
 
 from figrepro.base.lint_rules import RULES
+from figrepro.checks.lint.findings import lint
+from figrepro.render.measure import measure_figure
 
 pytestmark = pytest.mark.usefixtures("folder")
 SERIES = CURVES + "series: s\n"
@@ -11,6 +13,10 @@ BREAKS = {
     "clipped-text": SERIES + "title: " + "many words " * 60 + "\nheight: 15mm",
     "text-size": SERIES + "venue: nature\nfont_size: 9",
     "legend-over-data": SERIES + "legend: {at: [0.5, 0.72]}",
+    "inset-over-data": SERIES + "insets: [{zoom: {x: [1, 1.2]}, at: [0.5, 0.7]}]",
+    "text-over-marks": SERIES + "annotations: [{text: Struck through, at: [1.5, 5], pin: true}]",
+    "missing-names": "kind: bars\ncategory: s\ny: y\naggregate: mean\ndirection: horizontal\nheight: 11mm",
+    "same-look": SERIES + "styles: {'*': {color: red, marker: circle, dash: solid, hollow: false}}",
     "too-tall": SERIES + "venue: nature\nheight: 171mm",
     "greyscale": ALIKE + "a: '#ff0000', b: '#0077ff'}",
     "color-vision": ALIKE + "a: '#d62728', b: '#2ca02c'}",
@@ -28,10 +34,29 @@ def test_a_plain_figure_breaks_none():
     assert rules_broken(SERIES) == []
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", BREAKS)
 def test_each_rule_fires_and_can_be_waived(rule):
     assert rule in rules_broken(BREAKS[rule])
     assert rule not in rules_broken(f"{BREAKS[rule]}\nwaive: {rule}")
+
+
+def test_every_rule_is_tried():
+    assert set(RULES) - set(BREAKS) == {"false-tick", "type-3-fonts"}  # No spec can break these.
+
+
+def test_a_tick_that_misstates_its_place_is_found():
+    plot = load(SERIES)
+    figure = plot.picture.new_figure()
+    figure.axes[0].set_yticks([2.5, 4], ["2", "4"])
+    figure.draw_without_rendering()
+    assert [finding.message for finding in lint(plot.scene, measure_figure(figure))] == [
+        "these ticks misstate their place: `2` at 2.5"
+    ]
+
+
+def test_too_wide_holds_for_a_custom_venue_of_the_default_width():
+    assert rules_broken(SERIES + "venue: {text_width: 6.5in}\nwidth: 9in") == ["too-wide"]
+    assert rules_broken(SERIES + "width: 9in") == []
 
 
 def test_four_default_bars_differ_in_greyscale_and_for_color_blind_readers():

@@ -10,6 +10,7 @@ from figrepro.render.geometry import Projection
 from figrepro.render.labels import DECORATION
 from figrepro.render.layout.panels import LABEL_PAD, names_depth
 from figrepro.render.layout.plans import AxisPlan, PanelPlan
+from figrepro.render.layout.settling import axis_ink
 from figrepro.render.layout.ticks import Ticks, minor_ticks
 from figrepro.render.text.emphasis import emphasise
 from figrepro.render.text.typeset import for_matplotlib
@@ -33,6 +34,9 @@ def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
             va="top" if ticks.angle == 45 else "center",
             rotation_mode="anchor",
         )
+    if ink := axis_ink(plan.panel, name):
+        axis.label.set_color(ink)
+        axis.set_tick_params(labelcolor=ink)
     set_label(axis, plan.axes[name], name, (plan.y if name == "x" else plan.x).length, theme)
 
 

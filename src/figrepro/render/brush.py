@@ -33,7 +33,7 @@ class Brush:
             "markersize": self.theme.marker_size(style),
             "markerfacecolor": "none" if style.hollow else color,
             "markeredgecolor": self.paint(style.edge or style.color, opacity),
-            "markeredgewidth": min(0.09 * self.theme.em, self.theme.marker_size(style) / 5),
+            "markeredgewidth": self.theme.marker_edge_width(style),
         }
 
     def patch(self, style: Style) -> dict[str, Any]:

@@ -111,6 +111,10 @@ class _Builder:
                 axes.spines[:].set_visible(False)
             title = axes.set_title(for_matplotlib(plan.title), y=1, pad=title_pad, size=theme.em, va="bottom")
             emphasise(title, plan.title, theme.typeface)
+            if tag := plan.tag:
+                corner = tag.left / plan.x.length, 1 + (title_pad + plan.title_height) / plan.y.length
+                letter = axes.text(*corner, str(tag.text), size=tag.size, va="top", transform=axes.transAxes)
+                emphasise(letter, tag.text, theme.typeface)
             self._draw_marks(by_scale, plan)
             for label in filter(None, (*plan.labels, plan.row_title)):
                 _add_label(axes, label, plan)
@@ -201,6 +205,7 @@ def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
         size=plan.theme.small,
         ha="center",
         va="center",
+        multialignment="left" if label.is_in_column else "center",
         rotation=90 * label.turned,
         bbox=label.ground and {"facecolor": label.ground, "edgecolor": "none", "pad": 0.5},
     )

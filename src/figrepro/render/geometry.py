@@ -1,5 +1,6 @@
 """From data units to points, and boxes on the page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from numpy.typing import ArrayLike
 from figrepro.base.columns import Flags, Floats
 from figrepro.render.theme import Theme
 from figrepro.scene import Scale
+
+_AIR = (0.1, 0.3)  # Points at the ends of a text, and above and below it.
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,14 @@ class Box(NamedTuple):
     def padded(self, pad: float) -> "Box":
         return Box(self.left - pad, self.bottom - pad, self.right + pad, self.top + pad)
 
+    def holds(self, box: "Box") -> bool:
+        return (
+            self.left <= box.left
+            and self.bottom <= box.bottom
+            and box.right <= self.right
+            and box.top <= self.top
+        )
+
     def overlap(self, boxes: Floats) -> float:
         """The area shared with an N×4 array of boxes."""
         widths = np.minimum(boxes[:, 2], self.right) - np.maximum(boxes[:, 0], self.left)
@@ -108,6 +119,13 @@ class Label(NamedTuple):
     ground: str | None = None  # A colour behind it, to keep a hatch out of the text.
     leader: tuple[float, float] | None = None  # The point that a line joins it to.
     has_arrow: bool = False  # The leader ends in an arrowhead.
+    is_in_column: bool = False  # Its lines are flush left, and its leader comes to the middle of that side.
+
+    @property
+    def ink(self) -> Box:
+        """Without the air round its letters, which a mark may enter."""
+        across, up = _AIR[:: -1 if self.turned else 1]
+        return Box(self.box.left + across, self.box.bottom + up, self.box.right - across, self.box.top - up)
 
 
 class Callout(NamedTuple):
@@ -115,3 +133,4 @@ class Callout(NamedTuple):
 
     candidates: list[Label]  # Best first.
     point: tuple[float, float] | None = None  # What it names, which other labels keep away from.
+    outside: Sequence[Label] = ()  # Places in the margin, for when none of the candidates is clear.

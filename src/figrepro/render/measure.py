@@ -20,7 +20,9 @@ from matplotlib.transforms import Bbox
 
 from figrepro.base.columns import Floats
 from figrepro.render.labels import DECORATION
-from figrepro.scene.measured import DrawnText, Measured
+from figrepro.render.obstacles import overlapping, stacked
+from figrepro.render.strikes import struck_texts
+from figrepro.scene.measured import DrawnAxis, DrawnText, Measured
 
 _ON_THE_EDGE = 1e-9  # The share of an axis by which a tick may pass its end and still be drawn.
 _GRAZE = 1.0  # Points by which a legend's margin may reach over data.
@@ -33,21 +35,58 @@ def measure_figure(figure: Figure, panel_names: Mapping[Axes, str] | None = None
     shown = list(_shown(figure))
     panels = [artist for artist in shown if isinstance(artist, Axes)]
     texts: dict[tuple[str, bytes], DrawnText] = {}  # The same text twice in one place reads as one.
+    placed: dict[Text, Floats] = {}
     for text in filter(_has_ink, shown):
         assert isinstance(text, Text)
         corners, words = _corners(text, renderer) / pixels, text.get_text().replace(r"\$", "$")
         if _is_placed(text, renderer, corners * pixels):
+            placed[text] = corners * pixels
             texts[words, corners.round(1).tobytes()] = DrawnText(words, float(text.get_fontsize()), corners)
     legends = [
         artist.get_window_extent(renderer).padded(-_GRAZE * pixels)
         for artist in shown
         if isinstance(artist, Legend)
     ]
-    covering = (axes for axes in panels if any(_covers_data(box, axes, pixels) for box in legends))
-    covered = tuple(dict.fromkeys((panel_names or {}).get(axes, str(axes.get_label())) for axes in covering))
-    thinnest = min((width for axes in panels for width in _line_widths(axes) if width), default=None)
-    width, height = (length / pixels for length in figure.bbox.size)
-    return Measured(float(width), float(height), tuple(texts.values()), thinnest, covered)
+    names = {axes: (panel_names or {}).get(axes, str(axes.get_label())) for axes in panels}
+    covered = (names[axes] for axes in panels if any(_covers_data(box, axes, pixels) for box in legends))
+    width, height = (float(length / pixels) for length in figure.bbox.size)
+    return Measured(
+        width,
+        height,
+        tuple(texts.values()),
+        thinnest_line=min((width for axes in panels for width in _line_widths(axes) if width), default=None),
+        legends_over_data=tuple(dict.fromkeys(covered)),
+        axes=tuple(axis for axes in panels for axis in _axes_of(axes, names[axes], placed)),
+        struck_texts=tuple(text.get_text() for text in struck_texts(panels, placed)),
+        insets_over_data=tuple(dict.fromkeys(names[axes] for axes in _under_insets(panels, placed, pixels))),
+    )
+
+
+def _axes_of(axes: Axes, panel: str, placed: Mapping[Text, Floats]) -> Iterator[DrawnAxis]:
+    upright = "right" if str(axes.yaxis.get_label_position()) == "right" else "y"
+    # Of matplotlib's own Axes, only a colour bar's cannot be panned.
+    for side, (name, axis) in enumerate(
+        (("x", axes.xaxis), (upright if axes.get_navigate() else "color", axes.yaxis))
+    ):
+        labels = (
+            tick.label1 if tick.label1 in placed else tick.label2 for tick in vars(axis).get("majorTicks", ())
+        )
+        ticks = [
+            (float(text.get_unitless_position()[side]), text.get_text()) for text in labels if text in placed
+        ]
+        yield DrawnAxis(panel, name, tuple(value for value, _ in ticks), tuple(text for _, text in ticks))
+
+
+def _under_insets(panels: list[Axes], placed: Mapping[Text, Floats], pixels: float) -> Iterator[Axes]:
+    """The panels whose data lie under a smaller one within them, or under its texts."""
+    boxes = stacked(axes.bbox.extents for axes in panels)
+    for outer, inner in zip(*overlapping(boxes, boxes), strict=True):
+        host, inset = panels[outer], panels[inner]
+        if (inset.bbox.size < host.bbox.size - pixels).all():
+            own = (placed[text] for text in _shown(inset) if isinstance(text, Text) and text in placed)
+            parts = [inset.bbox, *(Bbox([corners.min(axis=0), corners.max(axis=0)]) for corners in own)]
+            if any(_covers_data(part.padded(-_GRAZE * pixels), host, pixels) for part in parts):
+                yield host
 
 
 def drawn_texts(figure: Figure) -> list[Text]:

@@ -1,9 +1,13 @@
 """Covering shapes with boxes, which legends and labels keep off. A box is left, bottom, right and top."""
 
+from collections.abc import Iterable
+
 import numpy as np
+from numpy.typing import ArrayLike
 
-from figrepro.base.columns import Floats
+from figrepro.base.columns import Flags, Floats, Integers
 
+_NEIGHBOURS = 32
 _STEP = 2.0  # A slanted line is covered by boxes of about this many points.
 
 
@@ -36,3 +40,59 @@ def subdivided(longest: float, along: Floats, *across: Floats) -> list[Floats]:
     cuts = np.ceil(np.clip(slant, 1e-9, 4 * longest) / _STEP).astype(int)
     rows = np.interp(np.arange(cuts.sum() + 1), np.concatenate([[0], np.cumsum(cuts)]), np.arange(len(along)))
     return [np.interp(rows, np.arange(len(along)), values) for values in (along, *across)]
+
+
+def overlapping(ours: Floats, theirs: Floats) -> tuple[Integers, Integers]:
+    """The rows of each pair of boxes, one from each array, that share some area."""
+    order = np.argsort(ours[:, int(np.ptp(ours[:, :2], axis=0).argmax())]) if len(ours) else np.arange(0)
+    found = [np.empty((2, 0), dtype=int)]
+    # A few neighbours at a time, so that most of the others are ruled out at once.
+    for start in range(0, len(ours), _NEIGHBOURS):
+        rows = order[start : start + _NEIGHBOURS]
+        near = np.flatnonzero(meeting(hull(ours[rows])[None], theirs)[0])
+        row, other = np.nonzero(meeting(ours[rows], theirs[near]))
+        found.append(np.array([rows[row], near[other]]))
+    first, second = np.hstack(found)
+    return first, second
+
+
+def hull(boxes: Floats) -> Floats:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def meeting(ours: Floats, theirs: Floats) -> Flags:
+    """Whether each of N boxes shares some area with each of M."""
+    left, bottom, right, top = ours.T[:, :, None]
+    meet: Flags = (
+        (left < theirs[:, 2]) & (right > theirs[:, 0]) & (bottom < theirs[:, 3]) & (top > theirs[:, 1])
+    )
+    return meet
+
+
+def shared_areas(ours: Floats, theirs: Floats) -> Floats:
+    """For each of N boxes and each of M."""
+    left, bottom, right, top = ours.T[:, :, None]
+    widths = np.minimum(right, theirs[:, 2]) - np.maximum(left, theirs[:, 0])
+    heights = np.minimum(top, theirs[:, 3]) - np.maximum(bottom, theirs[:, 1])
+    areas: Floats = np.maximum(widths, 0) * np.maximum(heights, 0)
+    return areas
+
+
+def crossing(segments: Floats, boxes: Floats) -> Flags:
+    """Whether each of N segments, as x and y of one end and then of the other, enters each of M boxes."""
+    x, y, end_x, end_y = segments.T[:, :, None]
+    across, up = end_x - x, end_y - y
+    centres, halves = (boxes[:, :2] + boxes[:, 2:]).T / 2, (boxes[:, 2:] - boxes[:, :2]).T / 2
+    aside = np.abs(across * (centres[1] - y) - up * (centres[0] - x))
+    is_in_line: Flags = aside <= np.abs(up) * halves[0] + np.abs(across) * halves[1]
+    return is_in_line & meeting(bounds(segments), boxes)
+
+
+def bounds(segments: Floats) -> Floats:
+    return spanning(segments[:, 0], segments[:, 1], segments[:, 2], segments[:, 3], 0)
+
+
+def stacked(boxes: Iterable[ArrayLike]) -> Floats:
+    """Boxes, and arrays of them, as one N×4 array without those that a missing value leaves undefined."""
+    rows = np.vstack([np.empty((0, 4)), *boxes])
+    return np.compress(~np.isnan(rows).any(axis=1), rows, axis=0)

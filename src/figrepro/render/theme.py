@@ -61,6 +61,9 @@ class Theme:
     def opacity(self, style: Style) -> float:
         return 1 if style.role == "fit" and "opacity" not in style.stated else style.opacity
 
+    def marker_edge_width(self, style: Style) -> float:
+        return max(min(0.09 * self.em, self.marker_size(style) / 5), self.page.venue.min_line_width)
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         """matplotlib's defaults and our settings, whatever the caller's; theirs come back afterwards."""

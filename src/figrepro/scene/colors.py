@@ -32,6 +32,8 @@ MARKERS = {
     "none": "none",
 }
 DASHES = ("solid", "dashed", "dashdot", "dotted", "none")
+_MID_LUMINANCE = 0.19  # Black and white have about the same contrast with it.
+_LIGHTEST_INK = 0.3  # Has a contrast of 3 to 1 with white.
 
 
 def _channels(color: str) -> list[int]:
@@ -41,6 +43,13 @@ def _channels(color: str) -> list[int]:
 def tint(color: str, strength: float) -> str:
     """The colour as it looks at that opacity on white paper."""
     return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in _channels(color))
+
+
+def as_ink(color: str) -> str:
+    """The colour, darkened if need be to be read as text on white paper."""
+    while luminance(color) > _LIGHTEST_INK:
+        color = "#" + "".join(f"{int(0.95 * channel):02x}" for channel in _channels(color))
+    return color
 
 
 def luminance(color: str) -> float:
@@ -54,4 +63,4 @@ def luminance(color: str) -> float:
 
 def ink_on(color: str) -> str:
     """Black or white, whichever reads better on `color`."""
-    return "#000000" if luminance(color) > 0.19 else "#ffffff"
+    return "#000000" if luminance(color) > _MID_LUMINANCE else "#ffffff"

@@ -13,6 +13,16 @@ class DrawnText:
 
 
 @dataclass(frozen=True)
+class DrawnAxis:
+    """The ticks of an axis that have a text."""
+
+    panel: str
+    scale: str
+    values: tuple[float, ...]
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Measured:
     width: float
     height: float
@@ -20,6 +30,9 @@ class Measured:
     thinnest_line: float | None
     legends_over_data: tuple[str, ...]  # The names of the panels whose data a legend covers.
     has_type_3_fonts: bool = False
+    axes: tuple[DrawnAxis, ...] = ()
+    struck_texts: tuple[str, ...] = ()  # The labels that a mark runs through.
+    insets_over_data: tuple[str, ...] = ()  # As for legends.
 
     def scaled(self, factor: float) -> "Measured":
         """As it is once the whole picture has been enlarged or reduced."""

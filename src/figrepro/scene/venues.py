@@ -24,6 +24,7 @@ class Venue(NamedTuple):
     min_line_width: float = 0.25
     allows_title: bool = True
     needs_description: bool = False
+    panel_letter_size: float | None = None  # If it wants panels tagged with a bare bold letter.
 
 
 DEFAULT = Venue("default", 6.5 * INCH, 3.25 * INCH, font="sans")
@@ -44,6 +45,7 @@ VENUES = {
             small_font_size=9,
             min_font_size=9,
             font_mode="outline",
+            min_line_width=0.5,
         ),
         Venue(
             "ieee",
@@ -66,6 +68,7 @@ VENUES = {
             max_font_size=7,
             font_mode="editable",
             max_height=170 * MM,
+            panel_letter_size=8,
         ),
     )
 }

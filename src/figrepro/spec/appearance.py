@@ -26,6 +26,7 @@ Dash = Annotated[str, OneOf(*DASHES)]
 LineWidth = Annotated[float, Field(gt=0, le=50)]
 Corner = Literal[
     "inside",
+    "ends",
     "upper left",
     "upper center",
     "upper right",

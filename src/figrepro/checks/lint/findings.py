@@ -1,41 +1,31 @@
 """What a reviewer or a publisher would object to, judged on what was really drawn."""
 
 from collections.abc import Collection, Iterator
-from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from figrepro.base.columns import Floats
 from figrepro.base.errors import listing
-from figrepro.base.lint_rules import RULES
-from figrepro.checks.lint.vision import difference_for_color_blind, difference_in_grey
-from figrepro.scene import Entry, Scene
-from figrepro.scene.colors import tint
-from figrepro.scene.marks import Notes
+from figrepro.checks.lint.finding import Finding
+from figrepro.checks.lint.reading import reading_findings
+from figrepro.checks.lint.series import series_findings
+from figrepro.scene import Scene
 from figrepro.scene.measured import DrawnText, Measured
 from figrepro.scene.venues import DEFAULT, MM
 
+__all__ = ["Finding", "lint"]
+
 _TOUCH = 0.5  # Points. A text's box has a little air in it, so boxes may meet by this much.
-_DISTINCT = 8.0  # In CIELAB units; about 2 is just noticeable side by side.
-
-
-class Finding(NamedTuple):
-    rule: str
-    message: str
-    remedy: str
-    is_advice: bool = False  # Even if its rule is one that fails.
-
-    @property
-    def fails(self) -> bool:
-        return RULES[self.rule] and not self.is_advice
-
-    def __str__(self) -> str:
-        return f"{self.rule}: {self.message}. {self.remedy}"
+_SAME_SIZE, _SAME_LENGTH = 0.01, 0.1  # Points.
 
 
 def lint(scene: Scene, drawn: Measured, waived: Collection[str] = ()) -> list[Finding]:
-    findings = [*_text(scene, drawn), *_page(scene, drawn), *_series(scene)]
+    findings = [
+        *_text(scene, drawn),
+        *reading_findings(scene, drawn),
+        *_page(scene, drawn),
+        *series_findings(scene),
+    ]
     return [finding for finding in findings if finding.rule not in waived]
 
 
@@ -56,7 +46,10 @@ def _text(scene: Scene, drawn: Measured) -> Iterator[Finding]:
             "clipped-text", f"these run off the page: {listing(map(_quoted, clipped), 4)}", more_room
         )
     least, most = venue.min_font_size, venue.max_font_size or np.inf
-    if sizes := sorted({text.size for text in drawn.texts if not least - 0.01 <= text.size <= most + 0.01}):
+    used = {
+        text.size for text in drawn.texts if text.size != venue.panel_letter_size or len(set(text.text)) > 1
+    }
+    if sizes := sorted(size for size in used if not least - _SAME_SIZE <= size <= most + _SAME_SIZE):
         allowed = f"{least:g} to {most:g} pt" if venue.max_font_size else f"at least {least:g} pt"
         message = (
             f"text is set in {listing(f'{size:g}' for size in sizes)} pt, where the venue wants {allowed}"
@@ -89,17 +82,17 @@ def _page(scene: Scene, drawn: Measured) -> Iterator[Finding]:
         yield Finding(
             "legend-over-data", f"the legend covers data in {where}", "Remove `at`, or use `legend: top`."
         )
-    if drawn.height > venue.max_height + 0.1:
+    if drawn.height > venue.max_height + _SAME_LENGTH:
         message = (
             f"the figure is {drawn.height / MM:.0f} mm high, over the venue's {venue.max_height / MM:.0f} mm"
         )
         yield Finding("too-tall", message, "Reduce `height`, or split the panels between figures.")
-    if venue.text_width != DEFAULT.text_width and drawn.width > venue.text_width + 0.1:
+    if venue.name != DEFAULT.name and drawn.width > venue.text_width + _SAME_LENGTH:
         message = (
             f"the figure is {drawn.width / MM:.0f} mm wide, over the venue's {venue.text_width / MM:.0f} mm"
         )
         yield Finding("too-wide", message, "Use `width: text`.")
-    if drawn.thinnest_line is not None and drawn.thinnest_line < venue.min_line_width - 1e-6:
+    if drawn.thinnest_line is not None and drawn.thinnest_line < venue.min_line_width - _SAME_SIZE:
         message = f"a line is {drawn.thinnest_line:g} pt wide, and may vanish in print"
         yield Finding("hairline", message, f"Set `line_width` to {venue.min_line_width:g} or more.")
     if drawn.has_type_3_fonts:
@@ -109,42 +102,3 @@ def _page(scene: Scene, drawn: Measured) -> Iterator[Finding]:
         yield Finding(
             "title-in-figure", f"{venue.name} wants no title in a figure", "Move `title` into `caption`."
         )
-
-
-def _series(scene: Scene) -> Iterator[Finding]:
-    """Pairs of series that differ in colour alone, and too little in that."""
-    same_pattern: dict[str, list[tuple[str, str]]] = {}
-    for panel in scene.panels:
-        named = {m.series for m in panel.marks if isinstance(m, Notes) and set(m.texts) == {m.series}}
-        entries: dict[str, list[Entry]] = {}
-        for entry in panel.entries[:60]:
-            if entry.series not in named:
-                entries.setdefault(entry.series, []).append(entry)
-        for (a, ours), (b, theirs) in combinations(entries.items(), 2):
-            if list(map(_pattern, ours)) == list(map(_pattern, theirs)):
-                same_pattern[f"`{a}` and `{b}`"] = list(
-                    zip(map(_color, ours), map(_color, theirs), strict=True)
-                )
-    remedy = "Give them different `marker`, `dash` or `hatch` under `styles`."
-    for rule, how, difference in (
-        ("greyscale", "in greyscale", difference_in_grey),
-        ("color-vision", "with a colour-vision deficiency", difference_for_color_blind),
-    ):
-        pairs = [
-            pair
-            for pair, colors in same_pattern.items()
-            if all(difference(*two) < _DISTINCT for two in colors)
-        ]
-        if pairs:
-            yield Finding(rule, f"these look the same {how}: {listing(pairs, 3)}", remedy)
-
-
-def _color(entry: Entry) -> str:
-    return tint(entry.style.color, entry.style.opacity)
-
-
-def _pattern(entry: Entry) -> tuple[object, ...]:
-    style = entry.style
-    if entry.patch:
-        return style.hatch, style.hollow
-    return style.marker, style.dash, style.hollow

@@ -38,7 +38,7 @@ def color_bars(plans: Sequence[PanelPlan], boxes: Sequence[Box]) -> Iterator[Col
         axis = AxisPlan(
             ticks, wrap(projection.scale.label, projection.length + theme.em, theme.em, theme.typeface)
         )
-        is_occupied = "right" in plan.axes or plan.row_title
+        is_occupied = "right" in plan.axes or plan.row_title or plan.labels or plan.line_names
         left = edge + _GAP * theme.em + (plan.margins.right if is_occupied else 0)
         box = Box(left, bottom, left + _THICKNESS * theme.em, top)
         yield ColorBarPlan(projection, axis, box, beside, box.right + axis_depth(axis, theme) - edge)

@@ -13,7 +13,6 @@ from figrepro.render.layout.neighbours import roles_of, with_shared_room
 from figrepro.render.layout.panels import TITLE_PAD, plan_panel
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.slots import Slot
-from figrepro.render.text.typeset import measure
 from figrepro.scene import Arrangement, Cell
 
 # In font sizes.
@@ -28,6 +27,7 @@ class Room(NamedTuple):
     width: float
     height: float | None  # None lets the grid be as high as it needs.
     most_height: float
+    ease: float = 1  # How much larger than usual the panels should be, for labels that found no room.
 
 
 @dataclass(frozen=True)
@@ -39,24 +39,29 @@ class Grid:
     height: float
     relative_size: float  # The panels' size as a share of the least that reads well.
 
+    @property
+    def faults(self) -> int:
+        return sum(plan.faults for plan in self.plans)
+
 
 def best_grid(slots: Sequence[Slot], arrangement: Arrangement, room: Room) -> Grid:
     """Panels in their cells; or, if they have none, in the most columns that leave them big enough."""
     if cells := [slot.panel.place for slot in slots if isinstance(slot.panel.place, Cell)]:
         return _Solver(slots, cells, arrangement, room).solve(_SMALLEST)
     by_content = _NARROWEST_WITH_NAMES if slots[0].panel.y.categories else _NARROWEST
-    narrowest = slots[0].theme.em * (_NARROWEST_ON_REQUEST if arrangement.columns else by_content)
+    narrowest = slots[0].theme.em * (_NARROWEST_ON_REQUEST if arrangement.columns else by_content * room.ease)
     most = min(arrangement.columns or len(slots), len(slots), max(1, int(room.width / narrowest)))
     # Rows are kept even: five panels wrap to 3 + 2, not 4 + 1.
     counts = {math.ceil(len(slots) / math.ceil(len(slots) / count)) for count in range(1, most + 1)}
-    tried = []
+    tried, most_height = [], max(room.most_height, room.height or 0) + 0.1
     for columns in sorted(counts | ({most} if most == arrangement.columns else set()), reverse=True):
         cells = [Cell(*divmod(index, columns)) for index in range(len(slots))]
         grid = _Solver(slots, cells, arrangement, room).solve(narrowest)
-        if grid.relative_size >= 1:
-            return grid
         tried.append(grid)
-    return max(tried, key=lambda grid: (grid.height <= room.most_height + 1, grid.relative_size))
+        if grid.height > most_height or (grid.relative_size >= 1 and not grid.faults):
+            break
+    fitting = [grid for grid in tried if grid.height <= most_height] or tried
+    return max(fitting, key=lambda grid: (not grid.faults, min(grid.relative_size, 1), -grid.faults))
 
 
 class _Solver:
@@ -124,7 +129,10 @@ class _Solver:
             slots = [self._slots[index] for index in members]
             width = max(spans[index][1] - spans[index][0] for index in members)
             own = heights_for(
-                slots, round(width, 9), is_alone=self._cells[members[0]].columns == self._columns
+                slots,
+                round(width, 9),
+                self._room.ease,
+                is_alone=self._cells[members[0]].columns == self._columns,
             )
             for cell in (self._cells[index] for index in members):
                 for row in range(cell.row, cell.row + cell.rows):
@@ -190,7 +198,7 @@ class _Solver:
             pad = self._title_pads[cell.row] = max(
                 self._title_pads[cell.row], TITLE_PAD * em, plan.margins.top + 0.1 * em
             )
-            title = pad + measure(plan.title, em, plan.theme.typeface).height if plan.title else 0
+            title = pad + plan.title_height if plan.title_height else 0
             _grow(self._above, cell.row, max(title, plan.margins.top))
         # Panels of one kind look regular with equal gutters, and spans need them to come out even.
         if self._has_spans or len({slot.panel.subfigure.name for slot in self._slots}) == 1:

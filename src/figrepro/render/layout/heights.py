@@ -1,5 +1,6 @@
 """How high a panel of a given width should be."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _LOWEST_WITH_NAMES, _LINE, _BETWEEN_ROWS = 4, 1.2, 0.36
 _LARGEST_CELL, _ROOMY_ROW, _THINNEST_BAR = 2.4, 1.9, 0.7
 
 _AREA_OF_A_LABEL = 32  # In squares of the small font size.
+_ROOMY_NAMES = 1.2  # A factor on the height of a column of names.
 _TALLEST = 1.2  # Height over width.
 _EQUAL_ASPECTS = (0.05, 3)  # The heights, as shares of the width, that a panel of equal aspect may ask for.
 
@@ -28,14 +30,14 @@ class Heights(NamedTuple):
     natural: float  # At which they look best.
 
 
-def heights_for(slots: Sequence[Slot], width: float, *, is_alone: bool) -> Heights:
+def heights_for(slots: Sequence[Slot], width: float, ease: float, *, is_alone: bool) -> Heights:
     """For panels that are to be equally high. `is_alone` says that none has a neighbour beside it."""
     theme, panels = slots[0].theme, [slot.panel for slot in slots]
     em = theme.em
     rigid = [max((renderer_of(mark).height(width, theme) for mark in p.marks), default=0) for p in panels]
     if any(rigid):
         others = [slot for slot, height in zip(slots, rigid, strict=True) if not height]
-        least, natural = heights_for(others, width, is_alone=is_alone) if others else (0, 0)
+        least, natural = heights_for(others, width, ease, is_alone=is_alone) if others else (0, 0)
         return Heights(max(least, *rigid), max(natural, *rigid))
     if all(panel.aspect == "equal" for panel in panels):
         natural = width * float(np.clip(max(map(aspect_of, slots)), *_EQUAL_ASPECTS))
@@ -47,7 +49,9 @@ def heights_for(slots: Sequence[Slot], width: float, *, is_alone: bool) -> Heigh
         natural = max(natural, min(notes * _AREA_OF_A_LABEL * theme.small**2 / width, _TALLEST * width))
         # A grid whose columns are given may have very small panels, which should keep their shape.
         most = _TALLEST * width if panels[0].place else np.inf
-        return Heights(min(_LEAST * em, most), min(natural, most))
+        natural = max(min(natural, most), min(natural * math.sqrt(ease), _TALLEST * width))
+        names = max(_height_of_line_names(slot) for slot in slots)
+        return Heights(max(min(_LEAST * em, most), names), max(natural, _ROOMY_NAMES * names))
 
     all_needs = [need for own in needs for need in own]
     labels = [scale.label for panel in panels for name, scale in panel.scales.items() if name != "x"]
@@ -75,6 +79,11 @@ def heights_for(slots: Sequence[Slot], width: float, *, is_alone: bool) -> Heigh
     pitch = max(row + _BETWEEN_ROWS * theme.small, _ROOMY_ROW * em, _THINNEST_BAR * em / thinnest)
     rows = abs(slots[0].y.end - slots[0].y.start) + count - len(panels[0].y.categories)
     return Heights(min(rows * tight, most), max(rows * pitch, upright, _LOWEST_WITH_NAMES * em))
+
+
+def _height_of_line_names(slot: Slot) -> float:
+    is_named = slot.legend and slot.legend.position == "ends"
+    return _LINE * slot.theme.small * len(slot.panel.entries) if is_named else 0
 
 
 def aspect_of(slot: Slot) -> float:

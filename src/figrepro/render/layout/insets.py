@@ -45,7 +45,7 @@ def with_inset(plan: PanelPlan, slot: Slot, planner: Callable[[Slot], PanelPlan]
             if not (hidden := inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)):
                 return with_it
             tried.append((hidden, with_it))
-    return min(tried, key=lambda attempt: attempt[0])[1]
+    return replace(min(tried, key=lambda attempt: attempt[0])[1], faults=plan.faults + 1)
 
 
 def zoomed_region(parent: PanelPlan, zoom: Slot) -> Box:

@@ -8,8 +8,9 @@ from figrepro.render.geometry import Box, Label
 from figrepro.render.layout.color_bars import ColorBarPlan
 from figrepro.render.layout.grid import Room, best_grid
 from figrepro.render.layout.legends import CORNERS, LegendPlan, fit_legend
-from figrepro.render.layout.panels import LABEL_PAD, with_free_labels
+from figrepro.render.layout.panels import LABEL_PAD, with_callouts, with_fixed_labels
 from figrepro.render.layout.plans import PanelPlan
+from figrepro.render.layout.settling import settled
 from figrepro.render.layout.slots import Slot, slots_of
 from figrepro.render.marks import renderer_of
 from figrepro.render.text.typeset import measure, wrap
@@ -19,6 +20,8 @@ from figrepro.scene import Inset, Legend, Scene
 _EDGE = 1.0  # Points kept clear all round, for antialiasing.
 _GAP = 0.6  # Between the title, the legend and the panels, in font sizes.
 _WIDEST_SIDE_LEGEND = 0.4  # A share of the page.
+_EASES = (1.4, 2, 3)
+_MOST_LABELS_TO_RETRY, _MOST_PANELS_TO_RETRY = 100, 30
 _SQUEEZED = 0.8  # Below this share of their natural height, panels give up a height meant for another venue.
 
 
@@ -35,9 +38,27 @@ class Layout:
     color_bars: Sequence[ColorBarPlan]
     relative_size: float
 
+    @property
+    def faults(self) -> int:
+        return sum(plan.faults for plan in self.panels)
+
 
 def lay_out(scene: Scene, theme: Theme) -> Layout:
+    """The usual layout, or a roomier one if that leaves fewer labels without a clear place."""
+    scene = settled(scene)
     slots = slots_of(scene, theme)
+    best = _with_ease(scene, slots, theme, 1)
+    labels = max(len(plan.labels) for plan in best.panels)
+    for ease in _EASES if labels <= _MOST_LABELS_TO_RETRY and len(slots) <= _MOST_PANELS_TO_RETRY else ():
+        if best.faults:
+            roomier = _with_ease(scene, slots, theme, ease)
+            fits = roomier.height <= max(best.height, scene.page.venue.max_height + 0.1)
+            best = roomier if fits and roomier.faults < best.faults else best
+    limits.PIXELS.enforce(best.width * best.height * (scene.page.dpi / 72) ** 2)
+    return replace(best, panels=[with_fixed_labels(plan) for plan in best.panels])
+
+
+def _with_ease(scene: Scene, slots: Sequence[Slot], theme: Theme, ease: float) -> Layout:
     position, first = _legend_position(scene, slots), slots[0]
     if len(slots) == 1 and not first.panel.title and not position.startswith("top"):
         # A lone panel's title is centred on it, unless a legend has to go in between.
@@ -46,16 +67,15 @@ def lay_out(scene: Scene, theme: Theme) -> Layout:
             [replace(first, panel=replace(first.panel, title=scene.title))],
         )
     else:
-        untitled, titled = scene, slots
-    layout = _on_page(untitled, titled, theme, position)
+        untitled, titled = scene, list(slots)
+    layout = _on_page(untitled, titled, theme, position, ease)
     are_above = {plan.legend_is_above for plan in layout.panels if plan.legend and not scene.legend.at}
     if position == "auto" and True in are_above:
-        layout = _on_page(scene, slots, theme, "top")
+        layout = _on_page(scene, slots, theme, "top", ease)
     elif position in ("inside", *CORNERS) and len(are_above) > 1 and not first.panel.subfigure.name:
         # One legend above its panel leaves a gap above the others, so they all go there.
-        layout = _on_page(untitled, titled, theme, "above")
-    limits.PIXELS.enforce(layout.width * layout.height * (scene.page.dpi / 72) ** 2)
-    return replace(layout, panels=[with_free_labels(plan) for plan in layout.panels])
+        layout = _on_page(untitled, titled, theme, "above", ease)
+    return replace(layout, panels=[with_callouts(plan) for plan in layout.panels])
 
 
 def _legend_position(scene: Scene, slots: Sequence[Slot]) -> str:
@@ -81,10 +101,10 @@ def _legends_differ(scene: Scene) -> bool:
     return is_one_panel_each and len({label for label, _ in owners}) == len(owners)
 
 
-def _on_page(scene: Scene, slots: Sequence[Slot], theme: Theme, position: str) -> Layout:
-    layout = _arranged(scene, slots, theme, position, scene.page.height)
+def _on_page(scene: Scene, slots: Sequence[Slot], theme: Theme, position: str, ease: float) -> Layout:
+    layout = _arranged(scene, slots, theme, position, scene.page.height, ease)
     if scene.page.height and scene.page.height_gives_way:
-        natural = _arranged(scene, slots, theme, position, None)
+        natural = _arranged(scene, slots, theme, position, None, ease)
         if layout.relative_size < 1 or layout.panels[0].y.length < _SQUEEZED * natural.panels[0].y.length:
             return natural
     return layout
@@ -101,7 +121,7 @@ def _own_legend(slot: Slot, legend: Legend, position: str) -> Legend | None:
 
 
 def _is_inside(position: str, legend: Legend) -> bool:
-    return position in ("auto", "inside", "above", *CORNERS) or legend.at is not None
+    return position in ("auto", "inside", "above", "ends", *CORNERS) or legend.at is not None
 
 
 def _shared_label(slots: Sequence[Slot], name: str, scene: Scene) -> str:
@@ -112,7 +132,7 @@ def _shared_label(slots: Sequence[Slot], name: str, scene: Scene) -> str:
 
 
 def _arranged(
-    scene: Scene, slots: Sequence[Slot], theme: Theme, position: str, height: float | None
+    scene: Scene, slots: Sequence[Slot], theme: Theme, position: str, height: float | None, ease: float
 ) -> Layout:
     page, gap, width = scene.page, _GAP * theme.em, scene.page.width - 2 * _EDGE
     shared = {name: label for name in "xy" if (label := _shared_label(slots, name, scene))}
@@ -155,7 +175,7 @@ def _arranged(
     left = y_size.height + LABEL_PAD * theme.em if "y" in shared else 0
     right = legend.width + gap if legend and position == "right" else 0
     room = Room(
-        width - left - right, height and height - above - below, page.venue.max_height - above - below
+        width - left - right, height and height - above - below, page.venue.max_height - above - below, ease
     )
     grid = best_grid(placed, scene.arrangement, room)
     if height is None:

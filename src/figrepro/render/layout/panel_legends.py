@@ -33,7 +33,7 @@ def with_legend(plan: PanelPlan, settings: Legend) -> PanelPlan:
             if not placed.box.padded(_CLEARANCE * theme.small).overlap(taken):
                 return replace(trial, legend=placed)
     above = shaped(width + theme.em, settings.columns)
-    overhang = max([height, *(label.box.top for label in plan.labels)])
+    overhang = max([height, *(label.box.top for label in (*plan.labels, *plan.line_names))])
     return replace(plan, legend=above.at(width / 2, overhang + inset + 0.3 * theme.em + above.height / 2))
 
 
@@ -43,7 +43,7 @@ def _attempts(
     """From what was asked for to what is merely acceptable."""
     corners = [settings.position] if settings.position in CORNERS else CORNERS
     yield plan, plain, corners
-    if settings.position == "auto":
+    if settings.position in ("auto", "ends"):
         return
     # An inset has its place already, and the data must not move under it.
     for side in () if plan.insets else ("upper", "lower"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,16 @@ import numpy as np
 from figrepro.render.geometry import Box, Label, Margins
 from figrepro.render.layout.groups import Groups, plan_groups
 from figrepro.render.layout.insets import with_inset
+from figrepro.render.layout.line_ends import with_line_ends
 from figrepro.render.layout.panel_legends import with_legend
-from figrepro.render.layout.plans import AxisPlan, PanelPlan
-from figrepro.render.layout.point_labels import place_callouts
+from figrepro.render.layout.plans import AxisPlan, PanelPlan, Tag
+from figrepro.render.layout.point_labels import are_struck, place_callouts
+from figrepro.render.layout.settling import split_tag
 from figrepro.render.layout.slots import Slot
 from figrepro.render.layout.ticks import Ticks, choose_ticks
 from figrepro.render.text.typeset import line_count, measure, wrap
 from figrepro.render.theme import Theme
+from figrepro.scene.marks import Rule
 
 LABEL_PAD, TITLE_PAD = 0.4, 0.55  # These three are in font sizes.
 _OVERHANG = 1.5  # How much longer than its axis a title or label may be.
@@ -34,34 +38,68 @@ def plan_panel(slot: Slot, role: Role) -> PanelPlan:
     plan = _with_room_for_bar_labels(PanelPlan(slot).with_bar_labels())
     for inset in slot.insets:
         plan = with_inset(plan, inset, _plan_inset)
-    if slot.legend and slot.panel.entries:
+    if slot.legend and slot.legend.position == "ends":
+        plan = with_line_ends(plan)
+    if slot.legend and plan.panel.entries:
         plan = with_legend(plan, slot.legend)
+    faults = plan.faults + int(are_struck(plan.labels, np.empty((0, 4))).sum())
     panel, em, face = slot.panel, slot.theme.em, slot.theme.typeface
     axes = {name: _plan_axis(plan, name, role) for name in ("x", "y", "right") if name in panel.scales}
-    title = wrap(panel.title, plan.x.length + _OVERHANG * em, em, face)
-    is_cramped = (
-        plan.is_cramped
-        or axes["x"].ticks.lacks_names
-        or any(
-            line_count(wrapped) > line_count(text) + 1 or len(wrapped.split()) > len(text.split())
-            for wrapped, text in ((title, panel.title), (axes["x"].label, panel.x.label))
-        )
+    letter, untagged = split_tag(panel, slot.theme.page.venue)
+    title = wrap(untagged, plan.x.length + _OVERHANG * em, em, face)
+    is_cramped = plan.is_cramped or any(
+        line_count(wrapped) > line_count(text) + 1 or len(wrapped.split()) > len(text.split())
+        for wrapped, text in ((title, untagged), (axes["x"].label, panel.x.label))
     )
-    plan = replace(plan, axes=axes, title=title, is_cramped=is_cramped)
-    plan = replace(plan, row_title=_row_title(plan))
+    faults += sum(axis.ticks.lacks_names for axis in axes.values())
+    plan = _with_margin_labels(replace(plan, axes=axes, title=title, is_cramped=is_cramped, faults=faults))
+    plan = replace(plan, row_title=_row_title(plan), tag=_tag(letter, plan))
     return replace(plan, margins=_margins(plan))
 
 
-def with_free_labels(plan: PanelPlan) -> PanelPlan:
-    """Add the labels that take whatever room is left, and so have no say in the layout."""
-    renderers = list(plan.renderers())
-    labels = [*plan.labels, *(label for renderer, view in renderers for label in renderer.labels(view))]
-    if any(renderer.needs.callouts for renderer, _ in renderers):
-        taken = plan.taken()
-        callouts = (callout for renderer, view in renderers for callout in renderer.callouts(view, taken))
-        labels += place_callouts(callouts, taken, plan.x.length, plan.y.length, plan.theme)
-    insets = [inset._replace(plan=with_free_labels(inset.plan)) for inset in plan.insets]
-    return replace(plan, labels=labels, insets=insets)
+def with_callouts(plan: PanelPlan) -> PanelPlan:
+    """Add the labels that take whatever room is left, and count those that find none."""
+    insets = [inset._replace(plan=with_callouts(inset.plan)) for inset in plan.insets]
+    plan = replace(plan, insets=insets, faults=plan.faults + sum(inset.plan.faults for inset in insets))
+    renderers = [(renderer, view) for renderer, view in plan.renderers() if renderer.needs.callouts]
+    if not renderers and not plan.callouts:
+        return plan
+    around = plan.surroundings()
+    callouts = (
+        callout
+        for renderer, view in renderers
+        for callout in renderer.callouts(view, around.marks)
+        if not any(label in plan.labels for label in callout.outside)
+    )
+    placed = place_callouts(chain(plan.callouts, callouts), around, plan.theme)
+    faults = int(are_struck(placed, np.vstack([around.marks, around.texts])).sum())
+    return replace(plan, labels=[*plan.labels, *placed], faults=plan.faults + faults)
+
+
+def with_fixed_labels(plan: PanelPlan) -> PanelPlan:
+    """Add the labels that have only one place, and no say in the layout."""
+    fixed = [label for renderer, view in plan.renderers() for label in renderer.labels(view)]
+    insets = [inset._replace(plan=with_fixed_labels(inset.plan)) for inset in plan.insets]
+    return replace(plan, labels=[*plan.labels, *plan.line_names, *fixed], line_names=(), insets=insets)
+
+
+def _with_margin_labels(plan: PanelPlan) -> PanelPlan:
+    """A rule's label goes past the rule's end if there is no clear place along it."""
+    for renderer, view in plan.renderers():
+        if isinstance(renderer.mark, Rule) and renderer.mark.label:
+            around = plan.surroundings()
+            taken = np.vstack([around.marks, around.texts])
+            for callout in renderer.callouts(view, taken):
+                inside = (label for label in callout.candidates if around.frame.padded(-1).holds(label.box))
+                outside = [
+                    label
+                    for label in callout.outside
+                    if label.box.bottom > plan.y.length or "right" not in plan.axes
+                ]
+                if all(label.box.overlap(taken) for label in inside) and outside:
+                    best = min(outside, key=lambda label: label.box.overlap(around.texts))
+                    plan = replace(plan, labels=[*plan.labels, best])
+    return plan
 
 
 def tick_depth(ticks: Ticks, theme: Theme) -> float:
@@ -88,7 +126,7 @@ def _plan_inset(slot: Slot) -> PanelPlan:
         theme, page=replace(theme.page, font_size=theme.small), look=replace(theme.look, frame="box")
     )
     plan = plan_panel(replace(slot, theme=theme), Role())
-    title = TITLE_PAD * theme.em + measure(plan.title, theme.em, theme.typeface).height if plan.title else 0
+    title = TITLE_PAD * theme.em + plan.title_height if plan.title_height else 0
     return replace(plan, margins=plan.margins._replace(top=max(plan.margins.top, title)))
 
 
@@ -106,6 +144,17 @@ def _plan_axis(plan: PanelPlan, name: str, role: Role) -> AxisPlan:
     return AxisPlan(ticks, label, groups if ticks.values else Groups())
 
 
+def _tag(letter: str, plan: PanelPlan) -> Tag | None:
+    """Over the left end of the upright axis's label, or farther left if the title reaches there."""
+    if not letter:
+        return None
+    theme = plan.theme
+    size = theme.page.venue.panel_letter_size or theme.em
+    title_start = (plan.x.length - measure(plan.title, theme.em, theme.typeface).width) / 2
+    before_title = title_start - LABEL_PAD * theme.em - measure(letter, size, theme.typeface).width
+    return Tag(letter, size, min(-axis_depth(plan.axes["y"], theme), before_title))
+
+
 def _row_title(plan: PanelPlan) -> Label | None:
     """Upright if it is no longer than the panel is high, and otherwise level."""
     theme, text = plan.theme, plan.panel.row_title
@@ -115,7 +164,7 @@ def _row_title(plan: PanelPlan) -> Label | None:
     if is_turned := 2 * height < width <= plan.y.length:
         width, height = height, width
     left = (
-        plan.x.length
+        max([plan.x.length, *(label.box.right for label in (*plan.labels, *plan.line_names))])
         + LABEL_PAD * theme.em
         + (axis_depth(plan.axes["right"], theme) if "right" in plan.axes else 0)
     )
@@ -133,11 +182,18 @@ def _margins(plan: PanelPlan) -> Margins:
         overhang(plan.x.length, plan.title, x.label),
         overhang(plan.y.length, y.label, right.label),
     )
-    things = (*plan.labels, *x.groups.labels, *y.groups.labels, plan.legend, plan.row_title)
+    things = (*plan.labels, *plan.line_names, *x.groups.labels, *y.groups.labels, plan.legend, plan.row_title)
     boxes = [thing.box for thing in things if thing] or [Box(0, 0, 0, 0)]
     reach = Box(*np.min(boxes, axis=0)[:2], *np.max(boxes, axis=0)[2:])
     return Margins(
-        left=max(axis_depth(y, theme), x.ticks.before, past_sides, -reach.left, edge),
+        left=max(
+            axis_depth(y, theme),
+            x.ticks.before,
+            past_sides,
+            -reach.left,
+            -plan.tag.left if plan.tag else 0,
+            edge,
+        ),
         bottom=max(axis_depth(x, theme), y.ticks.before, right.ticks.before, past_ends, -reach.bottom, edge),
         right=max(axis_depth(right, theme), x.ticks.after, past_sides, reach.right - plan.x.length, edge),
         top=max(y.ticks.after, right.ticks.after, past_ends, reach.top - plan.y.length, edge),

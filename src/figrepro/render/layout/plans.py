@@ -7,18 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from figrepro.base.columns import Floats
-from figrepro.render.geometry import Box, Label, Margins, Projection, View
+from figrepro.render.geometry import Box, Callout, Label, Margins, Projection, View
 from figrepro.render.layout.groups import Groups
 from figrepro.render.layout.legends import LegendPlan
+from figrepro.render.layout.point_labels import Surroundings
 from figrepro.render.layout.slots import Slot
 from figrepro.render.layout.ticks import Ticks
 from figrepro.render.marks import renderer_of
 from figrepro.render.marks.bar_labels import bar_labels
 from figrepro.render.marks.base import Renderer
-from figrepro.render.obstacles import along_line
+from figrepro.render.obstacles import along_line, stacked
+from figrepro.render.text.typeset import measure
 from figrepro.render.theme import Theme
 from figrepro.scene import Panel
+from figrepro.scene.marks import Bars
 
+_BACKDROP_DEPTH, _BACKDROP_OPACITY = 1, 0.5  # What lies this low and is fainter can be written on.
 _HEADROOMS = (0.06, 0.12, 0.18, 0.25, 0.33, 0.42, 0.5)  # Shares of a panel's height.
 
 
@@ -26,6 +30,14 @@ class AxisPlan(NamedTuple):
     ticks: Ticks
     label: str
     groups: Groups = Groups()
+
+
+class Tag(NamedTuple):
+    """A panel's letter, which stands at the left, level with the top of its title."""
+
+    text: str
+    size: float
+    left: float
 
 
 class InsetPlan(NamedTuple):
@@ -44,13 +56,17 @@ class InsetPlan(NamedTuple):
 class PanelPlan:
     slot: Slot
     labels: Sequence[Label] = ()
+    line_names: Sequence[Label] = ()
+    callouts: Sequence[Callout] = ()  # Besides those of the marks, still to be placed.
     legend: LegendPlan | None = None
     insets: Sequence[InsetPlan] = ()
     axes: Mapping[str, AxisPlan] = field(default_factory=dict)  # By the name of the scale.
     title: str = ""
+    tag: Tag | None = None
     row_title: Label | None = None
     margins: Margins = field(default_factory=Margins)  # Without the title.
     is_cramped: bool = False  # Some text would read better in a wider panel.
+    faults: int = 0  # How many things cannot be read, which a larger panel might mend.
 
     @property
     def panel(self) -> Panel:
@@ -69,6 +85,11 @@ class PanelPlan:
         return self.slot.y
 
     @property
+    def title_height(self) -> float:
+        texts = [(self.title, self.theme.em), *([self.tag[:2]] if self.tag else [])]
+        return max(measure(text, size, self.theme.typeface).height for text, size in texts)
+
+    @property
     def legend_is_above(self) -> bool:
         return self.legend is not None and self.legend.box.bottom >= self.y.length
 
@@ -79,20 +100,40 @@ class PanelPlan:
 
     def taken(self) -> Floats:
         """An N×4 array of the boxes of all that is in the panel so far."""
-        placed = [label.box for label in self.labels] + [inset.outline for inset in self.insets]
-        marks = [boxes for renderer, view in self.renderers() for boxes in renderer.obstacles(view)]
-        guides = (line for inset in self.insets for line in inset.guides)
-        marks += [along_line(line[:, 0], line[:, 1], 0.5, self.x.length + self.y.length) for line in guides]
-        boxes = np.vstack([np.empty((0, 4)), *marks, *placed, *([self.legend.box] if self.legend else [])])
-        return np.compress(~np.isnan(boxes).any(axis=1), boxes, axis=0)
+        return np.vstack(self.surroundings()[:3])
+
+    def surroundings(self) -> Surroundings:
+        marks: dict[bool, list[Floats]] = {True: [], False: []}
+        for renderer, view in self.renderers():
+            is_backdrop = (
+                renderer.depth <= _BACKDROP_DEPTH and renderer.mark.style.opacity < _BACKDROP_OPACITY
+            )
+            marks[is_backdrop] += renderer.obstacles(view)
+        for line in (line for inset in self.insets for line in inset.guides):
+            marks[False].append(along_line(line[:, 0], line[:, 1], 0.5, self.x.length + self.y.length))
+        texts = [thing.box for thing in (*self.labels, *self.line_names, self.legend) if thing]
+        texts += [inset.outline for inset in self.insets]
+        frame = Box(0, 0, self.x.length, self.y.length)
+        return Surroundings(stacked(marks[False]), stacked(marks[True]), stacked(texts), frame)
 
     def with_bar_labels(self) -> "PanelPlan":
+        everything = list(self.renderers())
+        if not any(renderer.needs.prints_values for renderer, _ in everything):
+            return self
+        strokes = stacked(
+            boxes
+            for renderer, view in everything
+            if not isinstance(renderer.mark, Bars) and renderer.depth > _BACKDROP_DEPTH
+            for boxes in renderer.obstacles(view)
+        )
         views: dict[tuple[str, str], tuple[list[Renderer[Any]], View]] = {}
         for layer in self.panel.layers:
             views.setdefault((layer.x, layer.y), ([], self.slot.view(layer)))[0].extend(
                 map(renderer_of, layer.marks)
             )
-        return replace(self, labels=[label for group in views.values() for label in bar_labels(*group)])
+        return replace(
+            self, labels=[label for group in views.values() for label in bar_labels(*group, strokes)]
+        )
 
     def with_room(self, key: str, before: float = 0, after: float = 0) -> "PanelPlan":
         """With wider limits, which leave so many points free at each end of `x`, or of the upright axes."""

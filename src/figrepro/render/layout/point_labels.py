@@ -4,96 +4,140 @@ A search over fixed candidates, so the result is the same on every run. It works
 the legend does, before any artist exists, which a library that moves finished artists could not.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from figrepro.base import limits
-from figrepro.base.columns import Floats
+from figrepro.base.columns import Flags, Floats
 from figrepro.render.geometry import Box, Callout, Label
+from figrepro.render.obstacles import bounds, crossing, hull, meeting, overlapping, shared_areas, stacked
 from figrepro.render.theme import Theme
 
-_PASSES = 4
-# What a label pays, in points of leader line, for each square point that it covers and for each crossing.
-_COVERING_TEXT, _COVERING_DATA, _NEAR_ANOTHER_POINT, _CROSSING = 200, 20, 0.4, 12
+# What a place costs, in points of leader line: for each square point that it covers,
+_COVERING_TEXT, _COVERING_DATA, _COVERING_BACKDROP, _NEAR_ANOTHER_POINT = 200, 20, 0.5, 0.4
+# for a fault however small, for a leader across a mark, for each point outside, and for each better place.
+_FAULT, _CROSSING, _OUTSIDE, _LATER = 300, 12, 1e6, 0.05
+
+_HALO, _BETWEEN_LABELS, _GOOD_COST = (4, 2.2), 0.15, 4  # In sizes of small text.
+_OWN_MARKER = 7  # Points of a leader, within which it crosses the marker that it names.
+_MOST_OBSTACLES = 1500  # Near one label. In a dense cloud, a sample shows where there is room.
+_PASSES, _FEW_LABELS = 6, 100  # Many labels get one pass to be placed and one to mend.
 
 
-@dataclass(frozen=True, eq=False)
+class Surroundings(NamedTuple):
+    """What is in a panel, as N×4 arrays of boxes."""
+
+    marks: Floats
+    backdrops: Floats  # Such as bands, on which text can still be read.
+    texts: Floats
+    frame: Box
+
+
+@dataclass(eq=False)
 class _Choices:
     """The places that one label could take, best first."""
 
     labels: list[Label]
     boxes: Floats
-    leaders: Floats  # Points along each one's leader line; NaN where it has ended.
+    leaders: Floats  # From the point to the label; NaN without a leader.
     costs: Floats  # Without regard to the other labels.
+    reach: Floats  # One box round all of them.
 
     @classmethod
-    def of(cls, labels: list[Label], taken: Floats, width: float, height: float) -> "_Choices":
-        boxes = np.array([label.box for label in labels])
-        starts = np.array([label.leader or label.box.centre for label in labels])
-        spans = np.clip(starts, boxes[:, :2], boxes[:, 2:]) - starts
-        lengths = np.hypot(*spans.T)
-        steps = np.arange(7, max(lengths.max(), 8), 3.0)
-        shares = np.where(steps < lengths[:, None], steps / np.maximum(lengths, 1)[:, None], np.nan)
-        leaders = starts[:, None] + shares[:, :, None] * spans[:, None]
-        outside = np.maximum(1 - boxes[:, :2], 0) + np.maximum(boxes[:, 2:] - (width - 1, height - 1), 0)
-        choices = cls(
-            labels, boxes, leaders, 1e6 * outside.sum(axis=1) + lengths + 0.05 * np.arange(len(labels))
-        )
-        return replace(choices, costs=choices.costs_among(taken, _COVERING_DATA))
+    def of(cls, labels: list[Label], around: Surroundings) -> "_Choices":
+        boxes, leaders = _boxes(labels), _leaders(labels)
+        spans = leaders[:, 2:] - leaders[:, :2]
+        lengths = np.nan_to_num(np.hypot(*spans.T))
+        inner = around.frame.padded(-1)
+        outside = np.maximum(inner[:2] - boxes[:, :2], 0) + np.maximum(boxes[:, 2:] - inner[2:], 0)
+        costs = _OUTSIDE * outside.sum(axis=1) + lengths + _LATER * np.arange(len(labels))
+        own = cls(labels, boxes, leaders, costs, hull(stacked([boxes, bounds(leaders)]))[None])
+        marks = own.near(around.marks)
+        covered = shared_areas(boxes, marks).sum(axis=1)
+        beyond_marker = np.where(lengths > _OWN_MARKER, _OWN_MARKER / np.maximum(lengths, 1), np.nan)
+        trimmed = np.hstack([leaders[:, :2] + spans * beyond_marker[:, None], leaders[:, 2:]])
+        own.costs += _COVERING_DATA * covered + _FAULT * (covered > 0) + own.clashes(around.texts)
+        own.costs += _CROSSING * crossing(trimmed, marks).any(axis=1)
+        own.costs += _COVERING_BACKDROP * shared_areas(boxes, own.near(around.backdrops)).sum(axis=1)
+        return own
 
-    def costs_among(self, boxes: Floats, weight: float) -> Floats:
-        reach = np.concatenate([self.boxes[:, :2].min(axis=0), self.boxes[:, 2:].max(axis=0)])
-        boxes = boxes[((boxes[:, :2] < reach[2:]) & (boxes[:, 2:] > reach[:2])).all(axis=1)]
-        boxes = boxes[:: len(boxes) // 1500 + 1]  # In a dense cloud, a sample shows where there is room.
-        ours = self.boxes[:, None]
-        shared = np.minimum(ours[..., 2:], boxes[:, 2:]) - np.maximum(ours[..., :2], boxes[:, :2])
-        x, y = self.leaders[..., :1], self.leaders[..., 1:]
-        crosses = (x > boxes[:, 0]) & (x < boxes[:, 2]) & (y > boxes[:, 1]) & (y < boxes[:, 3])
-        covered = np.maximum(shared, 0).prod(axis=2).sum(axis=1)
-        costs: Floats = self.costs + weight * covered + _CROSSING * crosses.any(axis=2).sum(axis=1)
+    def near(self, boxes: Floats) -> Floats:
+        boxes = np.compress(meeting(self.reach, boxes)[0], boxes, axis=0)
+        sample: Floats = boxes[:: len(boxes) // _MOST_OBSTACLES + 1]
+        return sample
+
+    def clashes(self, texts: Floats, leaders: Floats | None = None) -> Floats:
+        """What each place pays for covering or crossing other texts, and for being crossed."""
+        texts = self.near(texts)
+        covered = shared_areas(self.boxes, texts).sum(axis=1)
+        faults = (covered > 0) + crossing(self.leaders, texts).sum(axis=1)
+        if leaders is not None:
+            faults += crossing(leaders[meeting(self.reach, bounds(leaders))[0]], self.boxes).sum(axis=0)
+        costs: Floats = _COVERING_TEXT * covered + _FAULT * faults
         return costs
 
-    def footprint(self, index: int, pad: float) -> Floats:
-        """The boxes that a choice takes from the other labels. A leader's are tiny, so they weigh little."""
-        dots = self.leaders[index][~np.isnan(self.leaders[index, :, 0])]
-        return np.vstack([self.boxes[index] + (-pad, -pad, pad, pad), np.hstack([dots - 0.15, dots + 0.15])])
 
-
-def place_callouts(
-    callouts: Iterable[Callout], taken: Floats, width: float, height: float, theme: Theme
-) -> list[Label]:
+def place_callouts(callouts: Iterable[Callout], around: Surroundings, theme: Theme) -> list[Label]:
     free: list[Callout] = []
     pointing: list[Callout] = []
     for callout in callouts:
         (pointing if callout.point else free).append(callout)
         limits.POINT_LABELS.enforce(len(pointing))
     pointing.sort(key=lambda callout: (callout.point, callout.candidates[0].text))
-    choices = [_Choices.of(callout.candidates, taken, width, height) for callout in (*free, *pointing)]
+    choices = [_Choices.of(callout.candidates, around) for callout in (*free, *pointing)]
     # A label close to someone else's point would be read as that point's.
-    points = [callout.point for callout in pointing if callout.point]
-    halos = np.array([Box.around(x, y, 4 * theme.small, 2.2 * theme.small) for x, y in points])
-    for note, index in enumerate(range(len(free), len(choices))):
-        costs = choices[index].costs_among(np.delete(halos, note, axis=0), _NEAR_ANOTHER_POINT)
-        choices[index] = replace(choices[index], costs=costs)
-    # Those with the fewest good places choose first. Then each in turn may move, given where the others are.
-    choices.sort(key=lambda own: int((own.costs < 2 * theme.small).sum()))
-    chosen: dict[int, int] = {}
-    footprints = [np.empty((0, 4))] * len(choices)
-    for _ in range(_PASSES if len(choices) <= 100 else 1):
-        before = dict(chosen)
+    width, height = np.multiply(_HALO, theme.small)
+    halos = stacked(Box.around(*callout.point, width, height) for callout in pointing if callout.point)
+    for note, own in enumerate(choices[len(free) :]):
+        others = own.near(np.delete(halos, note, axis=0))
+        own.costs += _NEAR_ANOTHER_POINT * shared_areas(own.boxes, others).sum(axis=1)
+    # Those with the fewest good places choose first.
+    choices.sort(key=lambda own: int((own.costs < _GOOD_COST * theme.small).sum()))
+    return _settled(choices, _BETWEEN_LABELS * theme.small)
+
+
+def _settled(choices: Sequence[_Choices], pad: float) -> list[Label]:
+    """Each in turn takes its best place, given where the others are, until none moves."""
+    chosen = [-1] * len(choices)
+    boxes, leaders = np.full((2, len(choices), 4), np.nan)
+    for _ in range(_PASSES if len(choices) <= _FEW_LABELS else 2):
+        before = list(chosen)
         for index, own in enumerate(choices):
-            others = np.vstack([np.empty((0, 4)), *footprints[:index], *footprints[index + 1 :]])
-            chosen[index] = int(own.costs_among(others, _COVERING_TEXT).argmin())
-            footprints[index] = own.footprint(chosen[index], 0.15 * theme.small)
+            boxes[index] = leaders[index] = np.nan
+            chosen[index] = best = int((own.costs + own.clashes(boxes, leaders)).argmin())
+            boxes[index], leaders[index] = own.labels[best].box.padded(pad), own.leaders[best]
         if chosen == before:
             break
-    return [own.labels[chosen[index]] for index, own in enumerate(choices)]
+    return [own.labels[best] for own, best in zip(choices, chosen, strict=True)]
+
+
+def are_struck(labels: Sequence[Label], marks: Floats) -> Flags:
+    """Whether each label is overlapped by another, by another's leader, or by one of `marks`."""
+    inks, struck = stacked(label.ink for label in labels), np.zeros(len(labels), dtype=bool)
+    ours, theirs = overlapping(inks, _boxes(labels))
+    struck[ours[ours != theirs]] = True
+    struck[overlapping(inks, marks)[0]] = True
+    leaders = stacked((*label.leader, *leader_end(label)) for label in labels if label.leader)
+    return struck | crossing(leaders, inks).any(axis=0)
 
 
 def leader_end(label: Label) -> tuple[float, float]:
     """Where a label's leader line meets it."""
     assert label.leader is not None
     x, y = label.leader
+    if label.is_in_column:
+        return label.box.left - 1, label.box.centre[1]
     return min(max(x, label.box.left), label.box.right), min(max(y, label.box.bottom), label.box.top)
+
+
+def _boxes(labels: Sequence[Label]) -> Floats:
+    return np.fromiter((side for label in labels for side in label.box), float).reshape(-1, 4)
+
+
+def _leaders(labels: Sequence[Label]) -> Floats:
+    boxes = _boxes(labels)
+    starts = np.array([label.leader or (np.nan, np.nan) for label in labels]).reshape(-1, 2)
+    return np.hstack([starts, np.clip(starts, boxes[:, :2], boxes[:, 2:])])

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,86 +11,171 @@ import numpy as np
 from figrepro.base.columns import Floats
 from figrepro.render.geometry import Box, Label, View
 from figrepro.render.marks.base import Renderer
-from figrepro.render.text.typeset import Size, measure, with_superscripts
-from figrepro.render.theme import Theme
-from figrepro.scene.colors import ink_on, tint
+from figrepro.render.obstacles import meeting
+from figrepro.render.text.typeset import measure, with_superscripts
+from figrepro.scene.colors import as_ink, ink_on, tint
 from figrepro.scene.marks import BarLabels, Bars
-from figrepro.scene.text import format_number, join
+from figrepro.scene.text import emphasised, format_number, join
+
+# In sizes of small text.
+_CLEARANCE, _BETWEEN = 0.15, 0.25
+_FARTHEST_PUSH = 4  # Any farther from its bar, a label would not be read as that bar's.
+
+_SLIDES = (0.5, 0.35, 0.65, 0.2, 0.8, 0, 1)  # Shares of the free length of a segment.
+_EVEN_SIZES, _EVEN_RATIO = (1e-3, 1e6), 1e3  # Past these, the same decimals for all would not serve.
+_ARROW = "→"
 
 
 class _Trailing(NamedTuple):
-    text: str
+    """A label past the end of its bar."""
+
+    number: str
+    template: str
     color: str
-    thickness: float
+    value: float
 
 
-def bar_labels(renderers: Sequence[Renderer[Any]], view: View) -> list[Label]:
+@dataclass(frozen=True)
+class _Placer:
+    """Positions are `at`, across the bars, and `along` them, in points."""
+
+    view: View
+    horizontal: bool
+    strokes: Floats  # The boxes of lines, markers and error bars.
+
+    def extent(self, text: str, turned: bool = False) -> tuple[float, float]:
+        """A text's size along the bars and across them."""
+        width, height = measure(text, self.view.theme.small, self.view.theme.typeface)
+        return (width, height) if self.horizontal or turned else (height, width)
+
+    def label(self, text: str, color: str, at: float, along: float, turned: bool = False) -> Label:
+        length, across = self.extent(text, turned)
+        box = (
+            Box.around(along, at, length, across)
+            if self.horizontal
+            else Box.around(at, along, across, length)
+        )
+        return Label(text, box, color, turned)
+
+    def strikes(self, label: Label) -> Floats:
+        """The stretches along the bar of the strokes that pass through a label."""
+        hits = (
+            self.strokes[meeting(np.array([label.box]), self.strokes)[0]]
+            if len(self.strokes)
+            else self.strokes
+        )
+        return hits[:, 0::2] if self.horizontal else hits[:, 1::2]
+
+    def inside(
+        self, text: str, color: str, at: float, start: float, end: float, thickness: float
+    ) -> Label | None:
+        """As near the middle of a segment as it is clear."""
+        length, across = self.extent(text)
+        free = abs(end - start) - length - _CLEARANCE * self.view.theme.small
+        places = ((start + end) / 2 + (share - 0.5) * free for share in _SLIDES)
+        labels = (
+            self.label(text, color, at, along) for along in places if free >= 0 and across <= thickness + 1
+        )
+        return next((label for label in labels if not len(self.strikes(label))), None)
+
+    def beyond(self, text: str, color: str, at: float, edge: float, direction: int, turned: bool) -> Label:
+        """From `edge` on, past any stroke in its way. One that it cannot pass is broken behind it."""
+        em, half = self.view.theme.small, direction * self.extent(text, turned)[0] / 2
+        start = edge
+        while abs(start - edge) <= _FARTHEST_PUSH * em:
+            if not len(hits := self.strikes(label := self.label(text, color, at, start + half, turned))):
+                return label
+            start = direction * (float((direction * hits).max()) + _CLEARANCE * em / 2)
+        return self.label(text, color, at, edge + half, turned)._replace(ground="#ffffff")
+
+
+def bar_labels(renderers: Sequence[Renderer[Any]], view: View, strokes: Floats) -> list[Label]:
     """Each label inside its segment if it may be and fits there, and otherwise past the end of its bar."""
     labelled = [renderer.mark for renderer in renderers if renderer.needs.prints_values]
     if not labelled:
         return []
-    horizontal, theme = labelled[0].horizontal, view.theme
-    place, value = view.oriented(horizontal)
-
-    def label(text: str, color: str, at: float, along: float, turned: bool = False) -> Label:
-        size = _size(text, theme)
-        centre = (along, at) if horizontal else (at, along)
-        return Label(text, Box.around(*centre, *(size[::-1] if turned else size)), color, turned)
-
-    even = even_format(np.concatenate([printed.values for bars in labelled for printed in bars.labels]))
+    placer, theme = _Placer(view, labelled[0].horizontal, strokes), view.theme
+    place, value = view.oriented(placer.horizontal)
+    pitch, tips = float(abs(place(1) - place(0))), _tips(renderers)
+    everything = [printed for bars in labelled for printed in bars.labels]
+    decimals = max((printed.decimals or 0 for printed in everything), default=0)
+    even = even_format(np.concatenate([printed.values for printed in everything]), decimals)
     labels = []
     trailing: dict[tuple[float, bool], list[_Trailing]] = defaultdict(list)
     for bars in labelled:
-        thickness = float(abs(np.diff(place([0, bars.thickness]))[0]))
-        starts, ends = (np.clip(value(edge), 0, value.length) for edge in (bars.start, bars.end))
+        places, fill = (
+            place(bars.at).tolist(),
+            tint(bars.style.color, 0 if bars.style.hollow else bars.style.opacity),
+        )
+        starts, ends = (np.clip(value(edge), 0, value.length).tolist() for edge in (bars.start, bars.end))
         for printed, row in _rows_to_label(bars):
-            text = with_superscripts(
-                format_number(printed.values[row], even if printed.format == "even" else printed.format),
-                theme.typeface,
+            number, side = (
+                float(printed.values[row]),
+                (round(float(bars.at[row]), 6), bool(bars.end[row] >= 0)),
             )
-            length, across = _size(text, theme)[:: 1 if horizontal else -1]
-            fits = length + 0.15 * theme.small <= abs(ends[row] - starts[row]) and across <= thickness + 1
-            fill = tint(bars.style.color, 0 if bars.style.hollow else bars.style.opacity)
-            color = printed.color or ink_on(fill)
-            centred = label(text, color, float(place(bars.at[row])), (starts[row] + ends[row]) / 2)
-            if printed.inside and fits and not _is_covered(bars, row, labelled):
-                labels.append(centred._replace(ground=fill if bars.style.hatch else None))
-            else:
-                moved = _put_into(printed.moved, text) if printed.inside else text
-                side = round(float(bars.at[row]), 6), bool(bars.end[row] >= 0)
+            text = with_superscripts(
+                format_number(number, even if printed.format == "even" else printed.format), theme.typeface
+            )
+            text = emphasised(text, bold=True) if bars.style.role == "highlight" else text
+            segment = places[row], starts[row], ends[row], pitch * bars.thickness
+            inside = printed.inside and placer.inside(text, printed.color or ink_on(fill), *segment)
+            if inside and not _is_covered(bars, row, labelled):
+                labels.append(inside._replace(ground=fill if bars.style.hatch else None))
+            elif not printed.inside or printed.moved != "{}":
                 trailing[side].append(
-                    _Trailing(moved, printed.color or _moved_color(bars, printed), thickness)
+                    _Trailing(
+                        text, printed.moved if printed.inside else "{}", printed.color or "#000000", number
+                    )
                 )
+            elif number or not tips[side]:  # A segment of no length is not there to be labelled.
+                # The colour says whose it is, and the brackets that it is not the total.
+                template = "{}" if math.isclose(number, tips[side]) else "({})"
+                trailing[side].append(
+                    _Trailing(text, template, printed.color or as_ink(bars.style.color), number)
+                )
+    return [*labels, *_past_the_ends(trailing, tips, placer, pitch * _least_gap(labelled))]
 
+
+def _past_the_ends(
+    trailing: dict[tuple[float, bool], list[_Trailing]],
+    tips: dict[tuple[float, bool], float],
+    placer: _Placer,
+    room: float,
+) -> Iterator[Label]:
+    theme, (place, value) = placer.view.theme, placer.view.oriented(placer.horizontal)
+    texts = {side: _read_in_turn(items, tips[side]) for side, items in trailing.items()}
     # Labels turn together, or neighbours would read in different directions.
-    turned = not horizontal and any(
-        _size(item.text, theme).width + 1 > item.thickness * _room_factor(labelled)
-        for items in trailing.values()
-        for item in items
+    turned = not placer.horizontal and any(
+        placer.extent(text)[1] + 1 > room for own in texts.values() for text in own
     )
-    tips = _tips(renderers)
     spines = (0, value.length) if theme.look.frame == "box" else (0,)
-    for (at, is_positive), items in trailing.items():
-        direction = 1 if is_positive == (value.end > value.start) else -1
-        edge = float(np.clip(value(tips[at, is_positive]), 0, value.length)) + direction * 0.15 * theme.small
-        for item in items[::direction] if horizontal else items:
-            length = _size(item.text, theme)[0 if horizontal or turned else 1]
-            middle = edge + direction * length / 2
-            moved_out = label(item.text, item.color, float(place(at)), middle, turned)
+    places = place([at for at, _ in trailing]).tolist()
+    edges = value([tips[side] for side in trailing]).clip(0, value.length).tolist()
+    for (side, items), at, edge in zip(trailing.items(), places, edges, strict=True):
+        direction, gap = 1 if side[1] == (value.end > value.start) else -1, _CLEARANCE
+        for item, text in list(zip(items, texts[side], strict=True))[
+            :: direction if placer.horizontal else 1
+        ]:
+            label = placer.beyond(
+                text, item.color, at, edge + direction * gap * theme.small, direction, turned
+            )
+            low, high = label.box[0::2] if placer.horizontal else label.box[1::2]
             # Where fixed limits leave no room, the frame gives way rather than strike the number through.
-            is_crossed = any(abs(middle - spine) < length / 2 for spine in spines)
-            labels.append(moved_out._replace(ground="#ffffff" if is_crossed else None))
-            edge += direction * (length + 0.25 * theme.small)
-    return labels
+            yield label._replace(ground="#ffffff") if any(low < spine < high for spine in spines) else label
+            edge, gap = high if direction > 0 else low, _BETWEEN
+
+
+def _read_in_turn(items: Sequence[_Trailing], tip: float) -> list[str]:
+    """The texts at one end of a bar. An arrow with no number after it would point at nothing."""
+    *others, last = items
+    if last.template.endswith(_ARROW):
+        last = last._replace(template="{}" if math.isclose(last.value, tip) else "from {}")
+    return [_put_into(item.template, item.number) for item in (*others, last)]
 
 
 def _put_into(template: str, text: str) -> str:
     first, *rest = template.split("{}")
     return join(first, *(part for after in rest for part in (text, after)))
-
-
-def _size(text: str, theme: Theme) -> Size:
-    return measure(text, theme.small, theme.typeface)
 
 
 def _rows_to_label(bars: Bars) -> Iterator[tuple[BarLabels, int]]:
@@ -107,24 +193,23 @@ def _is_covered(bars: Bars, row: int, marks: Sequence[Bars]) -> bool:
     )
 
 
-def even_format(values: Floats) -> str:
-    """One number of decimals for all: as many as they have, up to three digits of the largest."""
+def even_format(values: Floats, typed: int | None = None) -> str:
+    """One number of decimals for all: as many as they were typed with, up to about three digits."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    if not len(sizes) or not 1e-3 <= sizes.max() < 1e6 or sizes.min() < sizes.max() / 1e3:
+    if (
+        not len(sizes)
+        or not _EVEN_SIZES[0] <= sizes.max() < _EVEN_SIZES[1]
+        or sizes.min() < sizes.max() / _EVEN_RATIO
+    ):
         return ""
     most = max(2 - math.floor(math.log10(sizes.max())), int(sizes.max() < 1000))
-    return f".{next((places for places in range(most) if (sizes.round(places) == sizes).all()), most)}f"
+    needed = next((places for places in range(most) if (sizes.round(places) == sizes).all()), most)
+    return f".{typed if typed and needed <= typed <= most + 1 else needed}f"
 
 
-def _moved_color(bars: Bars, printed: BarLabels) -> str:
-    """A bare number that has left its segment keeps the segment's colour, to show whose it is."""
-    return bars.style.color if printed.inside and printed.moved == "{}" else "#000000"
-
-
-def _room_factor(marks: Sequence[Bars]) -> float:
-    """How much wider than its bar a label may be: up to the next bar's centre."""
-    gaps = np.diff(np.unique(np.concatenate([mark.at for mark in marks]).round(6)))
-    return float(gaps.min(initial=1) / marks[0].thickness)
+def _least_gap(marks: Sequence[Bars]) -> float:
+    """Between the middles of two bars, which is how wide a label may be."""
+    return float(np.diff(np.unique(np.concatenate([mark.at for mark in marks]).round(6))).min(initial=1))
 
 
 def _tips(renderers: Sequence[Renderer[Any]]) -> dict[tuple[float, bool], float]:

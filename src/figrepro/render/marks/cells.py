@@ -85,7 +85,7 @@ class CellsRenderer(Renderer[Cells]):
         width, height = x.length / columns, y.length / rows
         if not cells.labelled and min(width, height) < theme.small:
             return None
-        labels, style = [], cells.format or even_format(cells.values)
+        labels, style = [], cells.format or even_format(cells.values, cells.decimals)
         for row, column in np.argwhere(~np.isnan(cells.values)):
             value = float(cells.values[row, column])
             text = with_superscripts(format_number(value, style), theme.typeface)

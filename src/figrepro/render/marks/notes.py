@@ -13,6 +13,9 @@ from figrepro.scene.marks import Notes
 
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _SLIDES = (0, 0.25, -0.25, 0.42, -0.42)  # Sideways, for a label above or below its point.
+_BEARINGS = [(across, up, slide) for across, up in _DIRECTIONS for slide in ((0,) if across else _SLIDES)]
+_LONG, _WRAPPED = 8, 0.65  # A text longer than so many font sizes may wrap to this share of its width.
+_CLEARANCE = 0.2
 _RINGS = (0, 0.8, 1.6, 2.6, 4, 6, 9)  # In font sizes. All but the first need a leader line.
 
 
@@ -49,15 +52,15 @@ def radius_at(x: float, y: float, boxes: Floats) -> float:
 
 def around_point(text: str, x: float, y: float, radius: float, theme: Theme) -> Iterator[Label]:
     natural = measure(text, theme.small, theme.typeface).width
+    shares = (1, _WRAPPED) if natural > _LONG * theme.small else (1,)
+    wrappings = (
+        wrap(text, share * natural, theme.small, theme.typeface, break_words=False) for share in shares
+    )
+    shapes = {wrapped: measure(wrapped, theme.small, theme.typeface) for wrapped in wrappings}
     for ring in _RINGS:
-        distance = radius + (0.2 + ring) * theme.small
-        for share in (1, 0.65) if natural > 8 * theme.small else (1,):
-            wrapped = wrap(text, share * natural, theme.small, theme.typeface, break_words=False)
-            width, height = measure(wrapped, theme.small, theme.typeface)
-            for across, up in _DIRECTIONS:
-                for slide in (0,) if across else _SLIDES:
-                    centre = (
-                        x + across * (distance + width / 2) + slide * width,
-                        y + up * (distance + height / 2),
-                    )
-                    yield Label(wrapped, Box.around(*centre, width, height), leader=(x, y) if ring else None)
+        distance, leader = radius + (_CLEARANCE + ring) * theme.small, (x, y) if ring else None
+        for wrapped, (width, height) in shapes.items():
+            for across, up, slide in _BEARINGS:
+                left = x + across * (distance + width / 2) + (slide - 0.5) * width
+                bottom = y + up * (distance + height / 2) - height / 2
+                yield Label(wrapped, Box(left, bottom, left + width, bottom + height), leader=leader)

@@ -1,0 +1,58 @@
+"""What is drawn differently from how the Scene has it, so that it can be read and suits the venue."""
+
+import re
+from dataclasses import replace
+
+from figrepro.scene import Layer, Panel, Scene
+from figrepro.scene.colors import as_ink
+from figrepro.scene.distinct import told_apart
+from figrepro.scene.text import emphasised, from_runs, join, runs_of
+from figrepro.scene.venues import Venue
+
+_TAG = re.compile(r"(\((([a-z])\3*)\))( |$)")
+_ON_THE_RIGHT = " (right axis)"
+
+
+def settled(scene: Scene) -> Scene:
+    scene = told_apart(scene)
+    panels = (replace(panel, layers=tuple(map(_with_sides, panel.layers))) for panel in scene.panels)
+    return replace(scene, panels=tuple(panels))
+
+
+def split_tag(panel: Panel, venue: Venue) -> tuple[str, str]:
+    """The letter that is set apart from a title such as `(a) Loss`, as journals do, and the rest."""
+    first, *others = runs_of(panel.title)
+    if (
+        not (panel.subfigure.name or venue.panel_letter_size)
+        or not (tag := _TAG.match(first.text))
+        or first.is_math
+    ):
+        return "", panel.title
+    letter = emphasised(tag[2 if venue.panel_letter_size else 1], bold=True)
+    return letter, from_runs([first._replace(text=first.text[tag.end() :]), *others])
+
+
+def axis_ink(panel: Panel, name: str) -> str | None:
+    """In a panel with two upright axes, the colour of an axis's series, if they have one of their own."""
+    if "right" not in panel.scales or name == "x":
+        return None
+    colors: dict[bool, set[str]] = {True: set(), False: set()}
+    for layer in panel.layers:
+        drawn = {block.series for block in layer.numbers}
+        shown = layer.entries or [mark for mark in layer.marks if mark.series in drawn][:1]
+        colors[layer.y == name] |= {thing.style.color for thing in shown}
+    ours, theirs = colors[True], colors[False]
+    return as_ink(min(ours)) if len(ours) == 1 and ours.isdisjoint(theirs) else None
+
+
+def _with_sides(layer: Layer) -> Layer:
+    """The legend says which series are read on the right, as colour alone is lost in print."""
+    if layer.y != "right":
+        return layer
+    entries = (
+        entry
+        if re.search(r"(?i)\bright\b", entry.label)
+        else replace(entry, label=join(entry.label, _ON_THE_RIGHT))
+        for entry in layer.entries
+    )
+    return replace(layer, entries=tuple(entries))

@@ -1,0 +1,94 @@
+"""Finding the labels of a drawn figure that a line, a marker or the edge of a shape passes through."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.text import Text
+
+from figrepro.base.columns import Floats
+from figrepro.render.obstacles import bounds, crossing, overlapping, spanning, stacked
+
+_AIR = (0.04, 0.15)  # In font sizes: within a text's box, at its ends and above and below its letters.
+_FAINT = 0.5  # The opacity under which a shape's edge does not get in the way of reading.
+_SOLID_PART = 0.35  # Of a marker's size, from its centre: the square that most shapes fill.
+
+
+def struck_texts(panels: list[Axes], corners: Mapping[Text, Floats]) -> Iterator[Text]:
+    """Of the labels that have `corners`, in pixels. Axes that lie on each other are one panel."""
+    twins: dict[bytes, list[Axes]] = {}
+    for axes in panels:
+        twins.setdefault(np.round(axes.bbox.extents, 1).tobytes(), []).append(axes)
+    for layers in twins.values():
+        # The box round a slanted text says too little of where its letters are.
+        texts = (
+            text for axes in layers for text in axes.texts if text in corners and not text.get_rotation() % 90
+        )
+        if own := {text: corners[text] for text in texts}:
+            yield from _struck(own, layers)
+
+
+def _struck(corners: Mapping[Text, Floats], layers: list[Axes]) -> Iterator[Text]:
+    """A ground behind a text breaks lines, but excuses no marker."""
+    texts, pixels = list(corners), layers[0].figure.dpi / 72
+    inks = np.array([_ink(text, own, pixels) for text, own in corners.items()])
+    is_bare = np.array([not _has_ground(text) for text in texts])
+    struck = np.zeros(len(texts), dtype=bool)
+    for axes in layers:
+        artists = [one for one in (*axes.lines, *axes.patches, *axes.collections) if one.get_visible()]
+        struck[overlapping(inks, stacked(own for one in artists for own in _markers(one, pixels)))[0]] = True
+        for is_clipped in (True, False):
+            segments = stacked(
+                own for one in artists if one.get_clip_on() == is_clipped for own in _segments(one)
+            )
+            seen = np.clip(inks, np.tile(axes.bbox.min, 2), np.tile(axes.bbox.max, 2)) if is_clipped else inks
+            rows, near = overlapping(seen, bounds(segments))
+            for row in np.unique(rows[is_bare[rows]]):
+                has_area = (seen[row, 2:] > seen[row, :2]).all()
+                struck[row] |= has_area and crossing(segments[near[rows == row]], seen[[row]]).any()
+    return (text for text, is_struck in zip(texts, struck, strict=True) if is_struck)
+
+
+def _ink(text: Text, corners: Floats, pixels: float) -> Floats:
+    air = np.array(_AIR[:: -1 if text.get_rotation() % 180 else 1]) * float(text.get_fontsize()) * pixels
+    return np.concatenate([corners.min(axis=0) + air, corners.max(axis=0) - air])
+
+
+def _has_ground(text: Text) -> bool:
+    ground = text.get_bbox_patch()
+    return ground is not None and _is_strong(ground.get_facecolor())
+
+
+def _is_strong(colors: Any) -> bool:
+    return bool((to_rgba_array(colors)[:, 3] >= _FAINT).any())
+
+
+def _markers(artist: Any, pixels: float) -> Iterator[Floats]:
+    if isinstance(artist, Line2D) and artist.get_marker() not in ("none", "None", "", " ", "_", "|"):
+        every = artist.get_markevery()
+        centres = artist.get_transform().transform(artist.get_xydata())
+        x, y = (centres[every] if isinstance(every, list) else centres[: None if every is None else 0]).T
+        yield spanning(x, y, x, y, _SOLID_PART * artist.get_markersize() * pixels)
+    elif isinstance(artist, PathCollection) and len(artist.get_sizes()):
+        x, y = artist.get_offset_transform().transform(np.ma.filled(artist.get_offsets(), np.nan)).T
+        yield spanning(x, y, x, y, _SOLID_PART * np.sqrt(np.resize(artist.get_sizes(), len(x))) * pixels)
+
+
+def _segments(artist: Any) -> Iterator[Floats]:
+    """Those of a line, or of the outline of a shape that stands out."""
+    if isinstance(artist, Line2D):
+        paths = [artist.get_path()] if artist.get_linestyle() != "None" else []
+    elif isinstance(artist, PathCollection | QuadMesh):
+        paths = []
+    else:
+        is_outlined = np.any(artist.get_linewidth()) and _is_strong(artist.get_edgecolor())
+        paths = [artist.get_path()] if isinstance(artist, Patch) else artist.get_paths()
+        paths = paths if is_outlined or _is_strong(artist.get_facecolor()) else []
+    for path in paths:
+        for line in artist.get_transform().transform_path(path).to_polygons(closed_only=False):
+            yield np.hstack([line[:-1], line[1:]])
