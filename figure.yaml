@@ -1,5 +1,6 @@
 kind: trend
 x: x
 y: y
-fit: power
+series: s
+highlight: b
 data: figure.csv

@@ -23,7 +23,7 @@ height: 6.5in
 grid: {dash: dotted}
 tick_direction: in
 styles:
-  "*": {line_width: 1.4, marker_size: 4.8}
+  "*": {line_width: 1.4, marker_size: 4.8, opacity: 0.7}
   Small Size: {color: "#1f77b4", marker: circle}
   Large Size: {color: "#ff7f0e", marker: square}
 

@@ -13,6 +13,7 @@ from figrepro.compose.relative import Relative
 from figrepro.compose.series import Series, check_spread
 from figrepro.scene import Axis, ColorScale, Numbers
 from figrepro.scene.marks import Band, BarLabels, Bars, Beyond, Cells, Line, Notes, Points, Rule, Style
+from figrepro.scene.tabulation import Tabulation
 from figrepro.scene.text import emphasised, fill, format_number, join
 from figrepro.spec.channels import AxisOptions, Categories, Channel, Column, Group, Spread
 from figrepro.spec.fields import Color, ColorMap, LabelFormat, Model, Name, NumberFormat, Several, Text
@@ -63,6 +64,7 @@ __all__ = [
     "Slots",
     "Spread",
     "Style",
+    "Tabulation",
     "Text",
     "axis",
     "check_spread",

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from figrepro.compose.series import Series
 from figrepro.scene import Axis, ColorScale, Entry, Numbers
 from figrepro.scene.marks import Band, Mark, Notes, Style
+from figrepro.scene.tabulation import Tabulation
 from figrepro.spec.channels import AxisOptions
+
+_WIDEST_TABLE = 56  # The characters that fit across a column.
 
 
 @dataclass
@@ -62,6 +65,8 @@ class Sheet:
         """Whether it needs the width of the text, rather than of a column, when the spec does not say."""
         first = self.panels[0]
         labels = sum(sum(map(bool, mark.texts)) for mark in first.marks if isinstance(mark, Notes))
+        if any(isinstance(mark, Tabulation) and mark.characters > _WIDEST_TABLE for mark in first.marks):
+            return True
         return len(self.panels) > 1 or labels > 15 or len(first.x.categories) > 15
 
 

@@ -146,6 +146,14 @@ class Series:
         columns = summarised(series[value], starts, centre, spread.of if spread else None)
         return series.take(starts).with_derived(**others)._with_summary(value, columns, spread)
 
+    def as_points(self, key: str, centre: Centre, in_x: Spread | None, in_y: Spread | None) -> "Series":
+        """A row for each name in the column `key`, whose rows are combined in both x and y."""
+        across, up = (
+            self.one_row_each(key, value=value, centre=centre, spread=spread)
+            for value, spread in (("x", in_x), ("y", in_y))
+        )
+        return replace(up, columns={**across.columns, **up.columns}, derived=across.derived | up.derived)
+
     def across_runs(self, centre: Centre, spread: Spread | None) -> "Series":
         """A row for each x, which combines every run whose range holds it, interpolated there."""
         hint = "Each run needs one row for each x. Check that `runs` names the column of seeds."

@@ -36,7 +36,13 @@ def lengthened(options: Options, table: Table) -> tuple[Table, dict[str, object]
 
 def _listed(options: Options, key: str, channel: Channel, table: Table) -> list[str]:
     """A pattern stands for the columns that match it and that no other key uses."""
-    others = [getattr(field, "column", None) for name, field in options if name != key]
+    others = [
+        column
+        for name, field in options
+        if name != key
+        for part in (field, getattr(field, "group", None), getattr(field, "row", None))
+        for column in (getattr(part, attribute, None) for attribute in ("column", "low", "high", "error"))
+    ]
     named = [
         *options.where,
         "provenance",

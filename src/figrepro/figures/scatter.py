@@ -82,11 +82,7 @@ def _points(series: kit.Series, options: ScatterOptions) -> kit.Series:
         return series.with_given_spread().with_given_spread("x")
     key = "label" if options.label else "point"
     series = replace(series, names={**series.names, "point": kit.Labels.repeat(series.name, len(series))})
-    in_x, in_y = (
-        series.one_row_each(key, value=value, centre=options.aggregate, spread=spread)
-        for value, spread in (("x", options.x_errorbars), ("y", options.errorbars))
-    )
-    return replace(in_y, columns={**in_x.columns, **in_y.columns}, derived=in_x.derived | in_y.derived)
+    return series.as_points(key, options.aggregate, options.x_errorbars, options.errorbars)
 
 
 def _draw_series(

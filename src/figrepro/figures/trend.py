@@ -8,6 +8,7 @@ from figrepro import kit
 
 _CROWD = 2000  # Points in a series, past which they are small and their curve is black.
 _BLACK = "#000000"
+_NUMBERS = ("x", "y", "error", "low", "high", "x_error", "x_low", "x_high", "fitted")
 
 
 class TrendOptions(kit.SeriesOptions):
@@ -19,7 +20,10 @@ class TrendOptions(kit.SeriesOptions):
     )
     runs: kit.Group | None = Field(default=None, description="The column that tells runs apart")
     points: bool = Field(default=True, description="false draws only the curve, as a layer over other marks")
+    aggregate: kit.Centre | None = Field(default=None, description="How to combine the rows of one point")
+    point: kit.Group | None = Field(default=None, description="Names each row's point; by default its x does")
     errorbars: kit.Spread | None = None
+    x_errorbars: kit.Spread | None = None
 
 
 def draw(options: TrendOptions, data: kit.Dataset) -> kit.Sheet:
@@ -30,16 +34,14 @@ def draw(options: TrendOptions, data: kit.Dataset) -> kit.Sheet:
         x_axis, y_axis = kit.axis(options.x, data.headings["x"]), kit.axis(options.y, data.headings["y"])
         panel = kit.Drawing(name, x_axis, y_axis)
         fitter = kit.Fitter(panel, fitting, options, data)
-        complete = [series.complete("x", "y").sorted_by("x", "y") for series in rows]
-        members = fitter.flagged([series for series in complete if len(series)])
+        complete = [series.complete("x", "y") for series in rows]
+        members = fitter.flagged([_points(series, options) for series in complete if len(series)])
         for series in members:
             is_crowded = options.points and len(series) > _CROWD
             crowded = {"marker_size": 1.5} if is_crowded else {}
             style = data.style(series.name, opacity=0.7, dash="dashed", **crowded)
             if options.points:
-                _draw_points(
-                    panel, series.with_given_spread(), replace(style, dash="none", role="fitted points")
-                )
+                _draw_points(panel, series, replace(style, dash="none", role="fitted points"))
             if not fitting.pooled:
                 line = replace(style, marker="none", opacity=round(style.opacity * 5 / 7, 3), role="fit")
                 line = replace(line, color=_BLACK, opacity=1, layer=style.layer + 1) if is_crowded else line
@@ -56,6 +58,11 @@ def draw(options: TrendOptions, data: kit.Dataset) -> kit.Sheet:
 
 
 def _check(options: TrendOptions, fitting: kit.Fitting) -> None:
+    for key in ("errorbars", "x_errorbars"):
+        kit.check_spread(getattr(options, key), options.aggregate, options.place(key))
+    if options.x_errorbars and options.x_errorbars.of and not options.point:
+        hint = "Name the column that says which rows make one point, as `point: COLUMN`."
+        raise kit.error("rows with one x have no spread in x", options.place("x_errorbars"), hint)
     is_plain = not (fitting.robust or fitting.floor or fitting.model == "polynomial" or fitting.degree)
     if options.slope and fitting.band:
         hint = "Remove `band` or `slope`."
@@ -75,16 +82,24 @@ def _check(options: TrendOptions, fitting: kit.Fitting) -> None:
         kit.warn("the polynomial is in x, though the axis shows log x", options.place("fit"), hint)
 
 
+def _points(series: kit.Series, options: TrendOptions) -> kit.Series:
+    """A row for each point, in the order of x."""
+    if options.aggregate and options.point:
+        series = series.as_points("point", options.aggregate, options.x_errorbars, options.errorbars)
+    elif options.aggregate:
+        series = series.one_row_each("x", centre=options.aggregate, spread=options.errorbars)
+    return series.with_given_spread().with_given_spread("x").sorted_by("x", "y")
+
+
 def _draw_points(panel: kit.Drawing, series: kit.Series, style: kit.Style) -> None:
     x, y = series["x"], series["y"]
-    if "low" in series.columns:
-        panel.marks.append(kit.Band(series.name, style, x, series["low"], series["high"], whiskers=True))
+    panel.add_errorbars(series, style)
     if "fitted" in series.columns:
         is_fitted = series["fitted"] == 1
         panel.marks.append(kit.Points(series.name, replace(style, hollow=True), x[~is_fitted], y[~is_fitted]))
         x, y = x[is_fitted], y[is_fitted]
     panel.marks.append(kit.Points(series.name, style, x, y))
-    panel.numbers.append(series.numbers("x", "y", "error", "low", "high", "fitted"))
+    panel.numbers.append(series.numbers(*_NUMBERS, at=series.names.get("point")))
     panel.add_entry(series.name, style)
 
 

@@ -25,3 +25,13 @@ class Tabulation(Mark):
     formats: str = ""
     best: str = ""
     missing: str = "–"
+
+    @property
+    def characters(self) -> int:
+        """About how many it is wide, with two between columns."""
+        count, cells = len(self.columns), [a + b for a, b in zip(self.values, self.spreads, strict=True)]
+        columns = [
+            (self.corner, *self.rows),
+            *((name, *cells[n::count]) for n, name in enumerate(self.columns)),
+        ]
+        return sum(max(map(len, texts)) + 2 for texts in columns)
