@@ -173,6 +173,12 @@ def test_a_limit_on_x_does_not_put_a_beaten_row_on_the_frontier():
     assert blocks(load(spec, RUNS + "d,9,7\n"))["fitted rows"].columns["x"].tolist() == [8, 9]
 
 
+def test_the_frontier_of_runs_is_their_envelope_wherever_each_was_logged():
+    spec, data = TREND + "points: false\nfit: {of: frontier}\n", "run,x,y\na,0,10\na,10,0\nb,5,8\nb,12,-1\n"
+    assert blocks(load(spec, data))["fitted rows"].columns["x"].tolist() == [0, 5, 10, 12]
+    assert blocks(load(spec + "runs: run", data))["fitted rows"].columns["x"].tolist() == [0, 10, 12]
+
+
 def test_an_extension_looks_different_and_its_end_is_a_prediction():
     figure = load(TREND + "fit: {extend: [0, 10], band: true}\nnumbers: {far: predicted(10)}", LINE)
     line, before, after, band = figure.scene.panels[0].marks[1:]

@@ -1,14 +1,15 @@
 """Which rows a fit is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from figrepro.base.columns import Flags, Labels, Origins
+from figrepro.base.columns import Flags, Labels, Origins, Rows, difference
 from figrepro.compose.grouping import split
 from figrepro.compose.series import Series
 from figrepro.spec.fitting import Fitting
+from figrepro.stats.fits import Method
 from figrepro.stats.frontier import on_frontier
 from figrepro.tables.cells import joined
 
@@ -19,11 +20,13 @@ def with_fitted_flags(members: Sequence[Series], fitting: Fitting) -> list[Serie
     """Each series with a column `fitted`, 1 or 0, unless every row is. The rows must be in the order of x."""
     if fitting.of == "all" and not fitting.where:
         return list(members)
-    if fitting.of == "frontier" and fitting.pooled and members:
-        ends = np.cumsum([len(series) for series in members])
-        chosen = np.split(_chosen(pooled(members), fitting), ends[:-1])
+    if fitting.of == "last":
+        chosen = [_last(series) for series in members]
+    elif fitting.of == "frontier":
+        rivals = [members] if fitting.pooled and members else [[series] for series in members]
+        chosen = [flags for group in rivals for flags in _frontier(group, fitting)]
     else:
-        chosen = [_chosen(series, fitting) for series in members]
+        chosen = [np.ones(len(series), dtype=bool) for series in members]
     # `where` comes second, or the first row past a limit on x would always be on the frontier.
     return [
         series.with_derived(fitted=1.0 * (flags & (series.columns.get(CHOSEN, 1) == 1)))
@@ -52,12 +55,28 @@ def pooled(members: Sequence[Series]) -> Series:
     )
 
 
-def _chosen(series: Series, fitting: Fitting) -> Flags:
-    x, y = series["x"], series["y"]
-    if fitting.of == "frontier":
-        return on_frontier(-x if "left" in fitting.corner else x, -y if "lower" in fitting.corner else y)
-    chosen = np.ones(len(series), dtype=bool)
-    if fitting.of == "last":
-        for _, rows in split(series.names.get("runs", Labels.repeat("", len(series))).codes):
-            chosen[rows] = x[rows] == x[rows].max()
-    return chosen
+def _runs(series: Series) -> Iterator[Rows]:
+    return (rows for _, rows in split(series.names.get("runs", Labels.repeat("", len(series))).codes))
+
+
+def _last(series: Series) -> Flags:
+    x, is_last = series["x"], np.zeros(len(series), dtype=bool)
+    for rows in _runs(series):
+        is_last[rows] = x[rows] == x[rows].max()
+    return is_last
+
+
+def _frontier(members: Sequence[Series], fitting: Fitting) -> list[Flags]:
+    """The rows that no other beats, nor the line of any run, which may be logged at other x."""
+    method, whole = Method(fitting.model), pooled(members)
+    across, up = -1 if "left" in fitting.corner else 1, -1 if "lower" in fitting.corner else 1
+    unbeaten = on_frontier(across * whole["x"], up * whole["y"])
+    if len(members) > 1 or "runs" in members[0].names:
+        with np.errstate(all="ignore"):  # What has no logarithm is refused when it is fitted.
+            x, y = (method.straightened(key, whole[key][unbeaten]) for key in "xy")
+            is_beaten = np.zeros(len(x), dtype=bool)
+            for series, rows in ((series, rows) for series in members for rows in _runs(series)):
+                line = (method.straightened(key, series[key][rows]) for key in "xy")
+                is_beaten |= up * difference(np.interp(x, *line, left=np.nan, right=np.nan), y) > 0
+        unbeaten[unbeaten] = ~is_beaten
+    return np.split(unbeaten, np.cumsum([len(series) for series in members])[:-1])

@@ -18,6 +18,8 @@ _SPECIALS = {
     '"': "''",
     "`": r"{\textasciigrave}",
     "−": r"\ensuremath{-}",
+    "↑": r"\ensuremath{\uparrow}",
+    "↓": r"\ensuremath{\downarrow}",
     "×": r"\ensuremath{\times}",
     "‑": r"\mbox{-}",
     **{character: "\\" + character for character in "#$%&_{}"},
