@@ -42,7 +42,7 @@ class Plot:
         self._figure, self._serial = figure, serial
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the figure in the format of the suffix: `.pdf`, `.svg`, `.png`, `.eps` or `.tex`.
+        """Write the figure in the format of the suffix: `.pdf`, `.svg`, `.png`, `.eps`, `.tex` or `.md`.
 
         A `.tex` snippet comes with its PDF, and with its named numbers in `figrepro-numbers.tex`.
         """
@@ -55,6 +55,8 @@ class Plot:
         if format == "tex":
             write_outputs(figure, destination, ["pdf", "tex"])
             update_numbers(path.parent, {path.stem: figure.definitions(path.stem)})
+        elif format == "md":
+            write_outputs(figure, destination, ["md"] if figure.scene.tables() else ["png", "md"])
         else:
             name = Path(figure.statements.file).stem if isinstance(figure, Pipeline) else path.stem
             write_file(path, figure.export(format, name), overwrite=True)

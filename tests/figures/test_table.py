@@ -100,7 +100,9 @@ def test_a_mean_and_its_spread_over_seeds():
     spec, data = LONG + "aggregate: mean\nspread: se", "m,b,v\n" + "".join(f"a,A,{run}\n" for run in runs)
     assert cells(spec, data)[1][1] == f"{runs.mean():.3f} ± {stats.sem(runs):.3f}"
     assert values(spec, data, "high") == pytest.approx([runs.mean() + stats.sem(runs)])
-    assert cells(spec.replace("se", "minmax"), data)[1][1].endswith(f"[{runs.min():.2f}, {runs.max():.2f}]")
+    assert cells(spec.replace("se", "minmax"), data)[1][1].endswith(
+        rf"\[{runs.min():.2f}, {runs.max():.2f}\]"
+    )
 
 
 def test_a_row_may_stand_aside_and_a_lone_value_is_not_the_best():
@@ -225,3 +227,9 @@ def test_bad_tables(keys, words):
 
 def test_two_rows_for_one_cell_are_refused():
     assert "lines 2 and 8" in error_of(LONG, SCORES + "Base,A,1\n")
+
+
+def test_markdown_that_somebody_wrote_is_not_replaced():
+    Path("README.md").write_text("# Mine")
+    with pytest.raises(figrepro.FigreproError, match="not written by figrepro"):
+        figrepro.load(write(LONG, SCORES)).save("README.md")

@@ -9,7 +9,7 @@ from figrepro.scene.marks import Band, Mark, Notes, Style
 from figrepro.scene.tabulation import Tabulation
 from figrepro.spec.channels import AxisOptions
 
-_WIDEST_TABLE = 56  # The characters that fit across a column.
+_WIDEST_TABLE = 62  # The characters that fit across a column.
 
 
 @dataclass

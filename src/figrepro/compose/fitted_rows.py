@@ -75,8 +75,8 @@ def _frontier(members: Sequence[Series], fitting: Fitting) -> list[Flags]:
         with np.errstate(all="ignore"):  # What has no logarithm is refused when it is fitted.
             x, y = (method.straightened(key, whole[key][unbeaten]) for key in "xy")
             is_beaten = np.zeros(len(x), dtype=bool)
-            for series, rows in ((series, rows) for series in members for rows in _runs(series)):
-                line = (method.straightened(key, series[key][rows]) for key in "xy")
-                is_beaten |= up * difference(np.interp(x, *line, left=np.nan, right=np.nan), y) > 0
+            for run in (series.take(rows) for series in members for rows in _runs(series)):
+                along, heights = (method.straightened(key, run[key]) for key in "xy")
+                is_beaten |= up * difference(np.interp(x, along, heights, left=np.nan, right=np.nan), y) > 0
         unbeaten[unbeaten] = ~is_beaten
     return np.split(unbeaten, np.cumsum([len(series) for series in members])[:-1])

@@ -46,6 +46,9 @@ class TableOptions(kit.Options):
     rows: dict[kit.Name, LineOptions] = Field(default={}, description="Settings for single rows")
     missing: kit.Text = Field(default="–", description="What stands in a cell that has no number")
 
+    def expects_blanks(self, key: str, values: kit.Floats) -> bool:
+        return key != "value"  # That a cell has no spread can be seen.
+
     @model_validator(mode="before")
     @classmethod
     def _one_column_needs_no_names(cls, keys: Any) -> Any:
