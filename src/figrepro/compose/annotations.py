@@ -19,6 +19,7 @@ from figrepro.spec.options import Options, composition_of
 
 _TEXT = Style(dash="solid", line_width=0.8)
 _GUIDE = Style("#666666", dash="dashed", line_width=0.8)
+_SMALL_FACTOR = 1.5  # Below this, one decimal would hide much of the difference.
 _SHADE = Style("#888888", opacity=0.18)
 
 
@@ -165,8 +166,6 @@ class _Annotator:
             raise error("an arrow needs two different points on the same axes", hint="Change `from` or `to`.")
         options, (_, style, template, _) = self._options, self._common(_TEXT)
         is_of_data = not (start.is_literal and end.is_literal)
-        if is_of_data and "text" not in options.model_fields_set:
-            template = "{factor:.1f}×"
         if not (is_of_data or "{" in template or options.name):
             return Arrow("", style, template, template, *self._ends(first, last), options.heads), []
         is_level = first.point[1] == last.point[1] or (
@@ -180,6 +179,8 @@ class _Annotator:
         numbers = _comparison(
             first.values[along], last.values[along], self._panel.scales[("x", first.scale)[along]]
         )
+        if is_of_data and "text" not in options.model_fields_set:
+            template = "{factor:.2f}×" if numbers.get("factor", 1) < _SMALL_FACTOR else "{factor:.1f}×"
         for missing in {"ratio", "factor", "percent", "margin"} - numbers.keys():
             if "{" + missing in template:
                 hint = 'A ratio needs two numbers of one sign. Write `text: "{difference}"`.'

@@ -43,7 +43,7 @@ class SpanRenderer(AnnotationRenderer[Span]):
         if region.left == region.right or region.bottom == region.top:
             return
         width, height = 2 * label.box.right, 2 * label.box.top
-        if region.right - region.left < width < region.top - region.bottom:
+        if region.right - region.left < width + view.theme.small < region.top - region.bottom:
             label = label._replace(box=Box.around(0, 0, height, width), turned=True)
         sides = _SIDES if self.mark.y == (None, None) else ("left", "right", *_SIDES)
         yield from (in_corner(label, side, region, view) for side in sides)
