@@ -242,3 +242,11 @@ def test_the_smallest_value_on_a_log_axis_is_not_noise():
 
 def test_polar_axes_give_angle_and_radius():
     assert numbers(lambda a: a.plot([0.5, 1], [2, 3]), projection="polar")["line", "0.5", "y"] == 2
+
+
+def test_a_result_in_a_title_or_label_does_not_hide_the_value_that_changed():
+    def draw(axes, last):
+        axes.plot([1, 2], [3, last], label=f"ours (best {last})")
+        axes.set_title(f"Mean {(3 + last) / 2:.1f}")
+
+    assert "Mean 4.2 / ours (best 5.4) / x = 2: y 5 → 5.4" in changes(drawn(draw, 5), drawn(draw, 5.4))

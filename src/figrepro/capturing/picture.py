@@ -4,8 +4,8 @@ import copy
 import io
 import platform
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from figrepro.base.errors import FigreproError, error
 from figrepro.capturing.panels import panels_of
 from figrepro.capturing.rendering import Rendering
 from figrepro.render.measure import drawn_texts, measure_figure
@@ -36,22 +37,22 @@ def software() -> dict[str, str]:
     }
 
 
-class _MeasuringCanvas(FigureCanvasAgg):
-    """Measures in the midst of a save, while the page is cropped as it will be in the file."""
+def rendering_of(figure: Figure, png: bytes) -> Rendering:
+    """To be called in the midst of a save, while the page is cropped as it is in the file."""
+    fonts = {font_manager.findfont(text.get_fontproperties()) for text in drawn_texts(figure)}
+    checksum = zlib.crc32(b"".join(sorted(Path(font).read_bytes() for font in fonts)))
+    names = {axes: panel.name for panel in panels_of(figure) for axes in (panel.axes, *panel.twins)}
+    return Rendering(png, measure_figure(figure, names), software() | {"fonts": f"{checksum:08x}"})
 
-    panel_names: Mapping[Any, str]
+
+class _MeasuringCanvas(FigureCanvasAgg):
     rendering: Rendering
 
     def print_png(self, *args: Any, **kwargs: Any) -> None:
         self.draw()  # type: ignore[no-untyped-call]
         image = Image.fromarray(np.asarray(self.buffer_rgba()))  # type: ignore[no-untyped-call]
-        paper, file = Image.new("RGB", image.size, "white"), io.BytesIO()
-        paper.paste(image, mask=image)
-        paper.save(file, "png", dpi=(self.figure.dpi,) * 2, compress_level=1)
-        fonts = {font_manager.findfont(text.get_fontproperties()) for text in drawn_texts(self.figure)}
-        checksum = zlib.crc32(b"".join(sorted(Path(font).read_bytes() for font in fonts)))
-        measured = measure_figure(self.figure, self.panel_names)
-        self.rendering = Rendering(file.getvalue(), measured, software() | {"fonts": f"{checksum:08x}"})
+        image.save(file := io.BytesIO(), "png", dpi=(self.figure.dpi,) * 2, compress_level=3)
+        self.rendering = rendering_of(self.figure, file.getvalue())
 
 
 def render(figure: Figure, dpi: float, **cropping: Any) -> Rendering:
@@ -59,7 +60,6 @@ def render(figure: Figure, dpi: float, **cropping: Any) -> Rendering:
     own_canvas = figure.canvas
     try:
         canvas = _MeasuringCanvas(figure)
-        canvas.panel_names = {axes: p.name for p in panels_of(figure) for axes in (p.axes, *p.twins)}
         canvas.print_figure(io.BytesIO(), format="png", dpi=dpi, **cropping)
     finally:
         figure.set_canvas(own_canvas)
@@ -70,7 +70,11 @@ def copied(figure: Figure) -> Figure:
     """A Figure of its own, which pyplot does not know of."""
     twin, state = object.__new__(type(figure)), figure.__getstate__()
     state.pop("_restore_to_pylab", None)  # type: ignore[attr-defined]
-    twin.__setstate__(copy.deepcopy(state, {id(figure): twin}))  # type: ignore[attr-defined]
+    try:
+        twin.__setstate__(copy.deepcopy(state, {id(figure): twin}))  # type: ignore[attr-defined]
+    except Exception as cause:  # An artist may hold anything, such as an open file.
+        hint = "Its values can still be read. To check it, save it from a script, and check that."
+        raise error(f"the Figure cannot be copied, and so cannot be drawn: {cause!r}", hint=hint) from cause
     FigureCanvasAgg(twin)
     return twin
 
@@ -79,7 +83,9 @@ class FigurePicture:
     """A Figure as it was when captured. Drawing lays a Figure out anew, so only copies are drawn."""
 
     def __init__(self, figure: Figure) -> None:
-        self._figure = copied(figure)
+        self._figure = figure
+        with suppress(FigreproError):  # Drawing will raise it again.
+            self._figure = copied(figure)
         self._settings: Any = dict(dict.items(matplotlib.rcParams))
         del self._settings["backend"]
 

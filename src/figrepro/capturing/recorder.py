@@ -2,13 +2,13 @@
 
 import functools
 import hashlib
-import io
 import os
 import pickle
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar
@@ -16,12 +16,13 @@ from weakref import WeakKeyDictionary
 
 import matplotlib
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
 from figrepro.base.errors import Problem
 from figrepro.base.files import write_file
-from figrepro.capturing.picture import render
+from figrepro.capturing.picture import render, rendering_of
 from figrepro.capturing.rendering import Keys, Rendering, Take
 from figrepro.capturing.scenes import scene_of
 from figrepro.checks.claims.statements import Statements
@@ -45,6 +46,7 @@ class Recorder:
         self._next_serial = count()
         self._on_screen: dict[Figure, None] = {}  # Shown without waiting, so they may still change.
         self._last_closed: Figure | None = None
+        self._own_png: Rendering | None = None
         self._last_rendering: tuple[str, Rendering] | None = None
 
     def install(self) -> None:
@@ -53,6 +55,7 @@ class Recorder:
         Recorder.active = self
         for owner, name, wrapper in (
             (FigureCanvasBase, "print_figure", self._print_figure),
+            (FigureCanvasAgg, "print_png", self._print_png),
             (Figure, "show", lambda _, figure, *args, **kwargs: self._on_screen.setdefault(figure)),
             (pyplot, "show", self._show),
             (pyplot, "savefig", self._savefig),
@@ -90,6 +93,7 @@ class Recorder:
         return self._serials.setdefault(figure, os.getpid() * 2**32 + next(self._next_serial))
 
     def _print_figure(self, original: Any, canvas: Any, filename: Any, *args: Any, **options: Any) -> Any:
+        self._own_png = None
         result = original(canvas, filename, *args, **options)
         is_ours = sys._getframe(2).f_globals.get("__name__", "").startswith("figrepro.")
         if not is_ours and not canvas.is_saving():  # Or it is a frame of an animation.
@@ -104,6 +108,17 @@ class Recorder:
             with _laid_out_as_it_is(canvas.figure):
                 self._take(canvas.figure, file, page, has_type_3, cropping)
         return result
+
+    def _print_png(self, original: Any, canvas: Any, target: Any, **options: Any) -> None:
+        """The script's own PNG serves as the picture, which saves drawing the figure again."""
+        original(canvas, target, **options)
+        if (
+            self._wants_pictures
+            and os.path.isfile(file := _destination(target)[0])
+            and not hasattr(target, "write")
+        ):
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):  # `_take` will meet it again.
+                self._own_png = rendering_of(canvas.figure, Path(file).read_bytes())
 
     def _show(self, _: Any, *, block: bool | None = None) -> None:
         from matplotlib import pyplot
@@ -126,16 +141,22 @@ class Recorder:
         if len(figure.get_children()) > 1:  # More than its background.
             self._take(figure, "", 0, False, {})
 
+    def _picture(self, figure: Figure, identity: str, cropping: dict[str, Any]) -> Rendering:
+        own, self._own_png = self._own_png, None
+        if not self._wants_pictures:
+            return _BLANK
+        key = identity + repr(cropping)
+        if own or not self._last_rendering or self._last_rendering[0] != key:  # Or only the format is new.
+            dpi = min(_MOST_DPI, int(_LONGEST_SIDE_PIXELS / max(figure.get_size_inches())) + 1)
+            self._last_rendering = key, own or render(figure, dpi, **cropping)
+        return self._last_rendering[1]
+
     def _take(self, figure: Figure, file: str, page: int, has_type_3: bool, cropping: dict[str, Any]) -> None:
         try:
-            scene = scene_of(figure)
-            identity, rendering = _identity(scene), _BLANK
-            if self._last_rendering and self._last_rendering[0] == identity + repr(cropping):
-                rendering = self._last_rendering[1]  # The same figure, in another format.
-            elif self._wants_pictures:
-                dpi = min(_MOST_DPI, int(_LONGEST_SIDE_PIXELS / max(figure.get_size_inches())) + 1)
-                rendering = render(figure, dpi, **cropping)
-                self._last_rendering = identity + repr(cropping), rendering
+            with warnings.catch_warnings(action="ignore"):  # The script may have made them errors.
+                scene = scene_of(figure)
+                identity = _identity(scene)
+                rendering = self._picture(figure, identity, cropping)
             self.note(Take(file, page, identity, scene, rendering, self._serial(figure), has_type_3))
         except Exception as cause:  # Raised into the script, it might be caught there and lost.
             if os.environ.get("FIGREPRO_DEBUG"):
@@ -192,7 +213,11 @@ def _laid_out_as_it_is(figure: Any) -> Iterator[None]:
 
 
 def _identity(scene: Scene) -> str:
-    pickler = pickle.Pickler(content := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
-    pickler.fast = True  # With no memo, equal values give equal bytes.
-    pickler.dump((scene.panels, scene.observed))
-    return hashlib.sha1(content.getbuffer(), usedforsecurity=False).hexdigest()
+    digest = hashlib.sha1(usedforsecurity=False)
+    settings = [scene.title, scene.observed, *((panel.name, panel.observed) for panel in scene.panels)]
+    digest.update(ascii(settings).encode())
+    for _, block in scene.numbers():
+        digest.update(ascii((block.series, block.at and block.at.names)).encode())
+        for column in block.columns.values():
+            digest.update(column.tobytes())
+    return digest.hexdigest()

@@ -32,6 +32,7 @@ _HEADINGS = {"_suptitle": "title", "_supxlabel": "x label", "_supylabel": "y lab
 _FILLED = ("bars", "band", "boxes", "steps", "shape", "shapes")
 
 
+@np.errstate(all="ignore")
 def scene_of(figure: Figure) -> Scene:
     found = [_panel(panel, figure) for panel in panels.panels_of(figure)]
     observed, artists = _figure_settings(figure)

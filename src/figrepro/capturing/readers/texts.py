@@ -36,7 +36,7 @@ def text(note: Text, unread: Unread) -> Iterator[Reading]:
     if not unread.is_nested(note):
         appearance["placed_at"] = _point(note, note.get_position())
         # One that turns with the axes takes its angle from the layout.
-        appearance["angle"] = None if note.get_transform_rotates_text() else rounded(note.get_rotation())
+        appearance["turned_by"] = None if note.get_transform_rotates_text() else rounded(note.get_rotation())
     if isinstance(note, Annotation):
         appearance |= {"points_to": _point(note, note.xy), "arrow": has_arrow}
     reading = Reading("text", note, appearance)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from figrepro.checks.baselines.changes import Change, path
+from figrepro.checks.baselines.computed_names import with_new_names
 from figrepro.checks.baselines.diff_rows import diff_block
 from figrepro.checks.baselines.diff_settings import diff_settings
 from figrepro.checks.baselines.digest import Digest
@@ -16,7 +17,8 @@ _MOST_NAMED_ROWS = 2000
 
 
 def diff(old: Snapshot, new: Snapshot) -> list[Change]:
-    data = sorted(_data(old, new), key=lambda change: change.aspect == "derived")
+    old, renamings = with_new_names(old, new) if new.observed_figure else (old, [])
+    data = sorted([*renamings, *_data(old, new)], key=lambda change: change.aspect == "derived")
     has_moved = any(change.what != "provenance" for change in data)
     wording = _wording(old.wording, new.wording) if old.wording and new.wording else ()
     return [*data, *wording, *diff_settings(old, new, has_moved)]

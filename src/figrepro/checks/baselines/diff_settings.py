@@ -16,9 +16,9 @@ from figrepro.checks.baselines.snapshot import Snapshot
 _ORDERED_NAMES = ("panels", "series", "categories")
 _SHAPE_NOISE, _SETTING_NOISE = 1e-8, 1e-12
 _FINGERPRINT = "fingerprint"
-# Settings of figures drawn elsewhere that libraries work out: seaborn fits a page to its legend and a
-# histogram's outlines to the layout, and matplotlib 3.10 places a pie's labels in single precision.
-_LOOSE_NOISE = {"inches": 0.02, "edge_width": 0.05, "placed_at": 1e-5}
+# Settings of figures drawn elsewhere that libraries work out: a page is fitted to its legend, a histogram's
+# outlines and a label's slant to the layout, and matplotlib 3.10 places a pie's labels in single precision.
+_LOOSE_NOISE = {"inches": 0.02, "edge_width": 0.05, "label_size": 0.06, "turned_by": 0.01, "placed_at": 1e-5}
 # The things that come and go with a series' numbers.
 _OF_THE_DATA = re.compile(
     rf"(?s)(.* )?(legend entry|{'|'.join(mark.noun for mark in MARKS.values() if mark.shape)})( \d+)?"
