@@ -63,3 +63,18 @@ def test_without_the_extra(workbook, read_saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
     with pytest.raises(FigreproError, match=r"pip install .*\[excel\]"):
         read_saved(name)
+
+
+def test_two_header_rows_with_merged_cells_are_joined(workbook, read_saved):
+    def edit(sheet):
+        for cells in ("A1:A2", "B1:C1", "D1:E1"):
+            sheet.merge_cells(cells)
+
+    rows = [["Model", "MATH", None, "GSM", None], [None, 1, 8, 1, 8], ["Base", 61.5, 66, 80.1, 85]]
+    table = read_saved(workbook(edit, Data=rows))
+    assert (table.columns, len(table)) == (("Model", "MATH 1", "MATH 8", "GSM 1", "GSM 8"), 1)
+
+
+def test_dates_are_times(workbook, read_saved):
+    rows = [["day", "y"], [datetime.datetime(1970, 1, 2, 1), 1], [datetime.date(1970, 1, 3), 2]]
+    assert read_saved(workbook(Data=rows)).times("day").seconds.tolist() == [90_000, 172_800]

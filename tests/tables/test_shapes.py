@@ -65,7 +65,7 @@ def test_two_header_rows_are_joined(read, header):
     table = read(header + "Base,61.5,66,80.1,85\nOurs,72.2,77,91.3,93\n")
     assert table.columns == ("Model", "MATH 1", "MATH 8", "GSM 1", "GSM 8")
     assert table.numbers("GSM 8").tolist() == [85, 93]
-    with pytest.raises(FigreproError, match="Did you mean `MATH "):
+    with pytest.raises(FigreproError, match="heading over `MATH 1`, `MATH 8`"):
         table.numbers("MATH")
 
 

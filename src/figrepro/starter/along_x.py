@@ -85,6 +85,8 @@ def points(draft: Draft, x: str, y: str | None = None, kind: str = "scatter") ->
         draft.set("label", label)
     if spread := spread_of(draft, y):
         draft.set("errorbars", spread)
+    if (x_spread := spread_of(draft, x)) and x_spread != spread:
+        draft.set("x_errorbars", x_spread)
 
 
 def traced(draft: Draft, x: str, y: str) -> None:

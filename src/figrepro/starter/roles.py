@@ -71,13 +71,10 @@ def _add_text(roles: Roles, table: Table, column: str, from_path: bool) -> None:
 
 
 def _counts_rows(table: Table, column: str) -> bool:
-    """Whether this is the index that pandas and R write with no heading."""
-    return (
-        column == "column 1"
-        and not table.has("column 2")
-        and len(table.columns) > 2
-        and table.is_numeric(column)
-    )
+    """Whether this is the index that pandas and R write with no heading. Beside a lone loss, it is x."""
+    if column != "column 1" or table.has("column 2") or not table.is_numeric(column):
+        return False
+    return len(table.columns) > 2 or not (len(table.columns) == 1 or words.SCORE.search(table.columns[1]))
 
 
 def _are_seeds(names: Sequence[str], from_path: bool) -> bool:

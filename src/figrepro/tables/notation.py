@@ -79,7 +79,7 @@ class Notation:
             )
         if unknown := next((part.suffix for part in parts if part.suffix not in self._factors), None):
             return Problem(
-                f"{cell} is not a number until `{unknown}` is explained", hint=_suffix_hint(unknown)
+                f"{cell} is not a number until `{unknown}` is explained", hint=self._suffix_hint(unknown)
             )
         if unsettled := next((part.digits for part in parts if not self._digits(part)), None):
             return self._explain_mark(cell, readings(unsettled))
@@ -90,6 +90,15 @@ class Notation:
             return Problem(f"{cell} could be read in several ways", hint="Give both numbers their unit.")
         hint = "Other cells of the column have a percent sign. Write them all one way."
         return Problem(f"{cell} could be a fraction or a percentage", hint=hint)
+
+    def _suffix_hint(self, suffix: str) -> str:
+        if unit := next((name for name, factor in self.suffixes if factor == 1), None):
+            return f"Add it to `suffixes` under `data`, with how many `{unit}` it is."
+        as_unit = f"`suffixes: {{{suffix}: 1}}` if it is the unit of the axis"
+        if suffix not in _MULTIPLES:
+            return f"Under `data`, add {as_unit}."
+        factor = f"1e{math.log10(_MULTIPLES[suffix]):.0f}"
+        return f"Under `data`, add `suffixes: {{{suffix}: {factor}}}` if it is that multiple, or {as_unit}."
 
     def _explain_mark(self, cell: str, values: dict[str, float]) -> Problem:
         if self.decimal:
@@ -141,14 +150,6 @@ def gap_hint(text: str) -> str:
     is_quotable = text == excerpt(text, _LONGEST_EXAMPLE) and not set('"\\') & set(text)
     example = f'`missing: ["{text}"]`' if is_quotable else "`missing`"
     return f"Correct it, or leave a gap by adding {example} under `data`."
-
-
-def _suffix_hint(suffix: str) -> str:
-    unit = f"`suffixes: {{{suffix}: 1}}` if it is the axis's unit"
-    if suffix not in _MULTIPLES:
-        return f"Under `data`, add {unit}. Give any other unit in the column its size in that one."
-    factor = f"1e{math.log10(_MULTIPLES[suffix]):.0f}"
-    return f"Under `data`, add `suffixes: {{{suffix}: {factor}}}` if it is that multiple, or {unit}."
 
 
 class NotationFinder:

@@ -70,8 +70,10 @@ class Table:
         """The column of that name, or else the one that differs only in case or padding."""
         matches = self._matches(name)
         if not matches:
-            hint = f"{suggest(name, self.cells, 'columns')} {self.header_doubt}"
-            raise error(f"the data has no column `{name}`", hint=hint.rstrip())
+            hint = f"{suggest(name, self.cells, 'columns')} {self.header_doubt}".rstrip()
+            if members := [c for c in self.short_names.values() if folded(c).startswith(f"{folded(name)} ")]:
+                hint = f"It is a heading over {listing(f'`{c}`' for c in members)}. Name one, or list them."
+            raise error(f"the data has no column `{name}`", hint=hint)
         if len(matches) > 1:
             choices = listing(f"`{match}`" for match in matches)
             raise error(f"`{name}` could be any of the columns {choices}", hint="Match its letter case.")

@@ -109,7 +109,9 @@ class BlockParser:
         return pyarrow.csv.read_csv(
             pa.py_buffer(data),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.delimiter, quote_char=b'"' in data and '"', ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),
@@ -134,9 +136,10 @@ class BlockParser:
 
     def _blank_rows(self, data: bytes, columns: Collection[Labels | Floats]) -> list[int]:
         """Arrow gives a blank line as a row of missing cells. Only the line itself shows which it was."""
-        suspects = np.logical_and.reduce([_blank(column) for column in columns])
-        if not suspects.any():
-            return []
+        suspects = np.ones(1, np.bool_)
+        for column in columns:
+            if not (suspects := suspects & _blank(column)).any():
+                return []
         lines = data.splitlines()
         return [
             row

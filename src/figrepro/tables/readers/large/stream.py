@@ -13,7 +13,7 @@ from figrepro.tables.table import DataFile
 Result = TypeVar("Result")
 
 # Small enough to stay in the processor's cache, and to be parsed again cheaply when it holds a bad cell.
-BLOCK_BYTES = 2**20
+BLOCK_BYTES = 2**19
 _MOST_THREADS = 8
 LINE_BYTES = Limit(
     50 * 10**6, "50 MB for one line of a table", "Check that the file is CSV, a row to a line."

@@ -5,6 +5,7 @@ column or form, such as the text of a bad cell, is read from the file again on r
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -112,7 +113,8 @@ class _NameGatherer:
 
     def __init__(self) -> None:
         self._codes: dict[str, int] = {}
-        self._blocks = [np.zeros(0, np.uint8)]
+        self._type: np.dtype[Any] = np.dtype(np.uint8)
+        self._buffer = bytearray()
 
     @property
     def overflowed(self) -> bool:
@@ -122,10 +124,15 @@ class _NameGatherer:
         assert isinstance(cells, Labels)
         if not self.overflowed:
             codes = [self._codes.setdefault(tidy(name), len(self._codes)) for name in cells.names]
-            self._blocks.append(np.array(codes, np.min_scalar_type(len(self._codes))).take(cells.codes))
+            if (wider := np.min_scalar_type(len(self._codes))) != self._type:
+                self._buffer, self._type = (
+                    bytearray(np.frombuffer(self._buffer, self._type).astype(wider).data),
+                    wider,
+                )
+            self._buffer += np.array(codes, self._type).take(cells.codes).data
 
     def result(self) -> Labels:
-        return Labels(np.concatenate(self._blocks), tuple(self._codes))
+        return Labels(np.frombuffer(self._buffer, self._type), tuple(self._codes))
 
 
 class _FileCells(StoredCells):
