@@ -1,7 +1,5 @@
 """A table as a spec sees it: typed, renamed, and split into panels and series."""
 
-import json
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,6 +15,7 @@ from figrepro.compose.fitted_rows import CHOSEN
 from figrepro.compose.grouping import in_numeric_order, nested_names, regroup, split
 from figrepro.compose.series import Series
 from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_notation, typed_spreads
+from figrepro.compose.unused_columns import MOST_ROWS_KEPT, difference_hint, require_one_metric
 from figrepro.scene.colors import MARKERS
 from figrepro.scene.marks import Style
 from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
@@ -158,7 +157,9 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
         limits.CATEGORIES.enforce(len(names[key].names), options.place(key, "group"))
         aliases[key] |= {name: name for name in names[key].names}
     whole = Series("", "", columns, names, table.origins, table.folder, provenance, times=times)
-    _check_one_metric(options, table, whole)
+    if len(table) <= MOST_ROWS_KEPT:
+        whole = replace(whole, difference_hint=partial(difference_hint, table, headings))
+    require_one_metric(table, names, options.place("y"))
     for key, labels in names.items():
         is_grouping = key in ("series", "panel") or isinstance(fields[key], Categories)
         if is_grouping and "" in labels.names and len(labels.names) > 1:
@@ -181,26 +182,6 @@ def _inner_groups(fields: Mapping[str, object]) -> dict[str, Group]:
     }
     groups[PANEL_ROW] = getattr(fields["panel"], "row", None)
     return {key: group for key, group in groups.items() if group}
-
-
-def _check_one_metric(options: Options, table: Table, whole: Series) -> None:
-    """A tracker's export holds many metrics in one column, and no figure means to pool them."""
-    if table.layout == "table":
-        return
-    group = np.zeros(len(table), np.int64)
-    for key, labels in whole.names.items():
-        group = group if key == "runs" else group * len(labels.names) + labels.codes
-    for column in filter(table.has, ("metric", "filter")):
-        labels = table.labels(column)
-        if len(labels.names) > 1 and len(np.unique(group * len(labels.names) + labels.codes)) > len(
-            np.unique(group)
-        ):
-            first = (
-                labels.names[0] if re.fullmatch(r"[\w/.-]+", labels.names[0]) else json.dumps(labels.names[0])
-            )
-            hint = f"Choose one, as in `where: {{{column}: {first}}}`, or add `panel: {column}`."
-            message = f"the rows of one series mix several of `{column}`: {listing(labels.names)}"
-            raise error(message, options.place("y"), hint)
 
 
 def _holds_times(channel: Channel, table: Table) -> bool:

@@ -1,6 +1,6 @@
 """The rows of one series in one panel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,6 +32,7 @@ class Series:
     provenance: Labels | None = None
     derived: frozenset[str] = frozenset()
     times: Mapping[str, str] = field(default_factory=dict)  # The zone of each column that holds dates.
+    difference_hint: Callable[[Place, Place], str] | None = None  # Advice for two rows, by their origins.
 
     def __getitem__(self, key: str) -> Floats:
         return self.columns[key]
@@ -199,6 +200,10 @@ class Series:
             both = (
                 f"both on line {first.line}" if first == second else f"lines {first.line} and {second.line}"
             )
+        if self.difference_hint and (
+            advice := self.difference_hint(self.origins[row - 1], self.origins[row])
+        ):
+            hint = f"{advice} If they are: {hint}"
         return error(f"{self} has two rows for {at}: {both}", second, hint)
 
 
