@@ -148,3 +148,16 @@ def test_rounding_is_that_of_the_decimal_as_typed(typed, places):
     assert format_number(float(typed), f".{places}f") == str(
         typed.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
     )
+
+
+@pytest.mark.parametrize("label", ["From $5 to $10", "$5-$10", "Cost ($) over price ($)", "$/hour or $/day"])
+def test_prices_that_become_math_are_warned_of(label):
+    (warning,) = warnings_of(f"kind: curves\nx: x\nseries: s\ny: {{column: y, label: '{label}'}}")
+    assert re.match(r"(?s)figure.yaml:4: `\$.*\$` is set as math.*`\\\$`", warning)
+
+
+@pytest.mark.parametrize(
+    "label", [r"From \$5 to \$10", "Costs $5", "$2x$ and $10^3$", "$5$ shots", "$(a, b)$"]
+)
+def test_real_math_and_lone_dollars_are_not(label):
+    assert warnings_of(f"kind: curves\nx: x\nseries: s\ny: {{column: y, label: '{label}'}}") == []

@@ -1,7 +1,11 @@
 """A planned axis, set on matplotlib's."""
 
+from dataclasses import replace
+
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, YAxis
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedFormatter, FixedLocator, NullFormatter, NullLocator
@@ -15,6 +19,7 @@ from figrepro.render.layout.ticks import Ticks, minor_ticks
 from figrepro.render.text.emphasis import emphasise
 from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
+from figrepro.scene import Look
 
 
 def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
@@ -23,7 +28,11 @@ def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
     axis, ticks = getattr(axes, f"{key}axis"), plan.axes[name].ticks
     set_range(axes, key, projection)
     if theme.look.grid in (name, "both") and name != "right" and not projection.scale.categories:
-        axis.grid(True, "both" if theme.look.minor_grid else "major")
+        axis.grid(True)
+        if theme.look.minor_grid:
+            axis.grid(True, "minor", color=_fainter(theme.look))
+            is_wanted = projection.scale.minor_ticks is not False
+            projection = replace(projection, scale=replace(projection.scale, minor_ticks=is_wanted))
     if ticks.pushed:
         axis.set_tick_params(pad=theme.tick_pad + ticks.pushed)
     set_ticks(axis, ticks, minor_ticks(projection, ticks.values), theme)
@@ -38,6 +47,11 @@ def set_axis(axes: Axes, plan: PanelPlan, name: str) -> None:
         axis.label.set_color(ink)
         axis.set_tick_params(labelcolor=ink)
     set_label(axis, plan.axes[name], name, (plan.y if name == "x" else plan.x).length, theme)
+
+
+def _fainter(look: Look) -> str:
+    """Halfway from the grid's colour to that of the ground."""
+    return to_hex(tuple(np.mean([to_rgb(look.grid_color), to_rgb(look.background or "white")], axis=0)))
 
 
 def set_range(axes: Axes, key: str, projection: Projection) -> None:

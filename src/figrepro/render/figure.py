@@ -19,7 +19,6 @@ from figrepro.render.brush import Brush
 from figrepro.render.geometry import Box, Label, Projection
 from figrepro.render.labels import DECORATION, SERIES
 from figrepro.render.layout.color_bars import ColorBarPlan
-from figrepro.render.layout.insets import zoom_outline
 from figrepro.render.layout.legends import LegendPlan
 from figrepro.render.layout.page import Layout
 from figrepro.render.layout.panels import TITLE_PAD
@@ -31,7 +30,7 @@ from figrepro.render.marks.base import Canvas
 from figrepro.render.text.emphasis import emphasise, emphasise_legend
 from figrepro.render.text.typeset import for_matplotlib
 from figrepro.render.theme import Theme
-from figrepro.scene import ColorScale, Inset, Scene
+from figrepro.scene import ColorScale, Scene
 from figrepro.scene.marks import Style
 
 _GUIDE = "#888888"  # Of leader lines, and the outline of a zoom.
@@ -127,9 +126,8 @@ class _Builder:
         for inset in plan.insets:
             inner = inset.box.shifted(box.left, box.bottom)
             self.fill(self.new_axes(inner, inset.plan), inset.plan, inner, TITLE_PAD * inset.plan.theme.em)
-            if isinstance(place := inset.plan.panel.place, Inset) and place.is_zoom:
-                for line in zoom_outline(plan, inset):
-                    _add_guide(axes, plan, *line.T)
+            for line in inset.guides:
+                _add_guide(axes, plan, *line.T)
 
     def add_legend(
         self,
@@ -205,7 +203,7 @@ def _add_label(axes: Axes, label: Label, plan: PanelPlan) -> None:
         size=plan.theme.small,
         ha="center",
         va="center",
-        multialignment="left" if label.is_in_column else "center",
+        multialignment=label.align,
         rotation=90 * label.turned,
         bbox=label.ground and {"facecolor": label.ground, "edgecolor": "none", "pad": 0.5},
     )

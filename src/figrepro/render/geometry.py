@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -119,7 +119,8 @@ class Label(NamedTuple):
     ground: str | None = None  # A colour behind it, to keep a hatch out of the text.
     leader: tuple[float, float] | None = None  # The point that a line joins it to.
     has_arrow: bool = False  # The leader ends in an arrowhead.
-    is_in_column: bool = False  # Its lines are flush left, and its leader comes to the middle of that side.
+    is_in_column: bool = False  # Its leader comes to the middle of its left side.
+    align: Literal["left", "center", "right"] = "center"  # Of its lines among themselves.
 
     @property
     def ink(self) -> Box:

@@ -6,6 +6,7 @@ This is applied at layout and never stored, so it fails no baseline.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from figrepro.scene.colors import DASHES, MARKERS, PALETTE, ink_on
@@ -45,35 +46,40 @@ def told_apart(scene: Scene) -> Scene:
     changes: dict[str, dict[str, Any]] = {}
     for legend in legends_of(scene):
         looks: set[object] = set()
-        colors: set[object] = set()
+        lines: set[object] = set()
         for series, entries in legend.items():
-            style = entries[0].style
-            # Markers alone hardly tell two lines of one colour apart.
-            is_repeat = (
-                (style.color, style.dash) in colors
-                and style.dash == "solid"
-                and "color" not in style.stated
-                and style.color in PALETTE
-            )
-            if series and (is_repeat or look_of(entries) in looks):
-                for change in _variations(entries):
-                    varied = [replace(entry, style=_varied(entry.style, change)) for entry in entries]
-                    is_new = not is_repeat or (style.color, varied[0].style.dash) not in colors
-                    if look_of(varied) not in looks and (is_new or "dash" not in change):
-                        changes[series], entries = change, varied
-                        break
+            if series and (look_of(entries) in looks or not lines.isdisjoint(_palette_lines(entries))):
+                changes[series] = _best_change(entries, looks, lines)
+                entries = _with(entries, changes[series])
             looks.add(look_of(entries))
-            colors.add((style.color, entries[0].style.dash))
+            lines.update(_palette_lines(entries))
     return (
         replace(scene, panels=tuple(_changed(panel, changes) for panel in scene.panels)) if changes else scene
     )
+
+
+def _best_change(entries: Sequence[Entry], looks: set[object], lines: set[object]) -> dict[str, Any]:
+    """Markers alone hardly tell two lines of one colour apart, so those get a dash while any is left."""
+    fresh = [change for change in ({}, *_variations(entries)) if look_of(_with(entries, change)) not in looks]
+    unlike = (change for change in fresh if lines.isdisjoint(_palette_lines(_with(entries, change))))
+    return next(chain(unlike, fresh), {})
+
+
+def _palette_lines(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+    """The colour and dash of each line whose colour came round in turn."""
+    styles = (entry.style for entry in entries if not entry.patch and "color" not in entry.style.stated)
+    return [(style.color, style.dash) for style in styles if style.dash != "none" and style.color in PALETTE]
+
+
+def _with(entries: Sequence[Entry], change: dict[str, Any]) -> list[Entry]:
+    return [replace(entry, style=_varied(entry.style, change)) for entry in entries]
 
 
 def _variations(entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
     if any(entry.patch for entry in entries):
         yield from ({"hatch": hatch} for hatch in _HATCHES)
         return
-    dashes = [dash for dash in DASHES if dash not in ("solid", "none")]
+    dashes = [dash for dash in DASHES if dash != "none"]
     yield from ({"dash": dash} for dash in dashes)
     for marker in (marker for marker in MARKERS if marker != "none"):
         yield from ({"marker": marker, "hollow": is_hollow} for is_hollow in (False, True))

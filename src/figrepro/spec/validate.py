@@ -7,7 +7,8 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from figrepro.base.errors import Problems, suggest
+from figrepro.base.errors import Problems, suggest, warn
+from figrepro.scene.text import Markup, mistaken_for_math
 from figrepro.spec.document import Document, KeyPath
 from figrepro.spec.fields import InvalidValueError
 from figrepro.spec.options import FigureOptions, Shared
@@ -53,8 +54,18 @@ def validate(model: type[Settings], document: Document, problems: Problems) -> S
         else:
             if isinstance(settings, FigureOptions | Shared):
                 settings._document = document
+            _warn_of_prices(settings, (), document)
             return settings
     return None
+
+
+def _warn_of_prices(value: Any, keys: KeyPath, document: Document) -> None:
+    if isinstance(value, Markup) and (words := mistaken_for_math(value)):
+        place = document.place(*_written_keys(document.content, keys))
+        warn(f"`${words}$` is set as math", place, r"For a dollar sign, write `\$`.")
+    elif isinstance(value, BaseModel | dict | tuple):
+        for key, item in enumerate(value) if isinstance(value, tuple) else dict(value).items():
+            _warn_of_prices(item, (*keys, key), document)
 
 
 def _written_keys(content: Any, location: KeyPath) -> KeyPath:

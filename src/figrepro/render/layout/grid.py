@@ -18,6 +18,8 @@ from figrepro.scene import Arrangement, Cell
 # In font sizes.
 _GUTTER, _ROW_GAP, _BETWEEN_SUBFIGURES = 0.5, 0.9, 1.2
 _NARROWEST, _NARROWEST_WITH_NAMES, _NARROWEST_ON_REQUEST = 8, 6, 5.5
+_ROOMY_WIDTH, _ROOMY_HEIGHT = 1.2, 10  # A factor on the narrowest, and a height.
+_TIGHTEST_GUTTER = 0.12  # The share of a column's width that parts very small panels.
 
 _SMALLEST = 4.0  # Points.
 _ROUNDS = 12
@@ -38,6 +40,7 @@ class Grid:
     color_bars: Sequence[ColorBarPlan]
     height: float
     relative_size: float  # The panels' size as a share of the least that reads well.
+    roominess: float  # The same of the size that looks good, up to 1.
 
     @property
     def faults(self) -> int:
@@ -53,15 +56,21 @@ def best_grid(slots: Sequence[Slot], arrangement: Arrangement, room: Room) -> Gr
     most = min(arrangement.columns or len(slots), len(slots), max(1, int(room.width / narrowest)))
     # Rows are kept even: five panels wrap to 3 + 2, not 4 + 1.
     counts = {math.ceil(len(slots) / math.ceil(len(slots) / count)) for count in range(1, most + 1)}
+
+    def size(grid: Grid) -> float:
+        return min(grid.relative_size, 1 if arrangement.columns else grid.roominess)
+
     tried, most_height = [], max(room.most_height, room.height or 0) + 0.1
     for columns in sorted(counts | ({most} if most == arrangement.columns else set()), reverse=True):
         cells = [Cell(*divmod(index, columns)) for index in range(len(slots))]
         grid = _Solver(slots, cells, arrangement, room).solve(narrowest)
         tried.append(grid)
-        if grid.height > most_height or (grid.relative_size >= 1 and not grid.faults):
+        if grid.height > most_height or (size(grid) >= 1 and not grid.faults):
             break
     fitting = [grid for grid in tried if grid.height <= most_height] or tried
-    return max(fitting, key=lambda grid: (not grid.faults, min(grid.relative_size, 1), -grid.faults))
+    return max(
+        fitting, key=lambda grid: (not grid.faults, min(grid.relative_size, 1), size(grid), -grid.faults)
+    )
 
 
 class _Solver:
@@ -77,6 +86,8 @@ class _Solver:
         self._rows = max(cell.row + cell.rows for cell in cells)
         self._columns = max(cell.column + cell.columns for cell in cells)
         self._has_spans = any(cell.columns > 1 for cell in cells)
+        narrowest_column = room.width / min(self._columns, len(slots))
+        self._gap = min(_GUTTER * self._em, _TIGHTEST_GUTTER * narrowest_column)
         self._gutters = [0.0] * (self._columns + 1)  # Left of each column, and right of the last.
         self._above, self._below, self._title_pads = ([0.0] * self._rows for _ in range(3))
 
@@ -97,7 +108,15 @@ class _Solver:
         if self._columns > 1 and any(plan.is_cramped for plan in self._plans):
             relative_size = 0.9 * min(relative_size, 1)
         pads = [self._title_pads[cell.row] for cell in self._cells]
-        return Grid(self._plans, boxes, pads, bars, height, relative_size)
+        naturals = [row.natural for row in self._wanted_heights(self._spans())]
+        roominess = min(
+            min(
+                (box.right - box.left) / (_ROOMY_WIDTH * narrowest),
+                (box.top - box.bottom + 1) / min(naturals[cell.row], _ROOMY_HEIGHT * self._em),
+            )
+            for box, cell in zip(boxes, self._cells, strict=True)
+        )
+        return Grid(self._plans, boxes, pads, bars, height, relative_size, min(roominess, 1))
 
     def _state(self) -> object:
         return self._slots, *self._gutters, *self._above, *self._below, self._wanted_heights(self._spans())
@@ -179,7 +198,7 @@ class _Solver:
         """Above each row. Rows that share their ticks stand closer."""
         pairs = zip(self._cells, self._roles, strict=True)
         ticked = {cell.row + cell.rows for cell, role in pairs if "x" not in role.without_ticks}
-        return [0, *(self._em * (_ROW_GAP if row in ticked else _GUTTER) for row in range(1, self._rows))]
+        return [0, *(_ROW_GAP * self._em if row in ticked else self._gap for row in range(1, self._rows))]
 
     def _grow_margins(self, bars: Sequence[ColorBarPlan]) -> None:
         em, reaches = self._em, {bar.beside: bar.reach for bar in bars}
@@ -192,7 +211,7 @@ class _Solver:
         for cell, plan in zip(self._cells, self._plans, strict=True):
             for row in range(cell.row, cell.row + cell.rows):
                 right, subfigure = ending.get((row, cell.column), (0, plan.panel.subfigure.name))
-                gap = em * (_GUTTER if subfigure == plan.panel.subfigure.name else _BETWEEN_SUBFIGURES)
+                gap = self._gap if subfigure == plan.panel.subfigure.name else _BETWEEN_SUBFIGURES * em
                 _grow(self._gutters, cell.column, (right + gap if cell.column else 0) + plan.margins.left)
             _grow(self._below, cell.row + cell.rows - 1, plan.margins.bottom)
             pad = self._title_pads[cell.row] = max(

@@ -13,7 +13,7 @@ from figrepro.render.text.typeset import measure
 
 # In font sizes.
 _LEAST = 5.5
-_NATURAL = (9.5, 21)
+_NATURAL = (11.5, 21)
 _LONGEST_UPRIGHT_LABEL = 14
 _MOST_FOR_CELLS, _MOST_FOR_BARS = 30, 50
 _LOWEST_WITH_NAMES, _LINE, _BETWEEN_ROWS = 4, 1.2, 0.36
@@ -21,7 +21,9 @@ _LARGEST_CELL, _ROOMY_ROW, _THINNEST_BAR = 2.4, 1.9, 0.7
 
 _AREA_OF_A_LABEL = 32  # In squares of the small font size.
 _ROOMY_NAMES = 1.2  # A factor on the height of a column of names.
+_SHAPES = {True: 0.68, False: 0.8}  # Height over width, by whether a panel is alone in its row.
 _TALLEST = 1.2  # Height over width.
+_TALLEST_IN_TABLE = 1
 _EQUAL_ASPECTS = (0.05, 3)  # The heights, as shares of the width, that a panel of equal aspect may ask for.
 
 
@@ -44,11 +46,11 @@ def heights_for(slots: Sequence[Slot], width: float, ease: float, *, is_alone: b
         return Heights(min(_LEAST * em, natural), natural)
     needs = [[renderer_of(mark).needs for mark in panel.marks] for panel in panels]
     if not (count := max(len(panel.y.categories) for panel in panels)):
-        natural = min(max(width * (0.68 if is_alone else 0.8), _NATURAL[0] * em), _NATURAL[1] * em)
+        natural = min(max(width * _SHAPES[is_alone], _NATURAL[0] * em), _NATURAL[1] * em)
         notes = max(sum(need.labelled_points for need in own) for own in needs)
         natural = max(natural, min(notes * _AREA_OF_A_LABEL * theme.small**2 / width, _TALLEST * width))
         # A grid whose columns are given may have very small panels, which should keep their shape.
-        most = _TALLEST * width if panels[0].place else np.inf
+        most = _TALLEST_IN_TABLE * width if panels[0].place else np.inf
         natural = max(min(natural, most), min(natural * math.sqrt(ease), _TALLEST * width))
         names = max(_height_of_line_names(slot) for slot in slots)
         return Heights(max(min(_LEAST * em, most), names), max(natural, _ROOMY_NAMES * names))

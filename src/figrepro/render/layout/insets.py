@@ -8,6 +8,7 @@ import numpy as np
 
 from figrepro.base.columns import Floats
 from figrepro.render.geometry import Box
+from figrepro.render.layout.panel_legends import wanted_place
 from figrepro.render.layout.plans import InsetPlan, PanelPlan
 from figrepro.render.layout.slots import Slot
 from figrepro.scene import Inset
@@ -36,11 +37,11 @@ def with_inset(plan: PanelPlan, slot: Slot, planner: Callable[[Slot], PanelPlan]
     side = "lower" if place.position.startswith("lower") else "upper"
     tried = []
     for trial in chain([plan], () if place.at or plan.insets else plan.with_headrooms(side)):
-        taken = trial.taken()
+        taken = np.vstack([trial.taken(), *wanted_place(trial)])
         if place.is_zoom:
             taken = np.vstack([taken, zoomed_region(trial, slot)])
         for inset in (inset for shape in shapes for inset in _placed(shape, place, trial)):
-            guides = list(zoom_outline(trial, inset)) if place.is_zoom else []
+            guides = list(_zoom_outline(trial, inset)) if place.is_zoom else []
             with_it = replace(trial, insets=[*trial.insets, inset._replace(guides=guides)])
             if not (hidden := inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)):
                 return with_it
@@ -55,7 +56,7 @@ def zoomed_region(parent: PanelPlan, zoom: Slot) -> Box:
     return Box(left, bottom, right, top)
 
 
-def zoom_outline(parent: PanelPlan, inset: InsetPlan) -> Iterator[Floats]:
+def _zoom_outline(parent: PanelPlan, inset: InsetPlan) -> Iterator[Floats]:
     """The zoomed region's outline, and the two lines that join it to the inset and cross neither."""
     boxes = zoomed_region(parent, inset.plan.slot), inset.box
     region, zoom = (np.array([(box[x], box[y]) for x, y in _CORNERS]) for box in boxes)

@@ -91,7 +91,7 @@ def _column(ends: Sequence[_End], taken: Floats, plan: PanelPlan) -> Iterator[La
     for end, text, size, level in zip(ends, texts, sizes, levels.tolist(), strict=True):
         box = Box.around(left + size.width / 2, level, *size)
         leader = (end.x, end.y) if has_moved.any() else None
-        yield Label(text, box, _ink(end), leader=leader, is_in_column=True)
+        yield Label(text, box, _ink(end), leader=leader, is_in_column=True, align="left")
 
 
 def _spread(wanted: Floats, heights: Floats, length: float) -> Floats:

@@ -16,7 +16,7 @@ def roles_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangem
     by_right_edge = {(cell.row, cell.rows, cell.column + cell.columns): slot for cell, slot in placed}
     by_left_edge = {(cell.row, cell.rows, cell.column): slot for cell, slot in placed}
     by_top_edge = {(cell.column, cell.columns, cell.row): slot for cell, slot in placed}
-    roles = []
+    roles, row_titles = [], [slot.panel.row_title for slot in slots if slot.panel.row_title]
     for cell, slot in placed:
         outer = {
             "x": by_top_edge.get((cell.column, cell.columns, cell.row + cell.rows)),
@@ -40,7 +40,7 @@ def roles_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangem
             repeats = arrangement.repeat_labels or panel.subfigure.arrangement.repeat_labels
             if ours.label == theirs.label and not repeats and (is_kin or name in without_ticks):
                 without_label.append(name)
-        roles.append(Role(without_ticks, without_label))
+        roles.append(Role(without_ticks, without_label, row_titles))
     return roles
 
 

@@ -22,6 +22,7 @@ _GAP = 0.6  # Between the title, the legend and the panels, in font sizes.
 _WIDEST_SIDE_LEGEND = 0.4  # A share of the page.
 _EASES = (1.4, 2, 3)
 _MOST_LABELS_TO_RETRY, _MOST_PANELS_TO_RETRY = 100, 30
+_FEW_ROWS = 2  # A legend of more is packed more tightly, if that gains a column.
 _SQUEEZED = 0.8  # Below this share of their natural height, panels give up a height meant for another venue.
 
 
@@ -155,14 +156,12 @@ def _arranged(
     if entries and position != "none" and not _is_inside(position, scene.legend):
         is_beside = position == "right"
         columns = scene.legend.columns or (1 if is_beside else None)
-        legend = fit_legend(
-            entries,
-            width * (_WIDEST_SIDE_LEGEND if is_beside else 1),
-            columns,
-            theme,
-            scene.legend,
-            tight=False,
+        widest = width * (_WIDEST_SIDE_LEGEND if is_beside else 1)
+        legend, tight = (
+            fit_legend(entries, widest, columns, theme, scene.legend, tight=own) for own in (False, True)
         )
+        if tight.columns > legend.columns and len(entries) > _FEW_ROWS * legend.columns:
+            legend = tight
 
     title = wrap(scene.title, width, theme.em, theme.typeface)
     title_size, x_size, y_size = (

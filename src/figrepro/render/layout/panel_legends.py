@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from figrepro.render.geometry import Box
 from figrepro.render.layout.legends import CORNERS, LegendPlan, fit_legend
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.scene import Legend
 
-_INSET, _CLEARANCE = 0.35, 0.15  # In sizes of small text.
+_INSET, _CLEARANCE, _ABOVE = 0.6, 0.25, 0.7  # In sizes of small text.
 _NARROW = 0.6  # The share of the panel to which a legend's labels wrap, as a last try.
 
 
@@ -34,7 +35,19 @@ def with_legend(plan: PanelPlan, settings: Legend) -> PanelPlan:
                 return replace(trial, legend=placed)
     above = shaped(width + theme.em, settings.columns)
     overhang = max([height, *(label.box.top for label in (*plan.labels, *plan.line_names))])
-    return replace(plan, legend=above.at(width / 2, overhang + inset + 0.3 * theme.em + above.height / 2))
+    return replace(plan, legend=above.at(width / 2, overhang + _ABOVE * theme.small + above.height / 2))
+
+
+def wanted_place(plan: PanelPlan) -> list[Box]:
+    """Where the panel's legend will be, if the spec says, so that insets can leave that free."""
+    settings = plan.slot.legend
+    if not settings or not plan.panel.entries or not (settings.at or settings.position in CORNERS):
+        return []
+    layers = tuple(replace(layer, marks=()) for layer in plan.panel.layers)
+    legend = with_legend(
+        PanelPlan(replace(plan.slot, panel=replace(plan.panel, layers=layers))), settings
+    ).legend
+    return [legend.box] if legend else []
 
 
 def _attempts(

@@ -24,6 +24,7 @@ from figrepro.scene.marks import Rule
 LABEL_PAD, TITLE_PAD = 0.4, 0.55  # These three are in font sizes.
 _OVERHANG = 1.5  # How much longer than its axis a title or label may be.
 _MOST_LABEL_ROOM = 0.3  # The share of an axis that one widening may give to bars' labels.
+_WIDEST_ROW_TITLE = 0.15  # The share of the page past which a level one wraps.
 _WIDENINGS = 4
 
 
@@ -32,6 +33,7 @@ class Role(NamedTuple):
 
     without_ticks: Collection[str] = ()
     without_label: Collection[str] = ()
+    row_titles: Collection[str] = ()  # All those of its grid, which turn together.
 
 
 def plan_panel(slot: Slot, role: Role) -> PanelPlan:
@@ -53,7 +55,7 @@ def plan_panel(slot: Slot, role: Role) -> PanelPlan:
     )
     faults += sum(axis.ticks.lacks_names for axis in axes.values())
     plan = _with_margin_labels(replace(plan, axes=axes, title=title, is_cramped=is_cramped, faults=faults))
-    plan = replace(plan, row_title=_row_title(plan), tag=_tag(letter, plan))
+    plan = replace(plan, row_title=_row_title(plan, role), tag=_tag(letter, plan))
     return replace(plan, margins=_margins(plan))
 
 
@@ -155,20 +157,26 @@ def _tag(letter: str, plan: PanelPlan) -> Tag | None:
     return Tag(letter, size, min(-axis_depth(plan.axes["y"], theme), before_title))
 
 
-def _row_title(plan: PanelPlan) -> Label | None:
-    """Upright if it is no longer than the panel is high, and otherwise level."""
+def _row_title(plan: PanelPlan, role: Role) -> Label | None:
+    """Upright if all are no longer than the panel is high, and otherwise level."""
     theme, text = plan.theme, plan.panel.row_title
     if not text:
         return None
-    width, height = measure(text, theme.small, theme.typeface)
-    if is_turned := 2 * height < width <= plan.y.length:
-        width, height = height, width
+    widest, tallest = max(measure(title, theme.small, theme.typeface) for title in (text, *role.row_titles))
+    is_turned = 2 * tallest < widest <= plan.y.length
+    if not is_turned and 2 * tallest < plan.y.length:
+        text = wrap(
+            text, _WIDEST_ROW_TITLE * theme.page.width, theme.small, theme.typeface, break_words=False
+        )
+    width, height = measure(text, theme.small, theme.typeface)[:: -1 if is_turned else 1]
     left = (
         max([plan.x.length, *(label.box.right for label in (*plan.labels, *plan.line_names))])
         + LABEL_PAD * theme.em
         + (axis_depth(plan.axes["right"], theme) if "right" in plan.axes else 0)
     )
-    return Label(text, Box.around(left + width / 2, plan.y.length / 2, width, height), turned=is_turned)
+    return Label(
+        text, Box.around(left + width / 2, plan.y.length / 2, width, height), turned=is_turned, align="left"
+    )
 
 
 def _margins(plan: PanelPlan) -> Margins:

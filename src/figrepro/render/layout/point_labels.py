@@ -20,8 +20,10 @@ from figrepro.render.theme import Theme
 _COVERING_TEXT, _COVERING_DATA, _COVERING_BACKDROP, _NEAR_ANOTHER_POINT = 200, 20, 0.5, 0.4
 # for a fault however small, for a leader across a mark, for each point outside, and for each better place.
 _FAULT, _CROSSING, _OUTSIDE, _LATER = 300, 12, 1e6, 0.05
+_ARROW_CROSSING = 60  # Unlike a point among others, what is commented on can mostly be reached freely.
 
 _HALO, _BETWEEN_LABELS, _GOOD_COST = (4, 2.2), 0.15, 4  # In sizes of small text.
+_AT_THE_FRAME = 1
 _OWN_MARKER = 7  # Points of a leader, within which it crosses the marker that it names.
 _MOST_OBSTACLES = 1500  # Near one label. In a dense cloud, a sample shows where there is room.
 _PASSES, _FEW_LABELS = 6, 100  # Many labels get one pass to be placed and one to mend.
@@ -41,26 +43,28 @@ class _Choices:
     """The places that one label could take, best first."""
 
     labels: list[Label]
+    point: tuple[float, float] | None
     boxes: Floats
     leaders: Floats  # From the point to the label; NaN without a leader.
     costs: Floats  # Without regard to the other labels.
     reach: Floats  # One box round all of them.
 
     @classmethod
-    def of(cls, labels: list[Label], around: Surroundings) -> "_Choices":
+    def of(cls, callout: Callout, around: Surroundings) -> "_Choices":
+        labels = callout.candidates
         boxes, leaders = _boxes(labels), _leaders(labels)
         spans = leaders[:, 2:] - leaders[:, :2]
         lengths = np.nan_to_num(np.hypot(*spans.T))
         inner = around.frame.padded(-1)
         outside = np.maximum(inner[:2] - boxes[:, :2], 0) + np.maximum(boxes[:, 2:] - inner[2:], 0)
         costs = _OUTSIDE * outside.sum(axis=1) + lengths + _LATER * np.arange(len(labels))
-        own = cls(labels, boxes, leaders, costs, hull(stacked([boxes, bounds(leaders)]))[None])
+        own = cls(labels, callout.point, boxes, leaders, costs, hull(stacked([boxes, bounds(leaders)]))[None])
         marks = own.near(around.marks)
         covered = shared_areas(boxes, marks).sum(axis=1)
         beyond_marker = np.where(lengths > _OWN_MARKER, _OWN_MARKER / np.maximum(lengths, 1), np.nan)
         trimmed = np.hstack([leaders[:, :2] + spans * beyond_marker[:, None], leaders[:, 2:]])
         own.costs += _COVERING_DATA * covered + _FAULT * (covered > 0) + own.clashes(around.texts)
-        own.costs += _CROSSING * crossing(trimmed, marks).any(axis=1)
+        own.costs += (_CROSSING if callout.point else _ARROW_CROSSING) * crossing(trimmed, marks).any(axis=1)
         own.costs += _COVERING_BACKDROP * shared_areas(boxes, own.near(around.backdrops)).sum(axis=1)
         return own
 
@@ -87,7 +91,7 @@ def place_callouts(callouts: Iterable[Callout], around: Surroundings, theme: The
         (pointing if callout.point else free).append(callout)
         limits.POINT_LABELS.enforce(len(pointing))
     pointing.sort(key=lambda callout: (callout.point, callout.candidates[0].text))
-    choices = [_Choices.of(callout.candidates, around) for callout in (*free, *pointing)]
+    choices = [_Choices.of(callout, around) for callout in (*free, *pointing)]
     # A label close to someone else's point would be read as that point's.
     width, height = np.multiply(_HALO, theme.small)
     halos = stacked(Box.around(*callout.point, width, height) for callout in pointing if callout.point)
@@ -96,7 +100,21 @@ def place_callouts(callouts: Iterable[Callout], around: Surroundings, theme: The
         own.costs += _NEAR_ANOTHER_POINT * shared_areas(own.boxes, others).sum(axis=1)
     # Those with the fewest good places choose first.
     choices.sort(key=lambda own: int((own.costs < _GOOD_COST * theme.small).sum()))
-    return _settled(choices, _BETWEEN_LABELS * theme.small)
+    labels = _settled(choices, _BETWEEN_LABELS * theme.small)
+    return [
+        _aligned(label, own.point, around.frame, theme) for label, own in zip(labels, choices, strict=True)
+    ]
+
+
+def _aligned(label: Label, point: tuple[float, float] | None, frame: Box, theme: Theme) -> Label:
+    """With its lines flush to the side where its point is, or else the frame."""
+    box, near = label.box, _AT_THE_FRAME * theme.small
+    is_left, is_right = box.left < frame.left + near, box.right > frame.right - near
+    if point := point or label.leader:
+        is_left, is_right = point[0] < box.left, point[0] > box.right
+    return (
+        label if is_left == is_right or label.turned else label._replace(align="left" if is_left else "right")
+    )
 
 
 def _settled(choices: Sequence[_Choices], pad: float) -> list[Label]:

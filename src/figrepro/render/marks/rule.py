@@ -80,4 +80,9 @@ def _past_end(rule: Rule, at: float, view: View) -> Iterator[Label]:
             centre = at + shift * width, view.y.length + _GAP + height / 2
         else:
             centre = view.x.length + 2 * _GAP + width / 2, at + shift * height
-        yield Label(text, Box.around(*centre, width, height), rule.style.color)
+        yield Label(
+            text,
+            Box.around(*centre, width, height),
+            rule.style.color,
+            align="center" if rule.axis == "x" else "left",
+        )
