@@ -38,7 +38,7 @@ paper: $(FOR_DRAWING) ## Compile the example paper (needs pdflatex)
 	@! grep Overfull $(PAPER)/build/paper.log
 	@echo "Wrote $(PAPER)/build/paper.pdf"
 
-bench: $(INSTALLED) ## Time builds beside plain scripts; CASES="cold idle" and ROUNDS=1 make it shorter
+bench: $(INSTALLED) ## Time builds beside plain scripts; CASES="cold watch" and ROUNDS=1 make it shorter
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt -c requirements.lock
 	$(BIN)/python benchmarks/bench.py $(if $(ROUNDS),--rounds $(ROUNDS)) $(CASES)
 

@@ -1,15 +1,27 @@
 """Timing whole processes."""
 
 import os
+import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+ROOT = Path(__file__).resolve().parents[1]
+FIGREPRO = Path(sys.executable).with_name("figrepro")
 Command = Sequence[str | Path]
+
+
+class Comparison(NamedTuple):
+    case: str
+    ours: float
+    peer: float
+    target: float | None = None  # For the ratio.
+    unit: str = "s"
 
 
 class Cost(NamedTuple):
@@ -32,6 +44,16 @@ def run(*commands: Command, jobs: int = 2) -> Cost:
     with ThreadPoolExecutor(jobs) as pool:
         peak = max(pool.map(peak_of, commands))
     return Cost(time.perf_counter() - start, peak)
+
+
+def python(script: str, *arguments: object) -> Command:
+    return [sys.executable, ROOT / "benchmarks" / script, *map(str, arguments)]
+
+
+def from_cold(*arguments: str) -> Cost:
+    for folder in ("figures", "cache"):
+        shutil.rmtree(folder, ignore_errors=True)
+    return run([FIGREPRO, "build", "-j2", *arguments])
 
 
 def alternate(rounds: int, *rivals: Callable[[], Cost]) -> list[Cost]:

@@ -148,7 +148,7 @@ def test_watch_rebuilds_on_any_kind_of_save_and_survives_a_broken_spec():
         until(Path("figures/new/one.png").exists)
     finally:
         watcher.send_signal(signal.SIGINT)
-        status = watcher.wait()
+        status = watcher.wait(timeout=60)
     assert status == 0
     assert "Traceback" not in Path("log").read_text()
 

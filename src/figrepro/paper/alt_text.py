@@ -39,8 +39,8 @@ def headline(scene: Scene) -> str:
     panels = [panel for panel in scene.panels if not isinstance(panel.place, Inset)]
     parts = [(name, next(own)) for name, own in groupby(panels, lambda panel: panel.subfigure.name)]
     if len(parts) > 1:
-        topics = [f"({_plain(name)}) {_topic(first)}" for name, first in parts[:_MOST_PANELS]]
-        return f"{opening} in {len(parts)} parts: {'; '.join(topics)}"
+        topics = [f"{_plain(first.title or name)}: {_topic(first)}" for name, first in parts[:_MOST_PANELS]]
+        return f"{opening} in {len(parts)} parts. {'; '.join(topics)}"
     if panels:
         is_of_x = scene.kind in _OF_ONE_VARIABLE
         opening += f" of {_plain(panels[0].x.label) or 'values' if is_of_x else _topic(panels[0])}"

@@ -88,6 +88,9 @@ def merge_minor_ticks(figure: Figure) -> None:
         for order, axis in enumerate((axes.xaxis, axes.yaxis)):
             # The y grid is still to be drawn over the ticks of x.
             axis.set_zorder(axis.get_zorder() + order / 100)
+            # Each draw measures every tick label, only to place an offset that we never have. Should
+            # matplotlib rename this, drawing is only slower.
+            vars(axis)["_get_ticklabel_bboxes"] = lambda *_, **__: ([], [])
             along = axis.get_minorticklocs() if axis.get_visible() else ()
             if not len(along) or axis.get_minor_ticks(1)[0].gridline.get_visible():
                 continue

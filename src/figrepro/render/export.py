@@ -2,24 +2,53 @@
 
 import io
 import re
+import struct
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from html import escape
+from typing import Any
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import putchunk
 
 from figrepro.render.figure import ThemedFigure
+
+_METRES_PER_INCH = 0.0254
+_UNPRINTED_TABLES = {
+    "GDEF",
+    "GPOS",
+    "GSUB",
+    "MATH",
+    "kern",
+    "HVAR",
+    "MVAR",
+    "STAT",
+    "avar",
+    "cvar",
+    "fvar",
+    "gvar",
+}
 
 
 def png(figure: ThemedFigure) -> bytes:
     figure.canvas.draw()
     pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
-    image = Image.frombytes("RGB", pixels.shape[1::-1], pixels.data, "raw", "RGBX")
-    buffer = io.BytesIO()
-    # The default level takes twice as long for files a tenth smaller.
-    image.save(buffer, "png", dpi=(figure.dpi, figure.dpi), compress_level=3)
-    return buffer.getvalue()
+    height, width = pixels.shape[:2]
+    colors = Image.frombytes("RGB", (width, height), pixels.data, "raw", "RGBX").tobytes()
+    # Each row starts with its filter: none. Pillow tries several on every row, which for a chart takes three
+    # times as long and gives a larger file. zlib's default level takes twice as long to save a tenth.
+    rows = np.zeros((height, 1 + 3 * width), np.uint8)
+    rows[:, 1:] = np.frombuffer(colors, np.uint8).reshape(height, -1)
+    per_metre = round(figure.dpi / _METRES_PER_INCH)
+    file = io.BytesIO()
+    file.write(b"\x89PNG\r\n\x1a\n")
+    putchunk(file, b"IHDR", struct.pack(">II5B", width, height, 8, 2, 0, 0, 0))  # 8 bits each of RGB.
+    putchunk(file, b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
+    putchunk(file, b"IDAT", zlib.compress(rows.data, 3))
+    putchunk(file, b"IEND")
+    return file.getvalue()
 
 
 def pdf(figure: ThemedFigure, alt: str) -> bytes:
@@ -54,31 +83,22 @@ def _printed(figure: ThemedFigure, format: str, metadata: dict[str, str | None])
 def _plain_font_subsets() -> Iterator[None]:
     """Leave out the tables for shaping text and for variable weights, which no PDF reader uses.
 
-    Subsetting them is a third of the time that a PDF takes. matplotlib has no option for it, so this extends
-    fontTools' default; should that be renamed, exports are only slower.
+    Reading and subsetting them is a third of the time that a PDF takes. matplotlib has no option for it, so
+    this stands in for fontTools' `load_font`; should matplotlib stop calling that, exports are only slower.
     """
-    from fontTools.subset import Options
+    from fontTools import subset
 
-    dropped = getattr(Options, "_drop_tables_default", [])
-    count = len(dropped)
-    dropped += [
-        "GDEF",
-        "GPOS",
-        "GSUB",
-        "MATH",
-        "kern",
-        "HVAR",
-        "MVAR",
-        "STAT",
-        "avar",
-        "cvar",
-        "fvar",
-        "gvar",
-    ]
+    def load_plain(*arguments: Any, **options: Any) -> Any:
+        font = load(*arguments, **options)
+        for table in _UNPRINTED_TABLES.intersection(font.keys()):
+            del font[table]
+        return font
+
+    load, subset.load_font = subset.load_font, load_plain
     try:
         yield
     finally:
-        del dropped[count:]
+        subset.load_font = load
 
 
 def _as_xml(text: str) -> str:

@@ -59,7 +59,7 @@ class Subject:
 
     @cached_property
     def _made_from(self) -> MadeFrom:
-        return MadeFrom(self.scene.page.venue.name, fingerprint(self.snapshot))
+        return MadeFrom(self.scene.page.venue.name, fingerprint(self.snapshot, self.scene))
 
     @cached_property
     def _evaluation(self) -> Evaluation:

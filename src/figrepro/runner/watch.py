@@ -2,6 +2,8 @@
 
 import gc
 import glob
+import signal
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -12,8 +14,10 @@ from figrepro.base.project import FORMATS
 from figrepro.runner.builder import Outcome
 from figrepro.runner.guard import guarded
 from figrepro.runner.pipeline import Pipeline
+from figrepro.runner.workers import collect_seldom
 
-_QUIET_MS = 15  # A save is over once the files have been still for this long.
+_QUIET_MS = 8  # A save is over once the files have been still for this long.
+_WARMED_UP = 4
 _NEVER_INPUTS = tuple(f".{suffix}" for suffix in (*FORMATS, "aux", "figrepro-draft", "swp", "pyc"))
 
 
@@ -24,17 +28,26 @@ def watch(
     ready: Callable[[], None],
 ) -> None:
     """Call `rebuild` after each save, until interrupted. It watches folders, so saving by renaming counts."""
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()  # Python drops the exception if a finaliser happens to be running.
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     _warm_up(outcomes)
     gc.collect()
+    collect_seldom()
     gc.freeze()  # What is left lives as long as the process, and scanning it would delay every other save.
     is_announced = False
-    while True:
+    while not interrupted.is_set():
         folders = _folders(paths, outcomes)
         is_first = True
         for changes in watchfiles.watch(
             *folders,
             watch_filter=_may_be_input,
             step=_QUIET_MS,
+            stop_event=interrupted,
             rust_timeout=200,
             yield_on_timeout=True,
             ignore_permission_denied=True,
@@ -42,6 +55,7 @@ def watch(
             # The first pass picks up whatever was saved before watching began.
             if changes or is_first:
                 outcomes = rebuild()
+                gc.collect()  # Now, rather than in the middle of the next save.
             if not is_announced:
                 ready()
             is_first, is_announced = False, True
@@ -54,12 +68,10 @@ def _may_be_input(change: watchfiles.Change, path: str) -> bool:
 
 
 def _warm_up(outcomes: Iterable[Outcome]) -> None:
-    """Draw once, so that the first save is as quick as the rest."""
-    for outcome in outcomes:
-        if outcome.built:
-            with guarded(spec := outcome.request.spec.path):
-                Pipeline.load(spec).export("pdf", "")
-            return
+    """Draw a few figures, so that the first save is as quick as the rest."""
+    for spec in [outcome.request.spec.path for outcome in outcomes if outcome.built][:_WARMED_UP]:
+        with guarded(spec):
+            Pipeline.load(spec).export("pdf", "")
 
 
 def _folders(paths: Sequence[Path], outcomes: Iterable[Outcome]) -> list[Path]:

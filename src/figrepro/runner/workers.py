@@ -19,6 +19,7 @@ from figrepro.base.project import SpecFile
 
 # Imported once, before forking, instead of once in each worker.
 _HEAVY = ("figrepro.render.picture", "matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # More than most figures make; each is collected once it is done.
 _GRACE_SECONDS = 2
 _MOST_WORKERS = 61  # Windows waits on at most 63 handles at once, and Python keeps two for itself.
 
@@ -57,6 +58,10 @@ def in_workers(
             reported += 1
 
 
+def collect_seldom() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def _free_figures() -> None:
     """A matplotlib figure is a cycle of references, so its pixels pile up until Python next collects."""
     gc.collect()
@@ -77,6 +82,7 @@ def _prepared(function: str, modules: Sequence[str]) -> Callable[[Any], Any]:
         return pkgutil.resolve_name(function)  # type: ignore[no-any-return]
     finally:
         gc.freeze()
+        collect_seldom()
         gc.enable()
 
 

@@ -7,7 +7,9 @@ Scalars stay as typed, and each option decides what its text means. That is why 
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,6 +22,7 @@ from figrepro.base.inputs import note_file
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
+_SHORT_SPEC = 5000  # Characters.
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _QUOTE_HASH = 'In YAML a `#` after a space starts a comment. Put the text in quotes, as in "#ff0000".'
 
@@ -73,6 +76,20 @@ class _Node:
     depth: int = 0
 
 
+def _events(text: str) -> Iterator[Any]:
+    """Those of a short, sound text are kept, as `--watch` reads a spec again whenever its data is saved."""
+    if len(text) < _SHORT_SPEC:
+        with suppress(YAMLError):  # The stream will raise it, after any earlier fault has been noted.
+            return iter(_all_events(text))
+    stream: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
+    return stream
+
+
+@lru_cache(maxsize=64)
+def _all_events(text: str) -> tuple[Any, ...]:
+    return tuple(YAML(typ="safe", pure=True).parse(text))
+
+
 class _Parser:
     """Builds on the event stream, which lets the limits stop a runaway spec before it is expanded."""
 
@@ -80,7 +97,7 @@ class _Parser:
         self.lines: dict[KeyPath, int] = {}
         self._path, self._problems = path, problems
         self._source = text.split("\n")
-        self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
+        self._events: Iterator[Any] = _events(text)
         self._anchors: dict[str, _Node] = {}
         self._count = 0
 

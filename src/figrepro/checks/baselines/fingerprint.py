@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ import numpy as np
 from figrepro.base.columns import Floats, Labels
 from figrepro.checks.baselines.encoding import stored_settings
 from figrepro.checks.baselines.snapshot import Snapshot
-from figrepro.scene import Numbers
+from figrepro.scene import Numbers, Scene
+from figrepro.scene.annotations import Annotation
+from figrepro.scene.marks import Bars, Cells
 
 # The last digits of what is computed differ between machines, those of an iterative fit most of all.
 _DERIVED_BITS, _FITTED_BITS = 28, 17
@@ -18,13 +21,23 @@ _SETTING_DIGITS = 6
 _ROWS_AT_ONCE = 2**16  # Keeps the temporary arrays in the processor's cache.
 
 
-def fingerprint(snapshot: Snapshot) -> str:
+def fingerprint(snapshot: Snapshot, scene: Scene) -> str:
     alt = snapshot.wording.alt if snapshot.wording else ""  # It is in the picture, as the caption is not.
     blocks = [
         [key, _checksums(block)] for key, block in snapshot.blocks.items() if isinstance(block, Numbers)
     ]
-    content = [alt, _rounded(stored_settings(snapshot)), blocks]
+    content = [alt, _rounded(stored_settings(snapshot)), blocks, list(_finer_points(scene))]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _finer_points(scene: Scene) -> Iterator[Any]:
+    """What alters the picture, though a baseline leaves it to its pixels or its named numbers."""
+    for mark in (mark for panel in scene.panels for mark in panel.marks):
+        yield sorted(mark.style.stated)
+        if isinstance(mark, Annotation):
+            yield mark.text
+        for numbered in mark.labels if isinstance(mark, Bars) else [mark] if isinstance(mark, Cells) else []:
+            yield numbered.decimals
 
 
 def _checksums(block: Numbers) -> dict[str, int]:

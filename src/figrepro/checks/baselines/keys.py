@@ -70,6 +70,8 @@ def _in_records(function: Callable[[Any, Sequence[Key]], Any], value: Any, key: 
 
 
 def as_json(value: Any) -> Any:
+    if value is None or type(value) in (bool, int, float) or (type(value) is str and "$" not in value):
+        return value  # Nearly every setting, and this runs on each save.
     if isinstance(value, Mapping):
         return {str(key): as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -1,0 +1,101 @@
+"""Everyday work on the four reproductions, beside a plain pandas and matplotlib script for each."""
+
+import re
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from timing import FIGREPRO, Command, Comparison, Cost, alternate, from_cold, python, run
+
+# The slowest first, which is the scripts' best order under two jobs.
+FIGURES = ("length_accuracy", "stacked_improvement", "sampling_curves", "scatter")
+FORMATS = ("pdf", "svg", "png")
+
+
+def script(name: str, *formats: str, data: str = "") -> Command:
+    return python(f"peers/{name}.py", data or f"four/{name}.csv", f"peer/{name}", *formats)
+
+
+def scripts(copies: int = 1) -> Cost:
+    return run(*(script(name, *FORMATS) for name in FIGURES * copies))
+
+
+def cold(rounds: int) -> Iterator[Comparison]:
+    ours, idle, peer = alternate(
+        rounds, lambda: from_cold("four"), lambda: run([FIGREPRO, "build", "four"]), scripts
+    )
+    yield Comparison("Four figures, three formats, from cold", ours.seconds, peer.seconds, 0.33)
+    yield Comparison("Nothing changed", idle.seconds, peer.seconds, 0.017)
+
+
+def check(rounds: int) -> Iterator[Comparison]:
+    from_cold("four")
+    run([FIGREPRO, "accept", "four"])
+    command = [FIGREPRO, "check", "four"]
+    full, idle = alternate(rounds, lambda: run([*command, "--force"]), lambda: run(command))
+    yield Comparison("`check` with nothing changed, against our full one", idle.seconds, full.seconds, 0.1)
+
+
+def watch(rounds: int) -> Iterator[Comparison]:
+    def save(name: str) -> Cost:
+        data, pdf = Path(f"watched/{name}.csv"), Path(f"figures/{name}.pdf")
+        # Moves the first row's last number, so that the picture changes.
+        changed = re.sub(
+            r"([\d.]+)(,\w+\n)", lambda m: f"{float(m[1]) * 0.999:.4f}{m[2]}", data.read_text(), count=1
+        )
+        before, start = pdf.read_bytes(), time.perf_counter()
+        data.write_text(changed)
+        while pdf.read_bytes() == before:
+            if time.perf_counter() - start > 30:
+                raise SystemExit("--watch did not rebuild")
+            time.sleep(0.003)
+        seconds = time.perf_counter() - start
+        time.sleep(1)  # Lets the other formats finish before the script's turn.
+        return Cost(seconds)
+
+    shutil.copytree("four", "watched")
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([FIGREPRO, "build", "watched", "--watch"], **quiet) as watcher:
+        try:
+            next(line for line in watcher.stderr if line.startswith(b"Watching"))
+            for name in FIGURES:
+                ours, peer = alternate(
+                    rounds, lambda name=name: save(name), lambda name=name: run(script(name, "pdf"))
+                )
+                case = f"`{name}.csv` saved under `--watch`, until its PDF"
+                yield Comparison(case, ours.seconds, peer.seconds, 0.1)
+        finally:
+            watcher.terminate()
+
+
+def many(_: int) -> Iterator[Comparison]:
+    """Timed once, as it is long. The scripts share nothing, so twenty of them stand for a hundred."""
+    for count in (20, 100):
+        for copy in range(count // len(FIGURES)):
+            shutil.copytree("four", f"{count}/{copy}")
+    hundred, twenty, peer = from_cold("100"), from_cold("20"), scripts(5)
+    yield Comparison("100 figures from cold, against 5 × 20 scripts", hundred.seconds, 5 * peer.seconds, 0.35)
+    yield Comparison(
+        "Peak memory: our 100 figures against our 20", hundred.megabytes, twenty.megabytes, unit="MB"
+    )
+
+
+def libraries(rounds: int) -> Iterator[Comparison]:
+    peers = {
+        "matplotlib": "sampling_curves",
+        **{name: f"with_{name}" for name in ("altair", "seaborn", "plotnine")},
+    }
+    rivals = [
+        lambda name=name: run(script(name, "pdf", data="four/sampling_curves.csv")) for name in peers.values()
+    ]
+    ours, *theirs = alternate(rounds, lambda: from_cold("four/sampling_curves.yaml", "-fpdf"), *rivals)
+    for library, cost in zip(peers, theirs, strict=True):
+        yield Comparison(
+            f"One figure to PDF, against {library} {version(library)}", ours.seconds, cost.seconds
+        )
+
+
+CASES = (cold, check, watch, many, libraries)
