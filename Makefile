@@ -28,6 +28,7 @@ lint: $(INSTALLED) ## Run ruff, strict mypy and the import rules
 
 baselines: $(FOR_DRAWING) ## Accept the figures as they are now; look at them first
 	$(BIN)/figrepro accept --prune
+	$(BIN)/figrepro accept gallery --baseline gallery/baselines --prune
 
 paper: $(FOR_DRAWING) ## Compile the example paper (needs pdflatex)
 	@command -v pdflatex >/dev/null || { echo "pdflatex is missing: install texlive-latex-recommended" >&2; exit 2; }

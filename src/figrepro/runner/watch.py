@@ -31,8 +31,9 @@ def watch(
     interrupted = threading.Event()
 
     def interrupt(*_: object) -> None:
-        interrupted.set()  # Python drops the exception if a finaliser happens to be running.
-        raise KeyboardInterrupt
+        """A first Ctrl-C lets a rebuild finish, as Python drops an exception raised while it collects."""
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
     signal.signal(signal.SIGINT, interrupt)
     _warm_up(outcomes)
