@@ -45,7 +45,7 @@ STORED_APART = {
     "Layer": "name marks numbers entries",
     "Entry": "series template",
     "Mark": "series style",
-    "Annotation": "template",
+    "Annotation": "template text",
     "BarLabels": "values",
     "Numbers": "series columns at derived provenance part times",
 }
@@ -60,7 +60,6 @@ NOT_STORED = {
     "Band.smoothed": "it follows from the band and the smoothed line, which are stored",
     "BarLabels.decimals": "2.50 is the same number as 2.5",
     "Cells.decimals": "2.50 is the same number as 2.5",
-    "Annotation.text": "it follows from the template and the numbers, which are stored",
     "Annotation.is_filled": "it is true of every finished Scene whose text has a field",
     "Numbers.origins": "moving a row to another line changes nothing",
 }

@@ -107,7 +107,12 @@ def test_a_change_to_any_part_is_stale_and_rebuilt():
 def test_a_changed_date_is_named_in_iso_form():
     cli("accept", SPEC)
     edit("logs/tokens.csv", "04-01", "04-02")
-    assert "x 2024-04-01 → 2024-04-02 (../logs/tokens.csv:3)" in cli("check", SPEC).stdout
+    edit("parts/loss.yaml", "at: [2024-03-31", "at: [2024-03-30")
+    edit("parts/loss.yaml", "max(y(", "min(y(")
+    found = cli("check", SPEC).stdout
+    assert "x 2024-04-01 → 2024-04-02 (../logs/tokens.csv:3)" in found
+    assert 'at ["2024-03-31", 1.5] → ["2024-03-30", 1.5]' in found
+    assert 'with its numbers "30" → "1"' in found
 
 
 def test_every_folder_that_is_read_is_watched_even_while_a_file_is_missing(folder):

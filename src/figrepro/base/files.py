@@ -91,7 +91,3 @@ def _holds(path: Path, data: bytes) -> bool:
     with suppress(OSError):
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     return False
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    write_file(path, data, overwrite=True)

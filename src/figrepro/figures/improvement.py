@@ -11,15 +11,15 @@ from figrepro import kit
 _LOSS = kit.Style("#ffffff", hatch="//////", edge="#c1272d")
 
 
-class Part(kit.Model):
+class SegmentOptions(kit.Model):
     shorthand = "label"
     label: kit.Text | None = None
     color: kit.Color | None = None
 
 
 class Parts(kit.Model):
-    base: Part | None = None
-    gain: Part | None = None
+    base: SegmentOptions | None = None
+    gain: SegmentOptions | None = None
 
 
 class ValueLabels(kit.Model):
@@ -73,8 +73,8 @@ def _add_entries(
     """The styles of a series' base and gain, which are listed in the legend."""
     style = data.style(name, edge="#000000", marker="none")
 
-    def listed(part: Part | None, label: str, default: kit.Style) -> kit.Style:
-        part = part or Part()
+    def listed(part: SegmentOptions | None, label: str, default: kit.Style) -> kit.Style:
+        part = part or SegmentOptions()
         label = kit.join(name, ": ", label) if name else label
         own = replace(default, color=part.color or default.color)
         panel.add_entry(name, own, patch=True, label=label if part.label is None else part.label)

@@ -12,7 +12,6 @@ from figrepro.base.columns import Floats, Labels
 from figrepro.checks.baselines.encoding import stored_settings
 from figrepro.checks.baselines.snapshot import Snapshot
 from figrepro.scene import Numbers, Scene
-from figrepro.scene.annotations import Annotation
 from figrepro.scene.marks import Bars, Cells
 
 # The last digits of what is computed differ between machines, those of an iterative fit most of all.
@@ -31,11 +30,9 @@ def fingerprint(snapshot: Snapshot, scene: Scene) -> str:
 
 
 def _finer_points(scene: Scene) -> Iterator[Any]:
-    """What alters the picture, though a baseline leaves it to its pixels or its named numbers."""
+    """What alters the picture, though a baseline leaves it to its pixels."""
     for mark in (mark for panel in scene.panels for mark in panel.marks):
         yield sorted(mark.style.stated)
-        if isinstance(mark, Annotation):
-            yield mark.text
         for numbered in mark.labels if isinstance(mark, Bars) else [mark] if isinstance(mark, Cells) else []:
             yield numbered.decimals
 

@@ -130,7 +130,10 @@ class MarkFormat(NamedTuple):
 
 _HORIZONTAL = Key("horizontal", "horizontal", False)
 _SHADED = Key("shaded", "shades", False, _is_given)
-_TEXT = Key("text", "template", "")
+_TEXT = (
+    Key("text", "template", ""),
+    Key("with its numbers", "", None, lambda note: None if note.text == note.template else note.text),
+)
 _X_RANGE = Key("x", "x", [None, None], along=lambda _: "x")
 MARKS: dict[type, MarkFormat] = {
     marks.Points: MarkFormat(
@@ -168,22 +171,29 @@ MARKS: dict[type, MarkFormat] = {
         "comment",
         [],
         [
-            _TEXT,
-            Key("at", "at"),
-            Key("to", "target"),
+            *_TEXT,
+            Key("at", "at", is_point=True),
+            Key("to", "target", is_point=True),
             Key("side", "side", ""),
             Key("pin", "is_pinned", False),
             Key("arrow", "has_arrow", False),
         ],
     ),
     annotations.Arrow: MarkFormat(
-        "arrow", [], [_TEXT, Key("from", "start"), Key("to", "end"), Key("heads", "heads", 1)]
+        "arrow",
+        [],
+        [
+            *_TEXT,
+            Key("from", "start", is_point=True),
+            Key("to", "end", is_point=True),
+            Key("heads", "heads", 1),
+        ],
     ),
     annotations.Span: MarkFormat(
-        "span", [], [_TEXT, _X_RANGE, Key("y", "y", [None, None], along=lambda _: "y")]
+        "span", [], [*_TEXT, _X_RANGE, Key("y", "y", [None, None], along=lambda _: "y")]
     ),
     annotations.Guide: MarkFormat(
-        "guide", [], [_TEXT, Key("through", "through"), Key("slope", "slope", 1), _X_RANGE]
+        "guide", [], [*_TEXT, Key("through", "through", is_point=True), Key("slope", "slope", 1), _X_RANGE]
     ),
     marks.Notes: MarkFormat("notes", ["x", "y", "texts"]),
     marks.Cells: MarkFormat(

@@ -18,7 +18,7 @@ REVERSED_SHAPE = "reversed shape"
 
 class Key(NamedTuple):
     name: str
-    field: str
+    field: str  # Empty if `convert` takes the whole thing.
     # What a baseline without the key means, as JSON. It stays, whatever the field's default becomes.
     default: Any = None
     convert: Callable[[Any], Any] | None = None
@@ -26,21 +26,24 @@ class Key(NamedTuple):
     each: "Sequence[Key]" = ()
     # For positions: the name of the scale that they lie on, so that dates are stored as dates.
     along: Callable[[Any], str] | None = None
+    is_point: bool = False  # It lies on both.
 
 
 def settings_of(thing: object, keys: Sequence[Key], scales: Mapping[str, Scale] = {}) -> dict[str, Any]:
     """The values in the form that they have after being stored, so that fresh and stored ones compare."""
     settings = {}
     for key in keys:
-        value = getattr(thing, key.field)
+        value = getattr(thing, key.field) if key.field else thing
         if key.convert:
             value = key.convert(value)
         elif key.each and isinstance(value, tuple):
             value = [settings_of(record, key.each, scales) for record in value]
         elif key.each and value is not None:
             value = settings_of(value, key.each, scales)
-        elif key.along and (scale := scales.get(key.along(thing))) and scale.scale == "time":
-            value = _as_dates(value, scale.zone)
+        elif key.is_point and value is not None:
+            value = [_with_dates(number, scales[name]) for number, name in zip(value, "xy", strict=True)]
+        elif key.along and (scale := scales.get(key.along(thing))):
+            value = _with_dates(value, scale)
         settings[key.name] = as_json(value)
     return settings
 
@@ -94,7 +97,7 @@ def _with_emphasis(run: Run) -> str:
     return f"⟦{emphasis}: {escaped(from_runs([run]))}⟧" if emphasis else escaped(from_runs([run]))
 
 
-def _as_dates(value: Any, zone: str) -> Any:
+def _with_dates(value: Any, scale: Scale) -> Any:
     if isinstance(value, tuple):
-        return [_as_dates(item, zone) for item in value]
-    return None if value is None else iso_time(value, zone)
+        return [_with_dates(item, scale) for item in value]
+    return iso_time(value, scale.zone) if value is not None and scale.scale == "time" else value

@@ -80,7 +80,7 @@ def _mark_settings(mark: Mark, scales: Mapping[str, Scale]) -> dict[str, Any]:
     sums = [_sums(part) for path in stored.shape for part in _parts(mark, path) if part is not None]
     settings = settings_of(mark.style, format2.STYLE) | settings_of(mark, stored.keys, scales)
     settings[SHAPE] = [forward for forward, _ in sums]
-    if stored.noun in format2.REVERSIBLE:
+    if stored.noun in format2.REVERSIBLE and not settings.get("steps"):
         settings[REVERSED_SHAPE] = [backward for _, backward in sums]
     return settings
 
