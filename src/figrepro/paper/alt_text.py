@@ -62,7 +62,9 @@ def alt_text(scene: Scene) -> str:
 
 def _topic(panel: Panel) -> str:
     for table in (mark for mark in panel.marks if isinstance(mark, Tabulation)):
-        columns, rows = (listing(map(_plain, names), _MOST_NAMES) for names in (table.columns, table.rows))
+        columns, rows = (
+            listing(dict.fromkeys(map(_plain, names)), _MOST_NAMES) for names in (table.columns, table.rows)
+        )
         return f"{columns} for {rows}"
     x, y = _plain(panel.x.label), _plain(panel.y.label)
     if panel.x.categories and panel.y.categories:
@@ -71,7 +73,7 @@ def _topic(panel: Panel) -> str:
     if names := panel.x.categories or panel.y.categories:
         measure, against = y if panel.x.categories else x, f"for {listing(map(_plain, names), _MOST_NAMES)}"
     else:
-        measure, against = y or "y", f"against {x or 'x'}"
+        measure, against = y or "y", f"against {x or ('time' if panel.x.scale == 'time' else 'x')}"
     if right := panel.scales.get("right"):
         measure += f" and, on the right axis, {_plain(right.label) or 'a second quantity'}"
     colored = f", coloured by {_plain(panel.color.label) or 'value'}" if panel.color else ""
@@ -111,6 +113,8 @@ def _extremes(blocks: Sequence[Numbers], name: str, called: str) -> Iterator[str
     for word, choose in (("highest", max), ("lowest", min)) if rows else ():
         block, row = choose(rows, key=lambda found: float(found[0].columns[name][found[1]]))
         at = _plain(block.at[row]) if block.at is not None else f"at {_text(block, 'x', row)}" * (name != "x")
+        if {"left", "right"} <= block.columns.keys():  # A bin.
+            at = f"from {_text(block, 'left', row)} to {_text(block, 'right', row)}"
         whose = ", ".join(dict.fromkeys(filter(None, (_plain(block.series), at))))
         yield f"{word} {called}{_text(block, name, row)}" + (f" ({whose})" if whose else "")
 

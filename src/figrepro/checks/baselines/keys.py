@@ -33,7 +33,7 @@ def settings_of(thing: object, keys: Sequence[Key], scales: Mapping[str, Scale] 
     """The values in the form that they have after being stored, so that fresh and stored ones compare."""
     settings = {}
     for key in keys:
-        value = getattr(thing, key.field) if key.field else thing
+        value: Any = getattr(thing, key.field) if key.field else thing
         if key.convert:
             value = key.convert(value)
         elif key.each and isinstance(value, tuple):
