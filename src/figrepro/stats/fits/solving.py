@@ -11,6 +11,7 @@ _HUBER = 1.345  # In deviations. It keeps 95% of least squares' efficiency where
 _MEDIAN_OF_NORMAL = 0.6744897501960817  # The median size of a standard normal error.
 _MOST_STEPS = 2000
 _SETTLED = 1e-14  # A step that moves the curve by less than this share of the values ends the search.
+_STALLED = 100  # So does one that is this many times larger, if rounding keeps it from shrinking.
 _WORST_CONDITION = 1e7  # Past this, rounding decides digits that a baseline compares.
 
 # From parameters to the curve's value at each point, and its derivatives by the parameters there.
@@ -46,7 +47,8 @@ def solve(curve: Linearised, start: Floats, values: Floats, is_robust: bool) -> 
         roots = np.sqrt(np.minimum(1, limit / np.maximum(np.abs(residuals), noise)))
         step = np.linalg.lstsq(derivatives * roots[:, None], residuals * roots)[0]
         move = derivatives @ step
-        if np.abs(move).max() <= noise:
+        size = np.abs(move).max()
+        if size <= noise or np.abs(last_move).max() <= size <= _STALLED * noise:
             return Solution(parameters + step, _spread(derivatives, residuals, float(limit)))
         if move @ last_move < -(last_move @ last_move) / 2:  # It swings about the answer.
             damping /= 2
