@@ -155,3 +155,22 @@ def test_dashes_in_a_row_of_units_are_no_data(read):
         "score": ["2"],
     }
     assert len(read("size,score\nm,-\nl,2\n")) == 2
+
+
+@pytest.mark.parametrize(
+    "answer", ["\n| a | b |\n|---|---|\n| 1 | 2 |\n", r"\begin{tabular}{cc} a & b \end{tabular}"]
+)
+def test_a_table_within_a_cell_is_only_text(read_json, answer):
+    assert read_json(f'answer,score\n"See\n{answer}",3\n', "a.csv").numbers("score").tolist() == [3]
+
+
+def test_a_markdown_column_without_a_name_is_found_by_either_count(read_json):
+    table = read_json("| | v |\n|---|---|\n| a | 1 |\n", "a.md")
+    assert table.resolve("column 2") == table.resolve("column 1")
+
+
+def test_a_longtable_as_pandoc_writes_it(read_json):
+    head = r"\begin{minipage}[b]{\linewidth}\raggedright m \end{minipage} & v \\" + "\n"
+    rows = rf"{head} \endfirsthead {head} \endhead \endlastfoot a & 1 \\"
+    content = r"\begin{longtable}[]{@{}ll@{}}" + rows + r"\end{longtable}"
+    assert contents(read_json(content, "a.tex")) == {"m": ["a"], "v": ["1"]}

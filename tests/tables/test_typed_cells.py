@@ -42,5 +42,10 @@ def test_a_percentage_is_not_multiplied_again(setting):
     assert "figure.csv:2 is a percentage already" in message
 
 
+def test_a_table_prints_the_spread_as_typed():
+    text = load("kind: table\nrow: x\nvalue: [y, z]", DATA).export("md", "figure")
+    assert "94.1 ± 0.2" in text.decode()
+
+
 def test_a_spread_in_x_gives_error_bars_in_x():
     assert values("kind: scatter\nx: z\ny: x", DATA, "x_high") == [81, 83]

@@ -81,12 +81,8 @@ def _read_text(source: DataFile, options: ReadOptions, encoding: str) -> Table:
         start = file.read(_START_CHARACTERS).lstrip("\ufeff")
     if source.path.suffix.lower() in _JSON_SUFFIXES or _JSON_START.match(start):
         _JSON_BYTES.enforce(size, source.at())
-        if (
-            size >= LARGE_BYTES
-            and not options.sheet
-            and options.format in (None, "table")
-            and _is_json_lines(start)
-        ):
+        is_plain = not options.sheet and options.format in (None, "table")
+        if size >= LARGE_BYTES and is_plain and _is_json_lines(start):
             from figrepro.tables.readers.large.json_lines import read_json_lines
 
             if table := read_json_lines(source, encoding, options):

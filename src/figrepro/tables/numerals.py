@@ -14,7 +14,7 @@ _POWER_OF_TEN = re.compile(r"\s*(?:[×x·*]|\\times|\\cdot)\s*10(?:\^\{?([-+]?[0
 # Emphasis, and the marks that point to a footnote.
 _MARKUP = (
     r"(?:\\(?:textbf|mathbf|bm|textit|emph|underline|small|scriptsize|tiny)(?![a-z])|\\(?=%)"
-    r"|</?(?:b|i|u|ins|strong|em|sub|small)>|[*_†‡`{}])"
+    r"|</?(?:b|i|u|ins|strong|em|sub|small)>|\^(?=\{?[*∗†‡])|[*∗_†‡`{}])"
 )
 # Between digits it is something else, as in `2*3` or `1_000`.
 _JOINS_DIGITS = re.compile(rf"[0-9.] *{_MARKUP}(?:{_MARKUP}| )*[0-9.]")

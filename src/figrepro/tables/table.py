@@ -199,7 +199,7 @@ def folded(name: str) -> str:
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """JsonNumber the repeats of a name: `loss`, `loss (2)`."""
+    """Number the repeats of a name: `loss`, `loss (2)`."""
     seen: dict[str, int] = {}
     for name in names:
         candidate = name

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, zip_longest
 
 from figrepro.base.errors import error, listing, warn
@@ -62,7 +62,10 @@ def find_header(
         _warn_of_doubt(above, first, source)
     hint = f"Line {first.line} is read as the header. If it is not, set `header_line` under `data`."
     is_plain = not above and all(shape.is_words(row.cells) == (row is first) for row in [first, *below[:5]])
-    return _named(first, below, source, "" if is_stated or is_plain else hint)
+    header = _named(first, below, source, "" if is_stated or is_plain else hint)
+    # Specs may count the bar that opens a Markdown row as a column of its own.
+    is_unnamed = delimiter == "|" and not first.cells[0]
+    return replace(header, short_names={"column 2": "column 1"}) if is_unnamed else header
 
 
 def _named(row: TextRow, below: Sequence[TextRow], source: DataFile, doubt: str = "") -> TableHeader:

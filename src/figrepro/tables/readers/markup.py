@@ -13,8 +13,9 @@ from figrepro.tables.table import DataFile
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _OPTIONS = r"(?:\[[^\]]*\])*"
+_ENVIRONMENT = r"\{(tabular[x*y]?|longtable|tblr)\}"
 _TABULAR = re.compile(
-    rf"\\begin\{{(tabular[x*y]|tabular|longtable|tblr)\}}{_OPTIONS}(?:\s*{_BRACES}){{1,2}}?(?!\{{)|\\end\{{(tabular[x*y]?|longtable|tblr)\}}"
+    rf"\\begin{_ENVIRONMENT}(?:{_OPTIONS}\s*{_BRACES}){{1,2}}?(?![{{\[])|\\end{_ENVIRONMENT}"
 )
 _ROW_END = re.compile(rf"&.*\\\\{_OPTIONS}\s*(\\\w+\s*)?$")
 _TOKEN = re.compile(
@@ -22,10 +23,15 @@ _TOKEN = re.compile(
 )
 # What only rules, colours, spaces or cites, with its arguments.
 _DECORATION = re.compile(
-    rf"\\(?:(?:top|mid|bottom)rule|hline|hdashline|addlinespace|bfseries|bf|it|centering|end(?:first)?head)(?![a-zA-Z]){_OPTIONS}"
-    rf"|~?\\(?:cmidrule|cline|(?:row|cell|text)?color|[hv]space\*?|[hv]?phantom|cite[a-z]*|footnote|tnote|label|caption|rotatebox)"
-    rf"{_OPTIONS}(?:\(\w+\))?{_BRACES}|\\(?:makecell|shortstack|thead){_OPTIONS}|\\(?:num|mbox)(?=\{{)"
+    r"\\(?:(?:top|mid|bottom)rule|hline|hdashline|addlinespace|bfseries|bf|it|centering|ragged\w+"
+    r"|end(?:first|last)?(?:head|foot))"
+    rf"(?![a-zA-Z]){_OPTIONS}"
+    r"|~?\\(?:cmidrule|c(?:dash)?line|(?:row|cell|text)?color|[hv]space\*?|[hv]?phantom|cite[a-z]*|noalign"
+    rf"|footnote|tnote|label|caption|rotatebox){_OPTIONS}(?:\(\w+\))?\s*{_BRACES}"
+    rf"|\\(?:makecell|shortstack|thead){_OPTIONS}|\\(?:num|mbox)(?=\{{)"
+    rf"|\\begin\{{minipage\}}{_OPTIONS}{_BRACES}|\\end\{{minipage\}}"
 )
+_REPEATED_HEAD = re.compile(r"\\endfirsthead.*?\\endhead", re.DOTALL)
 _SPAN = re.compile(
     rf"\\multi(column|row){_OPTIONS}\s*\{{(-?\d{{1,3}})\}}\s*(?:{_BRACES}|\*){_OPTIONS}\s*\{{(.*)\}}",
     re.DOTALL,
@@ -42,10 +48,9 @@ def markup_rows(
     lines: Sequence[str], source: DataFile, first_line: int, header_line: int | None
 ) -> list[TextRow] | None:
     """The rows of the first table in the text, or of the one at `header_line`. None if there is none."""
-    tables = list(filter(None, _latex_tables(lines, first_line))) or list(
-        filter(None, _markdown_tables(lines, first_line))
-    )
-    if not tables:
+    tables = [rows for rows in _latex_tables(lines, first_line) if rows]
+    tables = tables or [rows for rows in _markdown_tables(lines, first_line) if rows]
+    if not tables or (tables[0][0].line > first_line and _starts_as_csv(lines, source)):
         return None
     if header_line:
         for rows in tables:
@@ -56,6 +61,12 @@ def markup_rows(
         message = f"tables start on lines {listing(rows[0].line for rows in tables)}, and the first is read"
         warn(message, source.at(), "Set `header_line` under `data` to choose one.")
     return tables[0]
+
+
+def _starts_as_csv(lines: Sequence[str], source: DataFile) -> bool:
+    """Whether the markup is more likely within a cell, as in a table of a model's answers."""
+    is_prose = source.path.suffix.lower() in (".md", ".markdown", ".tex")
+    return not is_prose and bool(re.match(r"\s*[^\\%#\s].*[,;\t]", lines[0]))
 
 
 def _markdown_tables(lines: Sequence[str], first_line: int) -> Iterator[list[TextRow]]:
@@ -79,11 +90,9 @@ def _markdown_cells(line: str) -> list[str]:
 
 def _without_markdown(cell: str) -> str:
     plain = _MARKDOWN_MARKUP.sub(lambda match: "".join(match.groups("")), cell)
-    return (
-        cell
-        if plain == cell or not _keeps_digits(re.sub(r"\]\([^)]*\)", "]", cell), plain)
-        else _without_markdown(plain)
-    )
+    if plain == cell or not _keeps_digits(re.sub(r"\]\([^)]*\)", "]", cell), plain):
+        return cell
+    return _without_markdown(plain)
 
 
 def _latex_tables(lines: Sequence[str], first_line: int) -> Iterator[list[TextRow]]:
@@ -98,22 +107,17 @@ def _latex_tables(lines: Sequence[str], first_line: int) -> Iterator[list[TextRo
         elif not depth and start is not None:
             yield _latex_rows(text[start : match.start()], first_line + text.count("\n", 0, start))
     # Often only the rows are pasted.
-    if (
-        start is None
-        and 2 * sum(bool(_ROW_END.search(line)) for line in text.splitlines())
-        >= sum("&" in line for line in lines)
-        > 1
-    ):
+    whole_rows = sum(bool(_ROW_END.search(line)) for line in text.splitlines())
+    if start is None and 2 * whole_rows >= sum("&" in line for line in lines) > 1:
         yield _latex_rows(text, first_line)
 
 
 def _latex_rows(text: str, line: int) -> list[TextRow]:
-    rows: list[TextRow] = []
-    for row in _split(_DECORATION.sub(lambda match: "\n" * match[0].count("\n"), text), line):
-        # A heading across the whole table is no row of it.
-        if len(row.cells) > 1 and not is_blank(row.cells):
-            rows.append(row)
-    return _with_spans_filled(rows)
+    for unwanted in (_REPEATED_HEAD, _DECORATION):
+        text = unwanted.sub(lambda match: "\n" * match[0].count("\n"), text)
+    rows = [row for row in _split(text, line) if not is_blank(row.cells)]
+    # A heading across the whole table is no row of it.
+    return _with_spans_filled([row for row in rows if len(row.cells) > 1] or rows)
 
 
 def _split(text: str, line: int) -> Iterator[TextRow]:
@@ -158,7 +162,7 @@ def _without_latex(cell: str) -> str:
     if not re.search(r"[\\{$~]", cell):
         return cell
     if (wrapped := _WRAPPED.fullmatch(cell)) and numerals(wrapped[1]):
-        return wrapped[1]
+        return _without_latex(wrapped[1])
     converter = _converter()
     cell = re.sub(
         r"\\(?:small|scriptsize|footnotesize|tiny|bm|boldsymbol)(?![a-zA-Z])",
