@@ -127,7 +127,18 @@ def test_a_cell_gives_its_value_and_its_spread(read, cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["**91.2**", "_91.2_", r"\textbf{91.2}", "<b>91.2</b>", "91.2*", "91.2†", "91.2^†", "91.2×", "9.12 × 10^1"]
+    "cell",
+    [
+        "**91.2**",
+        "_91.2_",
+        r"\textbf{91.2}",
+        "<b>91.2</b>",
+        "91.2*",
+        "91.2†",
+        "91.2^†",
+        "91.2×",
+        "9.12 × 10^1",
+    ],
 )
 def test_emphasis_does_not_hide_a_number(read, cell):
     assert read(column(cell)).numbers("y").tolist() == [91.2]

@@ -17,6 +17,7 @@ DAY_FIRST, MONTH_FIRST, OFFSET = range(3)
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?"
 _DATE = re.compile(
     rf"""(?P<date>
         \d{{4}}(?:-\d\d|[-/.]\d\d?[-/.]\d\d?)
@@ -54,8 +55,7 @@ def parse_dates(texts: Sequence[str], notation: Notation, format: str | None = N
     import pandas as pd
 
     found = np.full((len(texts), 3), (UNREADABLE, UNREADABLE, np.nan))
-    spellings = [_spellings(match) if match else ("", "", np.nan) for match in map(_DATE.fullmatch, texts)]
-    day_first, month_first, found[:, OFFSET] = zip(*spellings, strict=True) if texts else ((), (), ())
+    day_first, month_first, found[:, OFFSET] = _alike_in_iso(texts) or _one_by_one(texts)
     found[:, DAY_FIRST] = _clock_times(day_first)
     found[:, MONTH_FIRST] = found[:, DAY_FIRST] if month_first == day_first else _clock_times(month_first)
     if format:
@@ -76,6 +76,22 @@ def seconds_of(stamps: Any) -> Floats:
     naive = stamps if stamps.tz is None else stamps.tz_convert(None)
     seconds: Floats = (naive.as_unit("us").to_numpy() - np.datetime64(0, "us")) / np.timedelta64(1, "s")
     return seconds
+
+
+def _alike_in_iso(texts: Sequence[str]) -> tuple[Sequence[str], Sequence[str], float] | None:
+    """What `_one_by_one` gives, from one search, if all cells are in ISO form with one offset."""
+    if not texts or not (first := _DATE.fullmatch(texts[0])):
+        return None
+    zone = first["zone"] or ""
+    if not re.fullmatch(rf"(?:{_ISO}{re.escape(zone)}\n)*+", "\n".join([*texts, ""]), re.ASCII):
+        return None
+    clocks = [text.removesuffix(zone) for text in texts] if zone else texts
+    return clocks, clocks, _spellings(first)[2]
+
+
+def _one_by_one(texts: Sequence[str]) -> tuple[Sequence[str], Sequence[str], Sequence[float]]:
+    found = [_spellings(match) if match else ("", "", np.nan) for match in map(_DATE.fullmatch, texts)]
+    return [day for day, _, _ in found], [month for _, month, _ in found], [offset for *_, offset in found]
 
 
 def _spellings(match: re.Match[str]) -> tuple[str, str, float]:
