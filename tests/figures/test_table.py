@@ -173,7 +173,7 @@ def test_the_latex_compiles_and_says_what_the_data_says(packages):
 def test_the_picture_has_the_same_cells():
     figure = load(WIDE + "best: max", TYPED)
     assert {"Acc", "Tiny", "–", "91.2 ± 0.4", "120"} <= set(texts_of(figure))
-    assert figure.alt.startswith("Table")
+    assert figure.alt.startswith("Table") and "94.1 (Ours, Acc)" in figure.alt
 
 
 @pytest.mark.parametrize("venue", ["icml", "nature", "neurips"])
@@ -233,3 +233,11 @@ def test_markdown_that_somebody_wrote_is_not_replaced():
     Path("README.md").write_text("# Mine")
     with pytest.raises(figrepro.FigreproError, match="not written by figrepro"):
         figrepro.load(write(LONG, SCORES)).save("README.md")
+
+
+def test_new_keeps_every_measure_of_a_wide_file_with_two_columns_of_names():
+    Path("a.csv").write_text(
+        "size,model,A,B\nsmall,Base,1.5,2\nsmall,Ours,3,4.5\nbig,Base,5,6\nbig,Ours,7,8\n"
+    )
+    assert cli("new", "a.csv", "--kind", "table").exit_code == 0
+    assert sorted(figrepro.load("a.yaml").values().value) == [1.5, 2, 3, 4.5, 5, 6, 7, 8]

@@ -1,13 +1,13 @@
 """A figure in words, for readers who cannot see it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 
 from figrepro.base.errors import listing
 from figrepro.scene import Inset, Layer, Numbers, Panel, Scene
-from figrepro.scene.tabulation import Tabulation
+from figrepro.scene.tabulation import BEST, Tabulation
 from figrepro.scene.text import format_number, pieces
 
 _MOST_PANELS, _MOST_NAMES, _MOST_SERIES, _MOST_SLOPES = 6, 6, 8, 4
@@ -89,7 +89,9 @@ def _plain(text: str) -> str:
 def _facts(layer: Layer, kind: str) -> Iterator[str]:
     blocks = [block for block in layer.numbers if len(block)]
     names = [name for block in blocks for name in block.columns]
-    if kind == "ecdf":  # Its y always runs up to 1, so the range of x says more.
+    if tables := [mark for mark in layer.marks if isinstance(mark, Tabulation)]:
+        yield from _best_cells(tables[0])  # Its columns may differ in unit, so it has no highest.
+    elif kind == "ecdf":  # Its y always runs up to 1, so the range of x says more.
         yield from _extremes(blocks, "x", "")
     elif main := next((name for name in (*_MAIN_NUMBERS, *names) if name in names), ""):
         yield from _extremes(blocks, main, _MAIN_NUMBERS.get(main, ""))
@@ -100,6 +102,16 @@ def _facts(layer: Layer, kind: str) -> Iterator[str]:
     for block in [block for block in blocks if "vertex_x" in block.columns][:_MOST_SLOPES]:
         if not np.isnan(block.columns["vertex_x"][0]):
             yield f"{_plain(block.series)} fit turns at {_text(block, 'vertex_x', 0)}".lstrip()
+
+
+def _best_cells(table: Tabulation) -> Iterator[str]:
+    yield f"{len(table.rows)} by {len(table.columns)} cells"
+    cells = zip(product(table.rows, table.columns), table.values, table.ranks, strict=True)
+    best = [
+        f"{value} ({_plain(row)}, {_plain(column)})" for (row, column), value, rank in cells if rank == BEST
+    ]
+    if best:
+        yield f"in bold, {listing(best, _MOST_SERIES)}"
 
 
 def _extremes(blocks: Sequence[Numbers], name: str, called: str) -> Iterator[str]:

@@ -84,6 +84,10 @@ def cells(draft: Draft, names: Sequence[str], kind: str = "heatmap") -> None:
     if kind == "heatmap" and len(groups) == len(wide) == 1:
         raise draft.lacking("`heatmap` needs two columns of names, or several of numbers")
     draft.set("value", wide if len(groups) == 1 else value)
+    if kind == "table" and len(wide) > 1 and "column" in draft.keys and not spread_of(draft, value):
+        # The columns are for the measures, so the second column of names groups the rows.
+        draft.set("row", {"column": draft.keys["row"], "group": draft.keys.pop("column")})
+        draft.set("value", wide)
     if draft.repeats(groups):
         draft.set("aggregate", "mean", "some cells have several rows")
         if kind == "table":
