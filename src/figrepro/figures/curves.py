@@ -120,7 +120,7 @@ def _lines(series: kit.Series, options: CurvesOptions) -> dict[str, kit.Series]:
     if not options.color:
         return {"": series}
     values, codes = np.unique(series["color"], return_inverse=True)
-    if len(values) == 1 or (not options.aggregate and len(values) > len(series) / 2):
+    if len(values) == 1 or (not options.aggregate and len(values) > min(len(series) / 2, _MOST_LINES)):
         return {"": series}
     if len(values) > _MOST_LINES:
         hint = "Name the column that tells the lines apart in `runs`."
