@@ -2,7 +2,7 @@
 
 from figrepro import stats
 from figrepro.base.columns import Floats, Labels
-from figrepro.base.errors import error, located, suggest, warn
+from figrepro.base.errors import error, suggest, warn
 from figrepro.compose.categories import CategoryOptions, Slots
 from figrepro.compose.coloring import ColorOptions
 from figrepro.compose.dataset import Dataset
@@ -14,7 +14,7 @@ from figrepro.compose.series import Series, check_spread
 from figrepro.scene import Axis, ColorScale, Numbers
 from figrepro.scene.marks import Band, BarLabels, Bars, Beyond, Cells, Line, Notes, Points, Rule, Style
 from figrepro.scene.tabulation import Tabulation
-from figrepro.scene.text import emphasised, fill, format_number, join
+from figrepro.scene.text import emphasised, format_number, join
 from figrepro.spec.channels import AxisOptions, Categories, Channel, Column, Group, Spread
 from figrepro.spec.fields import Color, ColorMap, LabelFormat, Model, Name, NumberFormat, Several, Text
 from figrepro.spec.fitting import Fitting
@@ -70,10 +70,8 @@ __all__ = [
     "check_spread",
     "emphasised",
     "error",
-    "fill",
     "format_number",
     "join",
-    "located",
     "stats",
     "suggest",
     "warn",

@@ -156,6 +156,15 @@ def test_default_bins_are_round_and_hold_every_row():
     assert stats.round_edges(np.array([1.0, 2, 2, 4])).tolist() == [0.5, 1.5, 2.5, 3.5, 4.5]
 
 
+def test_panels_share_their_bins_unless_their_ranges_are_unlike():
+    def lefts(rows):
+        scene = load("kind: histogram\nx: v\nbins: 2\npanel: p", "p,v\na,0\na,4\n" + rows).scene
+        return [block.columns["left"].tolist() for _, block in scene.numbers()]
+
+    assert lefts("b,2\nb,8\n") == [[0, 4], [0, 4]]
+    assert lefts("b,100\nb,900\n") == [[0, 2], [100, 500]]
+
+
 def test_dates_are_binned_by_the_calendar():
     days = pd.date_range("2023-01-15", "2024-06-10").strftime("%Y-%m-%d")
     block = blocks("kind: histogram\nx: day", "day\n" + "\n".join(days))[""]

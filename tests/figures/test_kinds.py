@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats as reference
 from scipy.stats.contingency import crosstab
-from support import CURVES, draw, error_of, load, values, warnings_of
+from support import CURVES, draw, error_of, load, texts_of, values, warnings_of
 
 from figrepro.scene.marks import Band, Bars, Beyond, Cells, Line
 from figrepro.scene.text import runs_of
@@ -191,6 +191,11 @@ def test_negative_bars_get_a_zero_line():
         return [list(line.get_ydata()) for line in draw("kind: bars\ncategory: c\ny: y", rows).axes[0].lines]
 
     assert (lines("c,y\na,1\nb,-2\n"), lines("c,y\na,1\nb,2\n")) == ([[0, 0]], [])
+
+
+@pytest.mark.parametrize("keys", ["bars\ncategory: c\ny: y\nlabels: true", "heatmap\nx: c\ny: c\nvalue: y"])
+def test_labels_keep_the_decimals_that_were_typed(keys):
+    assert {"2.50", "3.10"} <= set(texts_of(load(f"kind: {keys}", "c,y\na,2.50\nb,3.10\n")))
 
 
 PREDICTIONS = "truth,guess\ncat,dog\ncat,cat\ncat,cat\ndog,dog\nfox,dog\n"

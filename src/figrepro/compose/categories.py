@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +11,7 @@ from pydantic import Field
 from figrepro.base.columns import Floats
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet, axis
-from figrepro.compose.grouping import group_of, own_name
+from figrepro.compose.grouping import are_numbers, group_of, own_name
 from figrepro.compose.series import Series
 from figrepro.scene import Axis
 from figrepro.spec.channels import Categories, Channel
@@ -93,6 +93,9 @@ class Slots:
 class CategoryOptions(SeriesOptions):
     """The keys of a kind that shows values by category, with its series side by side."""
 
+    # Whether categories that are bare numbers, such as doses, get the name of their column.
+    names_numbers: ClassVar[bool] = True
+
     category: Categories = Field(default_factory=Categories)
     y: Channel = Field(description="The value, in either direction")
     direction: Literal["vertical", "horizontal"] = "vertical"
@@ -112,10 +115,13 @@ class CategoryOptions(SeriesOptions):
         self, data: Dataset, *, stacked: bool = False, heading: str = ""
     ) -> Iterator[tuple[Drawing, Slots]]:
         """Each panel, empty but for its axes, with its slots."""
+        label = self.category.label
+        if label is None and self.names_numbers and are_numbers(data.aliases["category"].values()):
+            label = data.headings["category"]
         for name, slots in Slots.of(data, "category", stacked=stacked, closed=self.close_gaps).items():
             if self.sort:
                 slots = slots.sorted_by_mean(data, "y", descending=self.sort == "descending")
-            axes = slots.axis(self.category.label), axis(self.y, heading or data.headings["y"])
+            axes = slots.axis(label), axis(self.y, heading or data.headings["y"])
             yield Drawing(name, *(axes[::-1] if self.is_horizontal else axes)), slots
 
     def sheet(self, panels: Sequence[Drawing], *values: str) -> Sheet:

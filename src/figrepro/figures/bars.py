@@ -11,6 +11,8 @@ _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++"
 
 
 class BarsOptions(kit.CategoryOptions, kit.ColorOptions):
+    names_numbers = False  # Stored baselines have no such label.
+
     stack: bool = False
     aggregate: kit.Centre | None = Field(default=None, description="How to combine the rows of one bar")
     errorbars: kit.Spread | None = None

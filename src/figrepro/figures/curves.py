@@ -8,7 +8,7 @@ from pydantic import Field
 
 from figrepro import kit
 
-_CLOSE, _DENSE = 12, 25  # Points in a curve, past which markers are small, and then only on a few.
+_CLOSE, _DENSE = 8, 25  # Points in a curve, past which markers are small, and then only on a few.
 _TOLD_BY_COLOR = 4  # The first colours of the palette differ even in greyscale.
 _MOST_LINES = 2000
 _REFERENCE_DASHES = ("dashed", "dashdot", "dotted")

@@ -10,6 +10,7 @@ from figrepro import kit
 
 _MOST_BINS = 10_000
 _MOST_SEPARATED = 80  # Past this many bins, lines between them would be most of the picture.
+_ALIKE = 0.25  # The least share of all the panels' range that each must span.
 _SOLID, _OVERLAID = 0.85, 0.35
 _LABELS = {None: "Count", "share": "Share", "percent": "Share (%)", "density": "Density"}
 
@@ -32,7 +33,7 @@ def draw(options: HistogramOptions, data: kit.Dataset) -> kit.Sheet:
     everything = [series for members in rows.values() for series in members]
     for series in everything:
         _check_rows(series, options)
-    is_shared = options.panel is not None and options.panel.share in ("x", "both")
+    is_shared = _shares_bins(options, data, rows)
     label = _LABELS[options.normalize]
     if options.weight and not options.normalize:
         label = options.weight.label or data.headings["weight"]
@@ -78,6 +79,17 @@ def _check_rows(series: kit.Series, options: HistogramOptions) -> None:
         kit.warn(
             message, series.place(int(lost.argmax())), "Add edges, or leave those rows out with `where`."
         )
+
+
+def _shares_bins(options: HistogramOptions, data: kit.Dataset, rows: dict[str, list[kit.Series]]) -> bool:
+    """Panels have the same bins, so that counts compare, unless they have their own x and unlike ranges."""
+    panel = options.panel
+    if panel and (panel.share in ("x", "both") or (data.grid and "share" not in panel.model_fields_set)):
+        return True
+    values = [np.concatenate([series["x"] for series in members]) for members in rows.values()]
+    ends = np.array([(own.min(), own.max()) for own in values if len(own)] or [(1, 1)])
+    ends = np.log(ends) if options.x.scale.startswith("log") else ends
+    return bool(np.diff(ends).min() >= _ALIKE * np.ptp(ends))
 
 
 def _edges(values: kit.Floats, options: HistogramOptions, zone: str | None) -> kit.Floats:
