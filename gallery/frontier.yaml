@@ -7,6 +7,5 @@ errorbars: {error: accuracy_sd}
 color: {column: billions, label: Parameters (billions), scale: log}
 label: model
 highlight: Ours
-pareto: upper left
-shade: seagreen
+pareto: {corner: upper left, shade: seagreen}
 source: Made-up data

@@ -14,7 +14,7 @@ from figrepro.compose.series import Series, check_spread
 from figrepro.scene import Axis, ColorScale, Numbers
 from figrepro.scene.marks import Band, BarLabels, Bars, Beyond, Cells, Line, Notes, Points, Rule, Style
 from figrepro.scene.tabulation import Tabulation
-from figrepro.scene.text import emphasised, format_number, join
+from figrepro.scene.text import format_number, join
 from figrepro.spec.channels import AxisOptions, Categories, Channel, Column, Group, Spread
 from figrepro.spec.fields import Color, ColorMap, LabelFormat, Model, Name, NumberFormat, Several, Text
 from figrepro.spec.fitting import Fitting
@@ -68,7 +68,6 @@ __all__ = [
     "Text",
     "axis",
     "check_spread",
-    "emphasised",
     "error",
     "format_number",
     "join",

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats as reference
+from scipy.spatial import ConvexHull
 from scipy.stats.contingency import crosstab
 from support import CURVES, draw, error_of, load, texts_of, values, warnings_of
 
 from figrepro.scene.marks import Band, Bars, Beyond, Cells, Line
 from figrepro.scene.text import runs_of
-from figrepro.stats import runs
+from figrepro.stats import on_frontier, runs
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -230,13 +231,26 @@ def test_an_absent_cell_does_not_look_like_the_least():
 
 
 def test_the_better_side_of_a_frontier_is_shaded():
-    spec, rows = "kind: scatter\nx: x\ny: y\npareto: upper left\nshade: green", "x,y\n1,1\n2,3\n4,4\n3,1.5\n"
+    spec, rows = (
+        "kind: scatter\nx: x\ny: y\npareto: {corner: upper left, shade: green}",
+        "x,y\n1,1\n2,3\n4,4\n3,1.5\n",
+    )
     assert marks(spec, rows, Beyond)[0].x.tolist() == [1, 2, 4]
     (region,) = draw(spec, rows).axes[0].patches
     assert (
         region.get_path().contains_points([(1, 4), (0.9, 0.9), (4.1, 4.1), (3, 1.5), (2, 2)]).tolist()
         == [True] * 3 + [False] * 2
     )
+
+
+def test_a_convex_frontier_is_on_scipys_hull():
+    x, y = np.random.default_rng(3).random((2, 300))
+    x, y = 10**x, np.sqrt(x) * y**0.1
+    spec = "kind: scatter\nx: {column: x, scale: log}\ny: y\npareto: {corner: upper left, convex: true}"
+    (line,) = marks(spec, pd.DataFrame({"x": x, "y": y}).to_csv(), Line)
+    corners = ConvexHull(np.column_stack([np.log(x), y])).vertices
+    assert line.x == pytest.approx(np.sort(x[corners[on_frontier(-x, y)[corners]]]))
+    assert len(line.x) < on_frontier(-x, y).sum()
 
 
 KINDS = {
@@ -274,3 +288,13 @@ def test_a_category_stands_out_in_colour_among_greys(kind):
 def test_a_highlighted_row_of_cells_is_framed():
     (frame,) = marks("kind: heatmap\nx: c\ny: s\nvalue: y\nhighlight: ours", SCORES, Line)
     assert (set(frame.x), set(frame.y)) == ({-0.5, 1.5}, {0.5, 1.5})
+
+
+def test_a_stated_colour_is_not_faded():
+    base, _ = marks(BARS + "highlight: ours\nstyles: {base: silver}", SCORES, Bars)
+    assert (base.style.color, base.style.opacity) == ("#c0c0c0", 1)
+
+
+def test_bars_that_are_their_own_categories_are_relative_within_each_group():
+    spec = "kind: bars\ncategory: {column: s, group: c}\nseries: s\ny: y\nrelative: base"
+    assert values(spec, SCORES, "y") == [0, 0, 10, -20]

@@ -59,6 +59,7 @@ NOT_STORED = {
     "Style.role": "it only lets layout choose better defaults",
     "Band.smoothed": "it follows from the band and the smoothed line, which are stored",
     "BarLabels.decimals": "2.50 is the same number as 2.5",
+    "Notes.bold": "the points that stand out are marks of their own",
     "Cells.decimals": "2.50 is the same number as 2.5",
     "Annotation.is_filled": "it is true of every finished Scene whose text has a field",
     "Numbers.origins": "moving a row to another line changes nothing",

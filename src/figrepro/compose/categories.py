@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -14,8 +15,12 @@ from figrepro.compose.drawing import Drawing, Sheet, axis
 from figrepro.compose.grouping import are_numbers, group_of, own_name
 from figrepro.compose.series import Series
 from figrepro.scene import Axis
+from figrepro.scene.marks import Rule, Style
 from figrepro.spec.channels import Categories, Channel
 from figrepro.spec.options import SeriesOptions
+
+_LARGE_GROUP = 4  # Categories, from which on a line between groups keeps them from running together.
+_DIVIDER = Style("#cccccc", dash="solid", line_width=0.5)
 
 
 @dataclass(frozen=True)
@@ -111,6 +116,10 @@ class CategoryOptions(SeriesOptions):
         """The x and y of values at those places among the categories."""
         return (values, at) if self.is_horizontal else (at, values)
 
+    def needs_entry(self, series: Series) -> bool:
+        """A series named on the axis needs no legend, unless groups repeat it and one is asked for."""
+        return bool(self.legend and self.category.group) or not series.is_named_by("category")
+
     def drawings(
         self, data: Dataset, *, stacked: bool = False, heading: str = ""
     ) -> Iterator[tuple[Drawing, Slots]]:
@@ -122,7 +131,14 @@ class CategoryOptions(SeriesOptions):
             if self.sort:
                 slots = slots.sorted_by_mean(data, "y", descending=self.sort == "descending")
             axes = slots.axis(label), axis(self.y, heading or data.headings["y"])
-            yield Drawing(name, *(axes[::-1] if self.is_horizontal else axes)), slots
+            panel = Drawing(name, *(axes[::-1] if self.is_horizontal else axes))
+            sizes = [len(list(members)) for _, members in groupby(axes[0].groups)]
+            if max(sizes, default=0) >= _LARGE_GROUP and not data.placed:
+                ends = np.cumsum(sizes[:-1]) - 0.5
+                panel.marks += [
+                    Rule("", _DIVIDER, "y" if self.is_horizontal else "x", end) for end in ends.tolist()
+                ]
+            yield panel, slots
 
     def sheet(self, panels: Sequence[Drawing], *values: str) -> Sheet:
         """`values` names the numbers that lie on the axis of values."""

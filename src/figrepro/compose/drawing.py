@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from figrepro.base.columns import Floats
 from figrepro.compose.series import Series
 from figrepro.scene import Axis, ColorScale, Entry, Numbers
 from figrepro.scene.marks import Band, Mark, Notes, Style
 from figrepro.scene.tabulation import Tabulation
+from figrepro.scene.text import emphasised
 from figrepro.spec.channels import AxisOptions
 
 _WIDEST_TABLE = 62  # The characters that fit across a column.
@@ -22,6 +26,11 @@ class Drawing:
     marks: list[Mark] = field(default_factory=list)
     numbers: list[Numbers] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+
+    def as_drawn(self, axis: str, values: Floats) -> Floats:
+        """Values as they are spaced along `x` or `y`. What a log axis cannot show is refused later."""
+        is_log = (self.x if axis == "x" else self.y).scale.startswith("log")
+        return np.log(np.maximum(values, np.finfo(float).tiny)) if is_log else values
 
     def add_errorbars(self, series: Series, style: Style, *, in_y: bool = True) -> None:
         """Error bars on a series' points, in each direction in which it has a spread."""
@@ -40,6 +49,7 @@ class Drawing:
         style: Style,
         *,
         patch: bool = False,
+        bold: bool = False,
         label: str | None = None,
         template: str | None = None,
     ) -> None:
@@ -48,6 +58,8 @@ class Drawing:
         A label that shows computed numbers comes with the `template` that it was made from.
         """
         if label := series if label is None else label:
+            # As its own template, a name in bold is no change of wording.
+            label, template = (emphasised(label, bold=True), template or label) if bold else (label, template)
             self.entries.append(Entry(series, label, style, patch, template))
 
 

@@ -18,7 +18,7 @@ from figrepro.scene.text import emphasised
 from figrepro.spec.options import Options, redefines
 
 _FADED = 0.5
-_GREY, _INKS = "#8c8c8c", ("#000000", "#ffffff")
+_GREY = "#8c8c8c"
 _STRONG_LINE = 2.0
 _RAISED = 10  # Layers, which is more than a kind puts between its own marks.
 _FRAME = Style(dash="solid", line_width=1.4)
@@ -86,10 +86,10 @@ class _Emphasis:
             yield replace(mark, style=self._faded(mark.style)) if self.has_series and mark.series else mark
 
     def _faded(self, style: Style) -> Style:
-        if self.by_grey and style.color not in _INKS and "color" not in style.stated:
-            style = replace(style, color=_GREY, edge=_GREY if style.edge == style.color else style.edge)
-        if "opacity" in style.stated or style.color == "#ffffff":
+        if style.stated & {"color", "opacity"} or style.color == "#ffffff":
             return style
+        if self.by_grey and style.color != "#000000":
+            style = replace(style, color=_GREY, edge=_GREY if style.edge == style.color else style.edge)
         edge = style.edge and tint(style.edge, (1 + _FADED) / 2)
         return replace(
             style, opacity=round(style.opacity * _FADED, 3), edge=edge, stated=style.stated | {"opacity"}

@@ -58,7 +58,7 @@ def _draw_bars(
             )
         numbers = ("y", "error", "low", "high", "n", "color", "absolute")
         panel.numbers.append(series.numbers(*numbers, at=series.names["category"]))
-        if not series.is_named_by("category"):
+        if options.needs_entry(series):
             panel.add_entry(name, style, patch=True)
     if options.stack:
         ends = stack.ends()

@@ -95,7 +95,7 @@ def _draw_boxes(
         if {low, high} <= set(boxes.columns):
             panel.marks.append(kit.Band(name, ink, at, boxes[low], boxes[high], True, horizontal))
     panel.numbers.append(boxes.numbers("q1", "q2", "q3", "low", "high", "n", at=boxes.names["category"]))
-    if not boxes.is_named_by("category"):
+    if options.needs_entry(boxes):
         panel.add_entry(name, style, patch=True)
 
 

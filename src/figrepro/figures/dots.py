@@ -30,7 +30,7 @@ def draw(options: DotsOptions, data: kit.Dataset) -> kit.Sheet:
     panels = []
     for panel, slots in options.drawings(data, stacked=options.connect and not options.errorbars):
         members = [_dots(rows, options) for rows in data.panels[panel.name]]
-        straight = [_straight(series["y"], options) for series in members]
+        straight = [panel.as_drawn("x" if options.is_horizontal else "y", series["y"]) for series in members]
         everything = np.concatenate(straight)
         near = _NEAR * float(np.fmax.reduce(everything) - np.fmin.reduce(everything))
         most = max(np.bincount(series.key("category")).max() for series in members)
@@ -48,13 +48,6 @@ def _dots(rows: kit.Series, options: DotsOptions) -> kit.Series:
         return rows.sorted_by("category", "y").with_given_spread()
     keys = ("category", "label") if options.label and not options.connect else ("category",)
     return rows.one_row_each(*keys, centre=options.aggregate, spread=options.errorbars)
-
-
-def _straight(values: kit.Floats, options: DotsOptions) -> kit.Floats:
-    """The values as they lie along the axis. What a log axis cannot show is refused later."""
-    return (
-        values if not options.y.scale.startswith("log") else np.log(np.maximum(values, np.finfo(float).tiny))
-    )
 
 
 def _sideways(series: kit.Series, values: kit.Floats, near: float) -> kit.Floats:
@@ -81,7 +74,8 @@ def _draw_dots(
 ) -> None:
     name, (x, y) = series.name, options.oriented(at, series["y"])
     dash = "solid" if style.dash == "none" else style.dash
-    style = replace(style, dash="none", marker="circle" if style.marker == "none" else style.marker)
+    is_unseen = style.marker == "none" and not (options.connect or "low" in series.columns)
+    style = replace(style, dash="none", marker="circle" if is_unseen else style.marker)
     if "low" in series.columns:
         behind = replace(style, layer=style.layer - 1)
         panel.marks.append(
@@ -97,7 +91,7 @@ def _draw_dots(
     if options.label:
         panel.marks.append(kit.Notes(name, kit.Style(), x, y, tuple(series.names["label"].tolist())))
     panel.numbers.append(series.numbers("y", "error", "low", "high", "n", at=series.names["category"]))
-    if not series.is_named_by("category"):
+    if options.needs_entry(series):
         panel.add_entry(name, style)
 
 

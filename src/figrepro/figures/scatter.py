@@ -16,6 +16,17 @@ _MANY, _CROWD = (
 _NUMBERS = ("x", "y", "error", "low", "high", "size", "pareto", "x_error", "x_low", "x_high", "color", "n")
 
 
+class Frontier(kit.Model):
+    shorthand = "corner"
+    corner: Literal["upper left", "upper right", "lower left", "lower right"] = Field(
+        description="The better one"
+    )
+    convex: bool = Field(default=False, description="Only the points on the convex hull, as drawn")
+    shade: kit.Color | None = Field(default=None, description="A colour for the better side")
+    color: kit.Color = "#666666"
+    label: kit.Text = "Pareto frontier"
+
+
 class ScatterOptions(kit.ColorOptions):
     x: kit.Channel
     y: kit.Channel
@@ -26,10 +37,7 @@ class ScatterOptions(kit.ColorOptions):
     highlight: kit.Several[kit.Name] = Field(
         default=(), description="Series names or point labels to stand out"
     )
-    pareto: Literal["upper left", "upper right", "lower left", "lower right"] | None = Field(
-        default=None, description="The better corner; draws the frontier"
-    )
-    shade: kit.Color | None = Field(default=None, description="A colour for the better side of the frontier")
+    pareto: Frontier | None = None
     connect: kit.Several[kit.Name] = Field(
         default=(), description="Series whose points are joined in the order of the rows"
     )
@@ -43,9 +51,6 @@ class ScatterOptions(kit.ColorOptions):
 def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
     for key in ("errorbars", "x_errorbars"):
         kit.check_spread(getattr(options, key), options.aggregate, options.place(key))
-    if options.shade and not options.pareto:
-        hint = "Name the better corner, as in `pareto: upper left`."
-        raise kit.error("`shade` needs a frontier", options.place("shade"), hint)
     connected = {
         data.shown_name("series", name, options.place("connect")) for name in options.connect if name
     }
@@ -61,15 +66,14 @@ def draw(options: ScatterOptions, data: kit.Dataset) -> kit.Sheet:
         points = [_points(series, options) for series in members]
         points = [s if s.name in connected else s.complete("x", "y").sorted_by("x", "y") for s in points]
         if options.pareto:
-            points = _draw_frontier(panel, points, options.pareto, options.shade)
+            points = _draw_frontier(panel, points, options.pareto)
         is_many = sum(map(len, points)) > _MANY
         for series in points:
             tiny = {"marker_size": _SMALLEST_MARKER} if len(series) > _CROWD else {}
             style = options.style(data, series.name, role="close points" if is_many else "", **tiny)
             style = _draw_series(panel, series, style, series.name in connected, highlighted, largest)
             if not self_labelled:
-                label = kit.emphasised(series.name, bold=series.name in highlighted)
-                panel.add_entry(series.name, style, label=label, template=series.name)
+                panel.add_entry(series.name, style, bold=series.name in highlighted)
         if options.size and largest:
             _add_size_key(panel, data, options.size.label or data.headings["size"], largest)
         panels.append(panel)
@@ -123,10 +127,8 @@ def _draw_series(
     elif style.marker != "none":
         panel.marks.append(kit.Points(series.name, style, x, y, shades=shades))
     if labels is not None:
-        texts = replace(
-            labels, names=tuple(kit.emphasised(name, bold=name in highlighted) for name in labels.names)
-        )
-        panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, tuple(texts.tolist())))
+        texts = tuple(labels.tolist())
+        panel.marks.append(kit.Notes(series.name, kit.Style(), x, y, texts, frozenset(highlighted)))
     panel.numbers.append(series.numbers(*_NUMBERS, at=labels))
     return strong if series.name in highlighted and sizes is None else style
 
@@ -164,21 +166,23 @@ def _add_size_key(panel: kit.Drawing, data: kit.Dataset, heading: str, largest: 
         panel.add_entry("size key", style, label=label, template=kit.join(heading, ": {size}"))
 
 
-def _draw_frontier(
-    panel: kit.Drawing, members: list[kit.Series], corner: str, shade: str | None
-) -> list[kit.Series]:
+def _draw_frontier(panel: kit.Drawing, members: list[kit.Series], frontier: Frontier) -> list[kit.Series]:
     x, y = (np.concatenate([series[key] for series in members]) for key in "xy")
     if not len(x):
         return members
-    unbeaten = kit.stats.on_frontier(-x if "left" in corner else x, -y if "lower" in corner else y)
-    order = np.argsort(x[unbeaten])
-    style = kit.Style("#666666", dash="dashed", line_width=0.8, layer=-1)
-    panel.marks.append(kit.Line("", style, x[unbeaten][order], y[unbeaten][order]))
-    if shade and unbeaten.any():
+    across, up = -1 if "left" in frontier.corner else 1, -1 if "lower" in frontier.corner else 1
+    unbeaten = kit.stats.on_frontier(across * x, up * y)
+    if frontier.convex:
+        drawn_x, drawn_y = panel.as_drawn("x", x[unbeaten]), panel.as_drawn("y", y[unbeaten])
+        unbeaten[unbeaten] = kit.stats.on_hull(across * drawn_x, up * drawn_y)
+    order = np.flatnonzero(unbeaten)[np.argsort(x[unbeaten])]
+    style = kit.Style(frontier.color, dash="dashed", line_width=0.8, layer=-1)
+    panel.marks.append(kit.Line("", style, x[order], y[order]))
+    if frontier.shade and len(order):
         panel.marks.append(
-            kit.Beyond("", kit.Style(shade, opacity=0.15), x[unbeaten][order], y[unbeaten][order], corner)
+            kit.Beyond("", kit.Style(frontier.shade, opacity=0.15), x[order], y[order], frontier.corner)
         )
-    panel.add_entry("frontier", style, label="Pareto frontier")
+    panel.add_entry("frontier", style, label=frontier.label)
     flags = np.split(unbeaten.astype(float), np.cumsum([len(series) for series in members])[:-1])
     return [series.with_derived(pareto=flag) for series, flag in zip(members, flags, strict=True)]
 

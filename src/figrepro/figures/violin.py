@@ -49,7 +49,7 @@ def _draw_series(
     if options.box:
         _draw_boxes(panel, options, boxes, at, room)
     panel.numbers.append(boxes.numbers("q1", "q2", "q3", "low", "high", "n", at=boxes.names["category"]))
-    if not boxes.is_named_by("category"):
+    if options.needs_entry(boxes):
         panel.add_entry(name, replace(style, edge=rim.color), patch=True)
 
 

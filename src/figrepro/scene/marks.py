@@ -128,6 +128,7 @@ class Notes(Mark):
     x: Floats
     y: Floats
     texts: tuple[str, ...]
+    bold: frozenset[str] = frozenset()  # The texts of points that stand out.
 
 
 @dataclass(frozen=True, eq=False)

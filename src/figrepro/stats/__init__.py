@@ -2,7 +2,7 @@
 
 from figrepro.base.columns import difference, without_noise
 from figrepro.stats.distributions import calendar_edges, density, round_edges
-from figrepro.stats.frontier import on_frontier
+from figrepro.stats.frontier import on_frontier, on_hull
 from figrepro.stats.smoothing import smoothed
 from figrepro.stats.stacking import Stack
 
@@ -12,6 +12,7 @@ __all__ = [
     "density",
     "difference",
     "on_frontier",
+    "on_hull",
     "round_edges",
     "smoothed",
     "without_noise",

@@ -10,6 +10,7 @@ from figrepro.render.marks.base import Canvas, Needs, Renderer
 from figrepro.render.text.typeset import measure, wrap
 from figrepro.render.theme import Theme
 from figrepro.scene.marks import Notes
+from figrepro.scene.text import emphasised
 
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _SLIDES = (0, 0.25, -0.25, 0.42, -0.42)  # Sideways, for a label above or below its point.
@@ -37,6 +38,7 @@ class NotesRenderer(Renderer[Notes]):
         mark = self.mark
         for row in np.flatnonzero(view.shows(mark.x, mark.y)):
             if text := mark.texts[row]:
+                text = emphasised(text, bold=True) if text in mark.bold else text
                 x, y = float(view.x(mark.x[row])), float(view.y(mark.y[row]))
                 yield Callout(list(around_point(text, x, y, radius_at(x, y, taken), view.theme)), (x, y))
 
