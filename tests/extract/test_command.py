@@ -120,6 +120,7 @@ def fitted_curve(ax):
 @pytest.mark.parametrize(
     ("draw", "kinds", "provenances"),
     [
+        (bars_and_line, {"bars"}, {"extracted"}),
         (fitted_curve, {"scatter"}, {"extracted", "fitted"}),
         (
             lambda ax: (ax.scatter(X, A), ax.plot(X, np.polyval(np.polyfit(X, A, 1), X))),

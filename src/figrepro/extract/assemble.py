@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from figrepro.base import limits
 from figrepro.base.errors import listing
@@ -9,14 +11,16 @@ from figrepro.extract.model.axis import Axes, ReadAxis
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.figure import BarLayout, Datum, ReadLegend, ReadPanel, ReadSeries
 from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
-from figrepro.extract.model.ink import SeriesLook, Shape
+from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Ledger, Role
 from figrepro.extract.model.text import TextLine, joined
 from figrepro.extract.model.traces import MarkForm, ReadRule, Trace
-from figrepro.extract.naming.by_text import distinct_names, name_from_text, name_rules, paragraphs
+from figrepro.extract.naming.by_text import distinct_names, name_from_text, name_rules
+from figrepro.extract.naming.notes import paragraphs
 from figrepro.extract.readers.bar_values import bar_rows, bar_thickness, stand_at_ticks
 from figrepro.extract.readers.fits import is_least_squares, is_straight
 from figrepro.extract.readers.values import (
+    NUDGED,
     area_rows,
     cell_rows,
     point_rows,
@@ -38,7 +42,7 @@ def assemble_panel(
     legend: ReadLegend | None = None,
     right_axis: ReadAxis | None = None,
     pointers: Sequence[Shape] = (),
-    numbering: dict[SeriesLook, int] | None = None,
+    numbering: dict[Any, int] | None = None,
 ) -> ReadPanel:
     """The panel, with its series checked against each other. Traces that a legend explains come named.
 
@@ -74,8 +78,13 @@ def assemble_panel(
             series.regression_of = names[trace.fit_of]
         panel.series.append(series)
         panel.ledger.claim(trace.ink, Role.DATA)
+    _share_categories(panel, direction)
     _lay_out_bars(panel, direction)
-    used = {*names.values(), *(rule.name for rule in panel.rules)}
+    used = {
+        *names.values(),
+        *(row.label for series in panel.series for row in series.rows),
+        *(rule.name for rule in panel.rules),
+    }
     panel.remarks = [lines for lines in paragraphs(list(texts)) if joined(lines) not in used]
     panel.ledger.claim([*texts, *pointers], Role.NOTE)
     panel.checks = compare_labels(panel, list(texts)) + compare_slopes(rows, names)
@@ -89,7 +98,7 @@ def assemble_panel(
 
 def _direction_of(trace: Trace, axes: Axes, direction: int) -> int:
     """Points keep their x and y, unless y only names them."""
-    return direction if trace.bars or axes[Y].is_named else Y
+    return direction if trace.bars or axes[Y].is_named or (trace.part_of and trace.part_of.bars) else Y
 
 
 def _rows(traces: list[Trace], panel: ReadPanel, direction: int) -> dict[Trace, list[Datum]]:
@@ -110,15 +119,13 @@ def _rows(traces: list[Trace], panel: ReadPanel, direction: int) -> dict[Trace, 
             return area_rows(trace, axes, panel.box)
         if trace.form is MarkForm.CELLS:
             return cell_rows(trace, axes)
-        rows = point_rows(trace, axes, _direction_of(trace, axes, direction))
         across = axes[1 - direction]
-        if (
-            (trace.quartiles or (trace.part_of and trace.is_scatter))
-            and across.scale
-            and stand_at_ticks(boxes, across)
-        ):
-            return [row._replace(x=across.nearest(row.at[1 - direction]).words) for row in rows]
-        return rows
+        if (trace.quartiles or (trace.part_of and trace.part_of.quartiles)) and stand_at_ticks(boxes, across):
+            # Boxes side by side were moved apart from their label, whether or not that is a number.
+            named = replace(across, scale=None, ticks=[tick._replace(value=None) for tick in across.ticks])
+            axes = (named, axes[Y]) if direction == Y else (axes[X], named)
+            return point_rows(trace, axes, direction)
+        return point_rows(trace, axes, _direction_of(trace, axes, direction))
 
     found, failures = {}, {}
     for trace in dict.fromkeys(stacks + traces):
@@ -159,3 +166,25 @@ def _unlisted(names: dict[Trace, str], keyed: set[Trace]) -> set[Trace]:
     """Of the series that one entry names, the one with its very name stands for it."""
     exact = {trace.name for trace in keyed if names.get(trace) == trace.name}
     return {t for t, name in names.items() if name not in exact and (t not in keyed or t.name in exact)}
+
+
+def _share_categories(panel: ReadPanel, direction: int) -> None:
+    """Give all the series at one label the same `x`."""
+    across = panel.axes[1 - direction]
+    groups = {tick.words: tick.group for tick in across.ticks}
+    # Labels under a heading may only repeat the legend.
+    if all(
+        row.x == f"{groups.get(str(row.x))} {series.name}" for series in panel.series for row in series.rows
+    ):
+        for series in panel.series:
+            series.rows = [row._replace(x=groups[str(row.x)]) for row in series.rows]
+    if not any(series.trace.bars and isinstance(series.rows[0].x, str) for series in panel.series):
+        return
+    for series in panel.series:
+        places = [row.at[across.direction] for row in series.rows]
+        if not isinstance(series.rows[0].x, str) and all(
+            abs(across.nearest(at).position - at) < NUDGED * across.spacing for at in places
+        ):
+            series.rows = [
+                row._replace(x=across.nearest(at).words) for row, at in zip(series.rows, places, strict=True)
+            ]

@@ -12,6 +12,7 @@ from figrepro.extract.model.figure import Photograph
 from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Ink
+from figrepro.extract.model.traces import Span
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.rulings import find_ruling
 
@@ -21,6 +22,7 @@ _PIXELS_PER_POINT = 4
 # How far, in levels of 255, a colour may be from the nearest on the bar.
 _FARTHEST_COLOR = 14
 _FEWEST_COLORS = 6
+_PALETTE_STEPS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,19 @@ class ColorKey:
     colors: np.ndarray
     # Its ticks and their labels.
     furniture: list[Ink]
+
+    @property
+    def ends(self) -> Span:
+        way = X if self.box.width > self.box.height else Y
+        rough = replace(self.scale, uncertainty=self.box.size / 256)
+        return rough.read(self.box.low(way)), rough.read(self.box.high(way))
+
+    @property
+    def palette(self) -> list[str]:
+        """Colours at even steps along it, short of its outline."""
+        inset = min(_PIXELS_PER_POINT, len(self.colors) // 10)
+        steps = np.linspace(inset, len(self.colors) - 1 - inset, _PALETTE_STEPS).astype(int)
+        return ["#" + bytes(color).hex() for color in self.colors[steps].tolist()]
 
     def values(self, colors: np.ndarray) -> list[float | None]:
         """None for a colour that is not on the bar. Each is rounded to the stretch that has its colour."""

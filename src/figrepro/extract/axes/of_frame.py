@@ -88,11 +88,14 @@ def _is_drawn_twice(frame: PlotFrame) -> bool:
     def repeats(ruling: Ruling) -> bool:
         return any(
             first.points == second.points
+            and not frame.clips(first)
             and 0 < sum(first.order < order < second.order for order in data) < len(data)
             for first, second in combinations(ruling.spines[:12], 2)
         )
 
-    return all(map(repeats, frame.rulings))
+    # R may draw the very same axes again, ticks and all, when it adds to a plot.
+    places = [round(tick.box.bottom, 1) for tick in frame.rulings[Y].sides[0].ticks]
+    return all(map(repeats, frame.rulings)) and not (places and len(places) >= 2 * len(set(places)))
 
 
 def _is_labelled_twice(ruling: Ruling) -> bool:
@@ -139,7 +142,7 @@ def read_side(side: TickedSide, ruling: Ruling, box: Rect, sheet: IndexedPage) -
     texts = [line for label in side.labels for line in label.lines]
     source = "without ticks" if not side.marked else "at ticks" if side.ticks else "at grid lines"
     if direction == X and (grouped := under_headings(side.labels, box, sheet)):
-        ticks = [ReadTick(label.position, label.words, None) for label in grouped]
+        ticks = [ReadTick(label.position, label.words, None, label.lines[0].words) for label in grouped]
         return ReadAxis(direction, ticks, None, [line for label in grouped for line in label.lines], source)
     unlabelled = [at for at in ruling.positions if all(abs(at - each.position) > 0.1 for each in side.labels)]
     marks = side.ticks or ruling.grid

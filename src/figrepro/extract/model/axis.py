@@ -51,6 +51,8 @@ class ReadTick(NamedTuple):
     position: float
     words: str
     value: float | None
+    # The heading over a run of labels, with which `words` begins.
+    group: str = ""
 
 
 @dataclass(frozen=True)

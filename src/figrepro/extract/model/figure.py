@@ -10,7 +10,7 @@ from PIL.Image import Image
 from figrepro.base.errors import listing
 from figrepro.extract.model.axis import ReadAxis
 from figrepro.extract.model.geometry import Point, Rect, X, Y
-from figrepro.extract.model.ink import Paint, SeriesLook
+from figrepro.extract.model.ink import Paint, SeriesLook, Shape
 from figrepro.extract.model.ledger import Ledger
 from figrepro.extract.model.text import TextLine
 from figrepro.extract.model.traces import MarkForm, Quartiles, ReadRule, Span, Trace
@@ -38,6 +38,8 @@ class Datum(NamedTuple):
     body: Rect | None = None
     # Where it is not the figure's own, as for a number that is printed on its bar.
     provenance: str = ""
+    # The words beside a point of a named series.
+    label: str = ""
 
 
 @dataclass(eq=False)
@@ -82,6 +84,8 @@ class FrameStyle:
     # Each by the direction of its axis.
     grids: tuple[Paint | None, Paint | None] = (None, None)
     minor_ticks: tuple[bool, bool] = (False, False)
+    # Its colour, if that is not white.
+    ground: str | None = None
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,7 @@ class ReadLegend:
     framed: bool = False
     # Whether it belongs to another panel, whose series are painted alike.
     borrowed: bool = False
+    columns: int = 1
 
 
 @dataclass(eq=False)
@@ -109,6 +114,11 @@ class ReadPanel:
     bars: BarLayout | None = None
     # Words in the frame that name no series.
     remarks: list[list[TextLine]] = field(default_factory=list)
+    # The values at the ends of its colour bar, and colours evenly along it.
+    color_range: Span | None = None
+    colors: list[str] = field(default_factory=list)
+    # Shading right across the frame.
+    spans: list[Shape] = field(default_factory=list)
     # Entries of the legend that stand for no series of their own, but for a band or some shading.
     keyed: list[str] = field(default_factory=list)
     # For the report. Any fault makes the figure partial.

@@ -47,7 +47,7 @@ class Rect(NamedTuple):
 
     @property
     def size(self) -> float:
-        return max(self.width, self.height)
+        return max(self[2] - self[0], self[3] - self[1])
 
     @property
     def area(self) -> float:
@@ -82,7 +82,9 @@ class Rect(NamedTuple):
         return self.holds((other.left, other.bottom), slack) and self.holds((other.right, other.top), slack)
 
     def matches(self, other: "Rect", slack: float) -> bool:
-        return all(abs(mine - theirs) <= slack for mine, theirs in zip(self, other, strict=True))
+        return abs(self[0] - other[0]) <= slack and all(
+            abs(self[end] - other[end]) <= slack for end in (1, 2, 3)
+        )
 
     def gap(self, other: "Rect", direction: int) -> float:
         """The clear distance in one direction; negative where the two overlap."""

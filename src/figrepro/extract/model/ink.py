@@ -1,10 +1,10 @@
 """Shapes, and how they are painted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from figrepro.extract.model.geometry import EXACT, Point, Rect, X, Y
+from figrepro.extract.model.geometry import EXACT, MEET, Point, Rect, X, Y
 
 
 class Paint(NamedTuple):
@@ -64,6 +64,11 @@ class Shape:
     origin: Point | None = None
     # Points all along it, if it is curved and larger than a marker.
     bends: list[Point] | None = None
+    # A piece of some shading, which was cut up when the page's transparency was flattened.
+    is_fragment: bool = False
+    # A stroke of next to no length: an error bar of zero, or a dot where the pen is round.
+    is_speck: bool = field(init=False)
+    _has_square_corners: bool = field(init=False, default=False)
 
     @property
     def course(self) -> list[Point]:
@@ -79,10 +84,17 @@ class Shape:
 
     @property
     def is_rectangle(self) -> bool:
-        if len(self.points) != 4 or self.curved or not self.is_outline:
-            return False
+        return self._has_square_corners and self.is_outline
+
+    def __post_init__(self) -> None:
+        size = self.box.size
+        self.is_speck = size < 2 * MEET and len(self.points) <= 3
+        if len(self.points) != 4 or self.curved:
+            return
+        # gnuplot rounds each corner apart.
+        slack = min(MEET, EXACT / 3 + size / 4)
         sides = pairwise([*self.points, self.points[0]])
-        return all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < EXACT / 3 for a, b in sides)
+        self._has_square_corners = all(min(abs(a[X] - b[X]), abs(a[Y] - b[Y])) < slack for a, b in sides)
 
     @property
     def is_rounded_box(self) -> bool:

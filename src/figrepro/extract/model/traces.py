@@ -56,6 +56,8 @@ class Trace:
     stem_width: float = 0
     band: dict[int, Span] = field(default_factory=dict)
     quartiles: dict[int, Quartiles] = field(default_factory=dict)
+    # The words beside a point.
+    labels: dict[int, str] = field(default_factory=dict)
     # The number printed on a bar or cell, which wins over what was measured.
     printed: dict[int, float] = field(default_factory=dict)
     # How its band, or the area under it, is painted.
@@ -112,7 +114,7 @@ class Trace:
         self.hidden, self.ink = self.hidden + other.hidden, self.ink + other.ink
 
 
-_BY_POINT = ("starts", "errors", "cross_errors", "band", "quartiles", "shades", "printed")
+_BY_POINT = ("starts", "errors", "cross_errors", "band", "quartiles", "shades", "printed", "labels")
 
 
 class ReadRule(NamedTuple):
@@ -122,3 +124,5 @@ class ReadRule(NamedTuple):
     position: float
     paint: Paint
     name: str = ""
+    # Where it starts and ends, if that is known.
+    reach: Span | None = None

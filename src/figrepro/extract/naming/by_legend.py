@@ -64,9 +64,13 @@ def match_keys(traces: list[Trace], keys: list[tuple[str, SeriesLook]]) -> None:
             trace.name = f"{by_color.pop()}, {forms.pop()}"
         elif len(names) == 1:
             trace.name = names.pop()
-        elif len(by_color) == 1 and not is_grey(trace.look.color) and not trace.part_of:
+        elif len(by_color) == 1 and not is_grey(trace.look.color) and not (trace.part_of or trace.centreless):
             trace.name, trace.variant = by_color.pop(), _form(trace.look)
     _name_in_turn(traces, keys, costs)
+    bands = [trace for trace in traces if trace.centreless and trace.band]
+    # Bands in one colour, ever paler, are the levels of one interval.
+    for band in (band for band in bands if not band.name):
+        band.part_of = next((b for b in bands if b.name and b.look.color == band.look.color), band.part_of)
 
 
 def _name_in_turn(traces: list[Trace], keys: list[tuple[str, SeriesLook]], costs: list[list[float]]) -> None:

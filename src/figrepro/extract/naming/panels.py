@@ -32,10 +32,10 @@ def panel_names(frames: Sequence[Framed], titles: dict[Framed, FrameTitles]) -> 
 
 
 def in_reading_order(frames: list[AnyFrame]) -> list[AnyFrame]:
-    def place(frame: Framed) -> tuple[float, float, bool]:
+    def place(frame: Framed) -> tuple[float, float, float, bool]:
         box = (frame.host or frame).box
         row = max(other.box.top for other in frames if other.box.bottom < box.centre[Y] < other.box.top)
-        return -row, box.left, frame.host is not None
+        return -row, round(box.left), -box.top, frame.host is not None
 
     return sorted(frames, key=place)
 

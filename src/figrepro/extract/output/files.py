@@ -11,7 +11,8 @@ from figrepro.base.files import write_file
 from figrepro.extract.model.figure import ReadFigure
 from figrepro.extract.output.evidence import evidence_png
 from figrepro.extract.output.report import report_json
-from figrepro.extract.output.specs import csv_text, spec_text
+from figrepro.extract.output.specs import spec_text
+from figrepro.extract.output.table import csv_text
 
 _LONGEST_STEM = 100
 

@@ -1,192 +1,185 @@
-"""Writing extracted panels as a spec and its CSV."""
+"""The one spec that draws a figure again: a chart, a chart of layers, or subfigures."""
 
 import io
+from bisect import bisect
 from collections import Counter, defaultdict
-from itertools import pairwise
 from textwrap import shorten
-from typing import Any, NamedTuple
+from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
-from figrepro.extract.model.axis import PRINTED
-from figrepro.extract.model.figure import Datum, ReadFigure, ReadPanel, ReadSeries
-from figrepro.extract.model.geometry import X, Y
+from figrepro.extract.model.figure import ReadFigure, ReadPanel
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.output.kinds import kind_settings
+from figrepro.extract.output.layers import SpecLayer, is_one_chart, layers_of
 from figrepro.extract.output.report import describe_panel
 from figrepro.extract.output.styling import (
     Settings,
     axis_settings,
-    legend_position,
+    centre_in,
+    frame_settings,
+    legend_settings,
     page_settings,
     plain,
+    remark_settings,
     rule_settings,
-    style,
+    styles,
 )
-from figrepro.tables.write import write_csv
+from figrepro.extract.output.table import plain_number
 
-_SPREADS = {"error": ("errorbars", "low", "high"), "band": ("band", "band_low", "band_high")}
-
-
-class Chart(NamedTuple):
-    """The panels of a figure that one kind of spec can draw."""
-
-    figure: ReadFigure
-    panels: list[ReadPanel]
-
-
-def kind_of(chart: Chart) -> str:
-    everything = [series for panel in chart.panels for series in panel.series]
-    if chart.panels[0].bars:
-        return "bars"
-    if all(map(_is_regression, chart.panels)) and len({_fit_model(panel) for panel in chart.panels}) == 1:
-        return "trend"
-    # Only `curves` draws bands, but it sorts by x and wants each x once.
-    banded = any(row.band for series in everything for row in series.rows)
-    return "curves" if all(_is_function(s) and (s.look.line or banded) for s in everything) else "scatter"
+_LONGEST_CAPTION = 200
+# Keys that a layer would inherit from the first, and must drop if it has none of its own.
+_INHERITED = (
+    "errorbars",
+    "x_errorbars",
+    "band",
+    "connect",
+    "label",
+    "labels",
+    "stack",
+    "q1",
+    "q3",
+    "low",
+    "high",
+)
 
 
-def _is_regression(panel: ReadPanel) -> bool:
-    measured = [series for series in panel.series if not series.fitted]
-    lines = [series.regression_of or "" for series in panel.series if series.fitted]
-    bare = all(not series.look.line and not any(row.error for row in series.rows) for series in measured)
-    return bare and sorted(lines) == sorted(series.name for series in measured) and bool(_fit_model(panel))
-
-
-def _fit_model(panel: ReadPanel) -> str | None:
-    log_x, log_y = (bool(axis.scale and axis.scale.log) for axis in panel.axes)
-    if not all(axis.scale for axis in panel.axes) or (log_y and not log_x):
-        return None
-    return "power" if log_y else "log" if log_x else "linear"
-
-
-def _is_function(series: ReadSeries) -> bool:
-    if isinstance(series.rows[0].x, str):
-        return False
-    steps = {(float(b.x) > float(a.x)) - (float(b.x) < float(a.x)) for a, b in pairwise(series.rows)}
-    return steps <= {1} or steps == {-1}
-
-
-def _written(chart: Chart) -> list[tuple[ReadPanel, ReadSeries]]:
-    """A `trend` spec refits its lines, so they need no rows."""
-    refits = kind_of(chart) == "trend"
-    return [
-        (panel, series) for panel in chart.panels for series in panel.series if not (refits and series.fitted)
-    ]
-
-
-def _spreads(chart: Chart) -> list[str]:
-    rows = [row for _, series in _written(chart) for row in series.rows]
-    return [part for part in _SPREADS if any(getattr(row, part) for row in rows)]
-
-
-def csv_text(figure: ReadFigure) -> str:
-    chart = Chart(figure, figure.panels)
-    spreads = _spreads(chart)
-
-    def cells(panel: ReadPanel, series: ReadSeries, row: Datum) -> list[Any]:
-        ends = [end for part in spreads for end in getattr(row, part) or (None, None)]
-        provenance = "fitted" if series.fitted else row.provenance or figure.provenance
-        return [panel.name, series.name, *map(_cell, (row.x, row.y)), provenance, *map(_cell, ends)]
-
-    header = [
-        "panel",
-        "series",
-        "x",
-        "y",
-        "provenance",
-        *(name for part in spreads for name in _SPREADS[part][1:]),
-    ]
-    return write_csv(
-        header, (cells(panel, series, row) for panel, series in _written(chart) for row in series.rows)
+def spec_text(figure: ReadFigure, data: str, original: str) -> str:
+    layers = layers_of(figure)
+    source = {"file": plain(original), "page": figure.page, "figure": figure.number}
+    zoom, page = page_settings(figure)
+    body = _faceted(layers, zoom) if is_one_chart(layers) else _composed(layers, zoom)
+    spec = {"kind": body["kind"], "data": data, "source": {key: at for key, at in source.items() if at}}
+    # Comments hold names from the original, but no line break: text is split at every kind of white space.
+    notes = [shorten(figure.caption, _LONGEST_CAPTION)] if figure.caption else []
+    notes += [line for panel in figure.panels for line in describe_panel(panel)]
+    notes += [f"partial: {reason}" for reason in figure.reasons]
+    return "".join(f"# {line}\n" for line in notes) + _yaml(
+        spec | body | page | {"styles": styles(layers, zoom)}
     )
 
 
-def _cell(value: float | str | None) -> float | str | None:
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
-
-
-def spec_text(figure: ReadFigure, data: str, paper: str) -> str:
-    chart = Chart(figure, figure.panels)
-    kind = kind_of(chart)
-    source = {"file": plain(paper), "page": figure.page, "figure": figure.number}
-    spec: Settings = {"kind": kind, "data": data, "source": {key: at for key, at in source.items() if at}}
-    spec |= _channels(chart) | _kind_settings(chart, kind)
-    zoom, page = page_settings(chart.figure, chart.panels, [series for _, series in _written(chart)])
-    styles: Settings = {}
-    for panel, series in _written(chart):
-        fit = next((s for s in panel.series if s.regression_of == series.name and kind == "trend"), None)
-        look = series.look._replace(line=fit.look.line) if fit else series.look
-        styles.setdefault(series.name, style(look, series.trace.marker_size, zoom))
-    rules = [rule for panel in chart.panels for rule in rule_settings(panel, zoom, len(chart.panels) > 1)]
-    spec |= page | {"styles": styles} | ({"reference_lines": rules} if rules else {})
-    # Comments hold names from the PDF, but no line break: text is split at every kind of white space.
-    notes = [shorten(figure.caption, 200)] if figure.caption else []
-    notes += [line for panel in chart.panels for line in describe_panel(panel)]
-    notes += [f"partial: {reason}" for reason in figure.reasons]
-    return "".join(f"# {line}\n" for line in notes) + _yaml(spec)
-
-
-def _channels(chart: Chart) -> Settings:
-    first, several = chart.panels[0], len(chart.panels) > 1
-    ways = {"y": first.bars.direction} if first.bars else {"x": X, "y": Y}
-    spec: Settings = {}
+def _faceted(layers: list[SpecLayer], zoom: float) -> Settings:
+    """One kind in every panel. What the panels do not agree on goes under `panels`."""
+    first = layers[0].panel
+    pooled = layers[0]._replace(series=[series for layer in layers for series in layer.series])
+    spec = (
+        kind_settings(pooled)
+        | frame_settings(first)
+        | {"legend": legend_settings([layer.panel for layer in layers])}
+    )
+    if len(layers) == 1:
+        return spec | _trimmings(first, zoom)
     overrides: dict[str, Settings] = defaultdict(dict)
-    if first.bars:
-        spec["category"] = {"column": "x", "label": plain(first.labels[1 - first.bars.direction])}
-        spec["category"] |= _category_order(first, first.bars.direction)
-    for key, way in ways.items():
-        each = [axis_settings(panel, way) for panel in chart.panels]
+    for key, way in (("x", X), ("y", Y)):
+        each = [axis_settings(layer.panel, way) for layer in layers]
         common = {
             name: value for name, value in each[0].items() if all(other.get(name) == value for other in each)
         }
         spec[key] = {"column": key} | common
-        for panel, settings in zip(chart.panels, each, strict=True):
+        for layer, settings in zip(layers, each, strict=True):
             if own := {name: value for name, value in settings.items() if name not in common}:
-                overrides[panel.name][key] = own
-    spec["series"] = "series"
-    for panel, position in zip(chart.panels, map(legend_position, chart.panels), strict=True):
-        if several and position and position != legend_position(first):
-            overrides[panel.name]["legend"] = position
-    if several:
-        rows = Counter(round((panel.host or panel.box).centre[Y] / 10) for panel in chart.panels)
-        spec["panel"] = {"column": "panel", "columns": max(rows.values())}
-        if not any(panel.title or panel.host for panel in chart.panels):
-            spec["panel"]["titles"] = False
-    elif first.title:
-        spec["title"] = plain(first.title)
-    return spec | ({"panels": dict(overrides)} if overrides else {})
+                overrides[layer.panel.name][key] = own
+    untitled = {} if any(layer.panel.title for layer in layers) else {"titles": False}
+    columns = len(_starts([layer.panel.box for layer in layers], X))
+    spec["panel"] = {"column": "panel", "columns": columns} | untitled
+    rules = [
+        rule | {"panel": layer.panel.name} for layer in layers for rule in rule_settings(layer.panel, zoom)
+    ]
+    return (
+        spec
+        | ({"panels": dict(overrides)} if overrides else {})
+        | ({"reference_lines": rules} if rules else {})
+    )
 
 
-def _category_order(panel: ReadPanel, direction: int) -> Settings:
-    """As they are read on the page. Rows give that order unless the first series lacks some."""
-    rows = [row for series in panel.series for row in series.rows]
-    placed = sorted(rows, key=lambda row: row.at[X] if direction == Y else -row.at[Y])
-    order = list(dict.fromkeys(str(_cell(row.x)) for row in placed))
-    return {} if order == list(dict.fromkeys(str(_cell(row.x)) for row in rows)) else {"order": order}
+def _composed(layers: list[SpecLayer], zoom: float) -> Settings:
+    panels = list(dict.fromkeys(layer.panel for layer in layers))
+    boxes = [panel.box for panel in panels]
+    hosts = [panel for panel in panels if panel.host not in boxes]
+    charts = []
+    for host in hosts:
+        chart = _chart(host, layers, zoom) | frame_settings(host)
+        insets = [
+            _dropping(_chart(p, layers, zoom), chart) | _place(p, host) for p in panels if p.host == host.box
+        ]
+        charts.append(chart | ({"insets": insets} if insets else {}))
+    if len(hosts) == 1:
+        return charts[0] | {"legend": legend_settings(hosts)}
+    # A legend outside the frames is the whole figure's.
+    outside = not any(host.legend and host.legend.inside for host in hosts)
+    common = styles(layers, zoom)
+    for host, chart in zip(hosts, charts, strict=True):
+        own = styles([layer for layer in layers if layer.panel is host], zoom)
+        if differing := {name: style for name, style in own.items() if style != common[name]}:
+            chart["styles"] = differing
+        chart |= {"name": host.name} | ({} if outside else {"legend": _own_legend(host)})
+    order, columns = _arranged(hosts, charts)
+    spec: Settings = {"kind": "subfigures", "tags": False, "columns": columns, "subfigures": order}
+    return spec | ({"legend": legend_settings(hosts)} if outside else {})
 
 
-def _kind_settings(chart: Chart, kind: str) -> Settings:
-    first, written = chart.panels[0], [series for _, series in _written(chart)]
-    spec: Settings = {}
-    if first.bars:
-        spec["thickness"] = max(round(first.bars.thickness, 2), 0.1)
-        spec |= {"direction": "horizontal"} if first.bars.direction == X else {}
-        spec |= {"stack": True} if first.bars.stacked else {}
-        printed = first.checks or first.axes[first.bars.direction].source == PRINTED
-        spec |= {"labels": True} if printed else {}
-    elif kind == "trend" and _fit_model(first) != "linear":
-        spec["fit"] = _fit_model(first)
-    elif kind == "scatter":
-        if joined := list(dict.fromkeys(series.name for series in written if series.look.line)):
-            spec["connect"] = joined
-        if any(series.trace.point_label for series in written):
-            unlabelled = {series.name: "" for series in written if not series.trace.point_label}
-            spec["label"] = {"column": "series", "rename": unlabelled} if unlabelled else "series"
-    # A spec draws one spread. The CSV keeps both.
-    drawable = [part for part in _spreads(chart) if part == "error" or kind == "curves"]
-    for key, low, high in (_SPREADS[part] for part in drawable[:1]):
-        spec[key] = {"low": low, "high": high}
-    return spec
+def _own_legend(panel: ReadPanel) -> str | Settings:
+    return legend_settings([panel]) if panel.legend and panel.legend.inside == panel.box else "none"
+
+
+def _chart(panel: ReadPanel, layers: list[SpecLayer], zoom: float) -> Settings:
+    first, *others = (
+        kind_settings(layer) | {"where": {"layer": layer.key}} for layer in layers if layer.panel is panel
+    )
+    further = [_dropping(other, first) for other in others]
+    return first | ({"layers": further} if further else {}) | _trimmings(panel, zoom)
+
+
+def _dropping(own: Settings, outer: Settings) -> Settings:
+    return own | {key: None for key in _INHERITED if key in outer and key not in own}
+
+
+def _trimmings(panel: ReadPanel, zoom: float) -> Settings:
+    settings = {
+        "title": plain(panel.title),
+        "reference_lines": rule_settings(panel, zoom),
+        "annotations": remark_settings(panel),
+    }
+    return {key: value for key, value in settings.items() if value}
+
+
+def _place(inset: ReadPanel, host: ReadPanel) -> Settings:
+    size = [round(min(inset.box.extent(way) / host.box.extent(way), 1), 2) for way in (X, Y)]
+    return {"name": inset.name, "at": centre_in(inset.box, host.box), "inset_size": size, "legend": "none"}
+
+
+def _starts(boxes: list[Rect], direction: int) -> list[float]:
+    """Where each column starts from the left, or each row from the top."""
+    spans = sorted((box.left, box.width) if direction == X else (-box.top, box.height) for box in boxes)
+    starts: list[float] = []
+    for start, _ in spans:
+        if not starts or start > starts[-1] + min(extent for _, extent in spans) / 2:
+            starts.append(start)
+    return starts
+
+
+def _arranged(panels: list[ReadPanel], charts: list[Settings]) -> tuple[list[Settings], int]:
+    """The subfigures row by row, each with the cells that it spans, and the number of columns."""
+    boxes = [panel.box for panel in panels]
+    lefts, tops = _starts(boxes, X), _starts(boxes, Y)
+    narrowest, lowest = min(box.width for box in boxes), min(box.height for box in boxes)
+    cells = []
+    for box in boxes:
+        column, row = bisect(lefts, box.left) - 1, bisect(tops, -box.top) - 1
+        columns, rows = (
+            bisect(lefts, box.right - narrowest / 2) - column,
+            bisect(tops, -box.bottom - lowest / 2) - row,
+        )
+        cells.append((row, column, max(rows, 1), max(columns, 1)))
+    if sum(rows * columns for _, _, rows, columns in cells) != len(lefts) * len(tops):
+        return charts, max(Counter(row for row, *_ in cells).values())
+    for (_, _, rows, columns), chart in zip(cells, charts, strict=True):
+        chart |= {"span": {"rows": rows, "columns": columns}} if rows * columns > 1 else {}
+    return [chart for _, chart in sorted(zip(cells, charts, strict=True), key=lambda pair: pair[0])], len(
+        lefts
+    )
 
 
 def _yaml(spec: Settings) -> str:
@@ -195,9 +188,11 @@ def _yaml(spec: Settings) -> str:
         if isinstance(value, list):
             return [compact(item) for item in value]
         if not isinstance(value, dict):
-            return _cell(value)
-        mapping = CommentedMap({_cell(key): compact(item) for key, item in value.items()})
-        if not any(isinstance(item, dict) for item in value.values()):
+            return plain_number(value)
+        mapping = CommentedMap({plain_number(key): compact(item) for key, item in value.items()})
+        if not any(
+            isinstance(item, dict) or key in ("layers", "insets", "subfigures") for key, item in value.items()
+        ):
             mapping.fa.set_flow_style()
         return mapping
 

@@ -6,10 +6,14 @@ from statistics import median
 from typing import Any, TypeAlias
 
 from figrepro.extract.model.axis import PRINTED, ReadAxis
-from figrepro.extract.model.figure import ReadFigure, ReadPanel, ReadSeries
+from figrepro.extract.model.figure import ReadFigure, ReadPanel
 from figrepro.extract.model.geometry import AXIS_NAMES, Rect, X, Y
 from figrepro.extract.model.ink import SeriesLook
 from figrepro.extract.model.numerals import parse_numeral
+from figrepro.extract.model.text import joined
+from figrepro.extract.model.traces import MarkForm
+from figrepro.extract.output.layers import SpecLayer
+from figrepro.extract.output.table import written
 
 Settings: TypeAlias = dict[str, Any]
 
@@ -17,6 +21,11 @@ Settings: TypeAlias = dict[str, Any]
 _LEGIBLE = 7
 _WIDEST, _TALLEST = 14 * 72, 7.9 * 72
 _SERIF = re.compile(r"serif|times|roman|stix|cmr|cmmi|nimbusrom|libertine|palat|pallad|termes", re.I)
+# Numbers over a wider range than this, at even steps, are best drawn on a log axis.
+_LOG_RANGE = 8
+# In ems, round the frames.
+_WIDEST_MARGIN = 16
+_MOST_REMARKS = 20
 
 
 def plain(text: str) -> str:
@@ -24,31 +33,29 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def axis_settings(panel: ReadPanel, direction: int) -> Settings:
-    axis, frame = panel.axes[direction], panel.box
-    ends = (frame.low(direction), frame.high(direction))
-    settings: Settings = {"label": plain(panel.labels[direction])}
+def axis_settings(panel: ReadPanel, direction: int, right: bool = False) -> Settings:
+    axis = panel.right_axis if right and panel.right_axis else panel.axes[direction]
+    settings: Settings = {"label": plain(panel.right_label if right else panel.labels[direction])}
     if axis.scale:
         # Rounded points on the frame itself must stay inside the rounded limits.
         places = [row.at[direction] for series in panel.series for row in series.rows]
-        settings["limits"] = [axis.scale.read(end) for end in (min(ends[0], *places), max(ends[1], *places))]
+        ends = min(panel.box.low(direction), *places), max(panel.box.high(direction), *places)
+        settings["limits"] = [written(axis.scale.read(end), axis) for end in ends]
         settings |= (
             {"scale": "log", "minor_ticks": panel.style.minor_ticks[direction]} if axis.scale.log else {}
         )
-    elif axis.ticks[0].value is None:
-        margins = (axis.ticks[0].position - ends[0], ends[1] - axis.ticks[-1].position)
-        before, after = (max(round(margin / axis.spacing, 2), 0.01) for margin in margins)
-        settings["limits"] = [-before, round(len(axis.ticks) - 1 + after, 2)]
-    elif min(values := [tick.value or 0 for tick in axis.ticks]) > 0 and max(values) > 8 * min(values):
+    elif axis.is_named:
+        return settings
+    elif min(values := [tick.value or 0 for tick in axis.ticks]) > 0 and max(values) > _LOG_RANGE * min(
+        values
+    ):
         settings |= {"scale": "log", "minor_ticks": False}
     return settings | _ticks(axis)
 
 
 def _ticks(axis: ReadAxis) -> Settings:
-    if axis.ticks[0].value is None:
-        return {"ticks": {index: plain(tick.words) for index, tick in enumerate(axis.ticks)}}
     values = [tick.value for tick in axis.ticks]
-    if axis.source == PRINTED:
+    if axis.source == PRINTED or axis.dates:
         return {}
     if axis.offset:
         return {"ticks": values}
@@ -60,72 +67,27 @@ def _ticks(axis: ReadAxis) -> Settings:
     return {"ticks": {tick.value: plain(tick.words) for tick in axis.ticks}}
 
 
-def page_settings(
-    figure: ReadFigure, panels: list[ReadPanel], written: list[ReadSeries]
-) -> tuple[float, Settings]:
+def page_settings(figure: ReadFigure) -> tuple[float, Settings]:
     """How much the spec enlarges the original, and the settings for the figure as a whole."""
     texts = [text for panel in figure.panels for axis in panel.axes for text in axis.texts]
-    size = median(text.size for text in texts)
-    frames = Rect.union(panel.box for panel in panels)
-    region = (figure.region or frames).within(frames.grown(9 * size + 12))
+    frames = Rect.union(panel.box for panel in figure.panels)
+    size = median([text.size for text in texts] or [frames.size / 40])
+    region = (figure.region or frames).within(frames.grown(_WIDEST_MARGIN * size))
+    # A picture's pixels may be any size, so it may shrink too.
     zoom = min(
         max(_LEGIBLE / size, 1 if figure.page else 0), _WIDEST / region.width, _TALLEST / region.height
     )
-    first = panels[0].style
-    settings: Settings = {
+    return zoom, {
         "width": f"{max(zoom * region.width / 72, 2):.2f}in",
         "height": f"{max(zoom * region.height / 72, 1.6):.2f}in",
-        "font": "serif" if _SERIF.search(texts[-1].font) else "sans",
+        "font": "serif"
+        if texts and _SERIF.search(texts[-1].font) and "sans" not in texts[-1].font.lower()
+        else "sans",
         "font_size": min(round(max(zoom * size, _LEGIBLE) + 1), 30),
-        "frame": "box" if first.boxed else "open",
-        "legend": _legend(panels, written),
     }
-    if first.ticks_inward:
-        settings["tick_direction"] = "in"
-    if ruled := [(way, paint) for way, paint in enumerate(first.grids) if paint]:
-        way, paint = ruled[0]
-        blended = bytes(round(255 - paint.opacity * (255 - part)) for part in bytes.fromhex(paint.color[1:]))
-        color = "#ebebeb" if min(blended) > 250 else f"#{blended.hex()}"
-        axis = "both" if len(ruled) == 2 else AXIS_NAMES[way]
-        settings["grid"] = {"axis": axis, "dash": paint.dash, "color": color}
-    return zoom, settings
 
 
-def legend_position(panel: ReadPanel) -> str | None:
-    """Where a panel has its own legend, or that it needs none. None leaves it to the figure."""
-    if any(series.trace.point_label for series in panel.series):
-        return "none"
-    if not (panel.legend and panel.legend.inside):
-        return None
-    x, y = _share(panel.legend.box, panel.legend.inside)
-    row = "upper" if y > 0.6 else "lower" if y < 0.4 else "center"
-    column = "right" if x > 0.6 else "left" if x < 0.4 else "center"
-    return "inside" if row == column else f"{row} {column}"
-
-
-def _share(box: Rect, frame: Rect) -> list[float]:
-    return [(box.centre[way] - frame.low(way)) / frame.extent(way) for way in (X, Y)]
-
-
-def _legend(panels: list[ReadPanel], written: list[ReadSeries]) -> str | Settings:
-    legend = next((panel.legend for panel in panels if panel.legend), None)
-    position = legend_position(panels[0])
-    if legend is None or position == "none":
-        named = any(series.trace.name for panel in panels for series in panel.series)
-        return position or ("auto" if named else "none")
-    _, y = _share(legend.box, Rect.union(panel.box for panel in panels))
-    position = position or ("top" if y > 1 else "bottom" if y < 0 else "inside" if legend.inside else "right")
-    settings: Settings = {"frame": True} if legend.framed else {}
-    # Without a title of its own, a legend of numbers would be headed by the name of the CSV's column.
-    if legend.title or all(map(parse_numeral, legend.names)):
-        settings["title"] = plain(legend.title)
-    listed = {series.name for series in written if series.listed and series.trace.name}
-    if listed and (omitted := [series.name for series in written if series.name not in listed]):
-        settings["omit"] = list(dict.fromkeys(omitted))
-    return {"position": position} | settings if settings else position
-
-
-def style(look: SeriesLook, marker_size: float, zoom: float) -> Settings:
+def _style(look: SeriesLook, marker_size: float, zoom: float) -> Settings:
     settings: Settings = {"color": (look.bar.fill or "#ffffff") if look.bar else look.color}
     if look.bar:
         settings |= {"hatch": look.bar.hatch[:8]} if look.bar.hatch else {}
@@ -152,16 +114,109 @@ def _line_width(width: float, zoom: float) -> float:
     return min(max(round(zoom * width, 2), 0.2), 50)
 
 
-def rule_settings(panel: ReadPanel, zoom: float, name_panel: bool) -> list[Settings]:
+def rule_settings(panel: ReadPanel, zoom: float) -> list[Settings]:
     lines = []
+    # On lying bars a spec's `y` is the value, and lies along x.
+    names = AXIS_NAMES if panel.series[0].direction == Y else AXIS_NAMES[::-1]
     for rule in panel.rules:
-        if scale := panel.axes[rule.direction].scale:
-            line: Settings = {AXIS_NAMES[rule.direction]: scale.read(rule.position)}
+        axis, paint = panel.axes[rule.direction], rule.paint
+        if axis.scale and not (
+            rule.direction != panel.series[0].direction and isinstance(panel.series[0].rows[0].x, str)
+        ):
+            line: Settings = {names[rule.direction]: written(axis.scale.read(rule.position), axis)}
             line |= {"label": plain(rule.name)} if rule.name else {}
-            line |= {"panel": panel.name} if name_panel else {}
-            paint = rule.paint
             lines.append(
                 line
                 | {"color": paint.color, "dash": paint.dash, "line_width": _line_width(paint.width, zoom)}
             )
     return lines
+
+
+def frame_settings(panel: ReadPanel) -> Settings:
+    style = panel.style
+    settings: Settings = {"frame": "box" if style.boxed else "open"}
+    settings |= {"tick_direction": "in"} if style.ticks_inward else {}
+    if ruled := [(way, paint) for way, paint in enumerate(style.grids) if paint]:
+        way, paint = ruled[0]
+        grid = {
+            "axis": "both" if len(ruled) == 2 else AXIS_NAMES[way],
+            "dash": paint.dash,
+            "color": paint.on_white,
+        }
+        settings["grid"] = grid | ({"background": style.ground} if style.ground else {})
+        settings |= {"frame": "none"} if style.ground and not style.boxed else {}
+    return settings
+
+
+def legend_settings(panels: list[ReadPanel]) -> str | Settings:
+    """The legend that these panels have between them, pinned where the original has it if that is inside."""
+    everyone = [series for panel in panels for series in panel.series]
+    legend = next((panel.legend for panel in panels if panel.legend), None)
+    if legend is None:
+        named = [series for series in everyone if series.trace.name and not series.trace.point_label]
+        return "auto" if named and not any(series.form is MarkForm.CELLS for series in everyone) else "none"
+    whole = Rect.union(panel.box for panel in panels)
+    _, y = legend.box.centre
+    settings: Settings = {"position": "top" if y > whole.top else "bottom" if y < whole.bottom else "right"}
+    if legend.inside and len(panels) == 1:
+        settings = {"position": "inside", "at": centre_in(legend.box, legend.inside)}
+    settings |= {"columns": legend.columns} | ({"frame": True} if legend.framed else {})
+    # Without a title of its own, a legend of numbers would be headed by the name of the CSV's column.
+    if legend.title or all(map(parse_numeral, legend.names)):
+        settings["title"] = plain(legend.title)
+    listed = {series.name for series in everyone if series.listed and series.trace.name}
+    drawn = [s for s in everyone if not (s.regression_of or (s.trace.part_of and s.trace.part_of.quartiles))]
+    if listed and (omitted := [series.name for series in drawn if series.name not in listed]):
+        settings["omit"] = list(dict.fromkeys(omitted))
+    return settings
+
+
+def centre_in(box: Rect, frame: Rect) -> list[float]:
+    """As fractions of the frame."""
+    return [
+        round(min(max((box.centre[way] - frame.low(way)) / frame.extent(way), 0.05), 0.95), 2)
+        for way in (X, Y)
+    ]
+
+
+def styles(layers: list[SpecLayer], zoom: float) -> Settings:
+    found: Settings = {}
+    for layer in (layer for layer in layers if layer.kind != "heatmap"):
+        fits = {
+            series.regression_of: series.look.line for series in layer.panel.series if layer.kind == "trend"
+        }
+        for series in (s for s in layer.series if layer.kind != "box" or s.trace.quartiles):
+            look = series.look._replace(line=fits.get(series.name, series.look.line))
+            found.setdefault(series.name, _style(look, series.trace.marker_size, zoom))
+    return found
+
+
+def remark_settings(panel: ReadPanel) -> list[Settings]:
+    """The words and the shaded spans in a frame, where both axes give them a place."""
+    scales = [axis.scale for axis in panel.axes if axis.scale]
+    if len(scales) < 2 or any(
+        isinstance(series.rows[0].x, str) or series.direction == X for series in panel.series
+    ):
+        return []
+
+    def value(way: int, position: float) -> float | str:
+        return written(
+            scales[way].read(min(max(position, panel.box.low(way)), panel.box.high(way))), panel.axes[way]
+        )
+
+    found: list[Settings] = [
+        {
+            AXIS_NAMES[way]: sorted(value(way, end) for end in (span.box.low(way), span.box.high(way))),
+            "color": span.paint.color,
+            "opacity": span.paint.opacity,
+        }
+        for span in panel.spans
+        for way in [X if span.box.width / panel.box.width < span.box.height / panel.box.height else Y]
+    ]
+    for lines in panel.remarks if len(panel.remarks) <= _MOST_REMARKS else ():
+        middle = Rect.union(line.box for line in lines).centre
+        text = plain(joined(lines)).replace("{", "{{").replace("}", "}}")
+        found.append(
+            {"text": text, "at": [value(way, middle[way]) for way in (X, Y)], "color": lines[0].color}
+        )
+    return found

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from math import inf
 from typing import NamedTuple
 
 from figrepro.extract.model.geometry import Rect
@@ -15,6 +16,8 @@ from figrepro.extract.sources.painted import Bitmap
 # In points: how far from its frames a figure's own words may stand.
 _TEXT_REACH = 150
 _TABLE = re.compile(r"(Table|TABLE|Algorithm|Listing) ?[A-Z]*\.?[\dIVX]+\b")
+# The share of a page's height, at its top, in which its running head stands.
+_HEAD_ROOM = 0.17
 
 
 class FigureInk(NamedTuple):
@@ -28,7 +31,11 @@ def ink_of_figure(
 ) -> FigureInk:
     """A figure is painted in one go, between two pieces of the paper's own text, and lies by its caption."""
     captioned = {line for each in captions for line in each.lines}
-    charted = set(sheet.texts.all) - captioned
+    charted = (
+        set(sheet.texts.all)
+        - captioned
+        - (_running_head(sheet) if captions and sheet.box.height > sheet.box.width else set())
+    )
     breaks = sorted(
         line.order
         for line in sheet.lines.all
@@ -53,3 +60,13 @@ def ink_of_figure(
         if text in charted and (belongs(text.box, text.order) or whole.distance(text.box) < 5 * text.size)
     ]
     return FigureInk(shapes, texts, [bitmap for bitmap in sheet.bitmaps if belongs(bitmap.box, bitmap.order)])
+
+
+def _running_head(sheet: IndexedPage) -> set[TextLine]:
+    """The topmost words on a page, if they are painted before any drawing or after all the other words."""
+    top = max(line.box.top for line in sheet.lines.all)
+    head = {line for line in sheet.lines.all if line.box.top > top - line.size / 2}
+    first_drawn = min((shape.order for shape in sheet.shapes.all), default=0)
+    last_written = max((line.order for line in sheet.lines.all if line not in head), default=inf)
+    apart = all(line.order < first_drawn or line.order > last_written for line in head)
+    return head if apart and top > (1 - _HEAD_ROOM) * sheet.box.top else set()

@@ -174,7 +174,7 @@ def _share_out(sheet: IndexedPage, frames: list[PlotFrame]) -> None:
             ):
                 taken.add(shape)
                 frame.furniture.append(shape)
-            elif shape.clip in owners or frame.box.holds(shape.box.within(shape.clip).centre, TOUCH):
+            elif shape.clip in owners or _lies_mostly_in(shape, frame.box):
                 taken.add(shape)
                 frame.content.append(shape)
 
@@ -195,3 +195,9 @@ def _is_on_the_grid(line: Shape, frame: PlotFrame) -> bool:
             on_tick = any(abs(line.box.low(way) - at) < 2 * MEET for at in ruling.positions)
             return on_tick or line.box.size > frame.box.extent(1 - way) - TOUCH
     return False
+
+
+def _lies_mostly_in(shape: Shape, frame: Rect) -> bool:
+    if frame.holds(shape.box.within(shape.clip).centre, TOUCH):
+        return True
+    return len(shape.points) > 4 and sum(map(frame.holds, shape.points)) > len(shape.points) / 2

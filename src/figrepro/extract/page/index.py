@@ -1,11 +1,13 @@
 """A page's shapes and text, indexed by place."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from math import dist
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.geometry import EXACT, Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.text import TextLine
 from figrepro.extract.page.markers import find_markers
@@ -42,6 +44,26 @@ class IndexedPage:
         # The arm of a cross on the edge of a frame must not pass for a tick.
         crosses, _ = find_markers((shape for shape in drawing.shapes if shape.is_segment), _LARGEST_CROSS)
         arms = {arm for cross in crosses for arm in cross.shapes}
+        arms |= pieces_of_curves(drawing.shapes)
         plain = [shape for shape in drawing.shapes if shape not in arms]
         # Straight strokes along x, and along y.
         self.strokes = [PlaceIndex(shape for shape in plain if shape.runs_along(way)) for way in (X, Y)]
+
+
+def pieces_of_curves(shapes: list[Shape]) -> set[Shape]:
+    """Strokes that carry on from each other. Alone, one might pass for a tick, an arrow or a bracket."""
+    pieces: set[Shape] = set()
+    run = shapes[:1]
+    for one, other in pairwise([*shapes, *shapes[:1]]):
+        if (
+            one.paint == other.paint
+            and not one.is_outline
+            and dist(one.points[-1], other.points[0]) < EXACT
+            and other is not shapes[0]
+        ):
+            run.append(other)
+            continue
+        if len(run) > 1 and not all(piece.is_level for piece in run):
+            pieces.update(run)
+        run = [other]
+    return pieces

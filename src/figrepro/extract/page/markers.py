@@ -29,7 +29,7 @@ def find_markers(shapes: Iterable[Shape], largest: float) -> tuple[list[FoundMar
     markers: list[FoundMarker] = []
     rest: list[Shape] = []
     for parts in _clusters(shapes):
-        if markers and parts[0].box.size == 0 and dist(parts[0].points[0], markers[-1].at) < MEET:
+        if markers and parts[0].is_speck and dist(parts[0].points[0], markers[-1].at) < MEET:
             # gnuplot puts a dot in the middle of each hollow marker.
             markers[-1].shapes.extend(parts)
             continue
@@ -53,10 +53,10 @@ def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
             yield parts
             continue
         for part in parts:
-            if strokes and not (part.is_segment and _crosses(part, strokes)):
+            if strokes and (part.is_speck or not (part.is_segment and _crosses(part, strokes))):
                 yield strokes
                 strokes = []
-            if part.is_segment:
+            if part.is_segment and not part.is_speck:
                 strokes.append(part)
             else:
                 yield [part]
@@ -77,7 +77,7 @@ def _crosses(part: Shape, strokes: list[Shape]) -> bool:
     length = dist(*first.points)
     if part.paint != first.paint or part.order - strokes[-1].order > 1:
         return False
-    if any(part.box.matches(stroke.box, EXACT) and part.points == stroke.points for stroke in strokes):
+    if any(part.points == stroke.points for stroke in strokes):
         return False
     if not 0.68 < dist(*part.points) / (length or 1) < 1.47:
         return False

@@ -89,7 +89,16 @@ def find_ruling(
     short = [s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, 0.1)]
 
     def ticks_on(level: float) -> list[Shape]:
-        return [s for s in short if s.box.low(across) - TOUCH <= level <= s.box.high(across) + TOUCH]
+        touching = [s for s in short if s.box.low(across) - TOUCH <= level <= s.box.high(across) + TOUCH]
+        # Data that ends on the frame has another colour and length than the ticks.
+        colors = Counter(tick.paint.stroke for tick in touching)
+        usual = max(
+            colors,
+            key=lambda color: (is_grey(color or "#000000") and colors[color] > 1, colors[color]),
+            default=None,
+        )
+        lengths = {round(tick.box.size, 1) for tick in touching if tick.paint.stroke == usual}
+        return [tick for tick in touching if tick.paint.stroke == usual or round(tick.box.size, 1) in lengths]
 
     sides = [TickedSide(box.low(across), -1, ticks_on(box.low(across)))]
     sides.append(TickedSide(box.high(across), 1, ticks_on(box.high(across))))
@@ -108,7 +117,7 @@ def find_ruling(
             # An axis set off from the frame, or drawn through the origin.
             spines.append(stroke)
             sides.append(TickedSide(level, 1 if level > box.high(across) else -1, ticks))
-    grid = _grid([s for s in crossing if _spans(s.box, box, across)], sides, box, direction)
+    grid = _grid([s for s in crossing if s.box.extent(across) > longest], sides, box, direction)
     for side in sides:
         _label(side, box, direction, grid, sheet)
     return Ruling(direction, sides, grid, spines)
@@ -143,8 +152,13 @@ def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int
     for line in lines:
         by_paint[line.paint].append(line)
     grid = []
-    for paint, group in by_paint.items():
-        inner = [at for line in group if is_inner(at := line.box.low(direction))]
+    for paint, pieces in by_paint.items():
+        # gnuplot parts its grid round a key, so lines that only start at the frame count too.
+        group = [line for line in pieces if _spans(line.box, box, 1 - direction)]
+        started = [
+            line for line in pieces if abs(line.box.low(1 - direction) - box.low(1 - direction)) < MEET
+        ]
+        inner = {at for line in group + (started if group else []) if is_inner(at := line.box.low(direction))}
         on_ticks = sum(any(abs(at - tick) < 2 * MEET for tick in ticked) for at in inner)
         faint = paint.opacity < 0.7 or min(bytes.fromhex(paint.color[1:])) >= _FAINT
         plain = is_grey(paint.color)
@@ -155,7 +169,7 @@ def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int
             is_grid = on_ticks > 0 or len(inner) >= len(majors) - 1
         else:
             is_grid = on_ticks == len(inner) and (on_ticks >= inner_majors or (plain and on_ticks > 2))
-        if len(group) > 1 and inner and is_grid:
+        if group and len({*inner, *(line.box.low(direction) for line in group)}) > 1 and inner and is_grid:
             grid += group
     return grid
 
@@ -184,7 +198,11 @@ def _label(side: TickedSide, box: Rect, direction: int, grid: list[Shape], sheet
         is_tick = mark in side.ticks
         kinds[is_tick, round(mark.box.extent(across), 1) * is_tick, mark.paint.width].append(mark)
     ranked = [kinds[kind] for kind in sorted(kinds, reverse=True)]
-    matches = (_match(blocks, ranked, direction, edge, alignment) for alignment in (0.5, 1, 0))
+    # But minor ticks may be the labelled ones, under headings at the major.
+    rankings = [ranked, *([ranked[1:]] if len(ranked) > 1 and len(blocks) > len(ranked[0]) else [])]
+    matches = (
+        _match(blocks, each, direction, edge, alignment) for each in rankings for alignment in (0.5, 1, 0)
+    )
     labels = max(matches, key=len)
     # Labels past the ends may be those of a panel that touches this one.
     expected = sum(

@@ -1,8 +1,10 @@
 """The words round a frame: its axis labels, its title and its sub-caption."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Protocol, TypeAlias, TypeVar
 
 from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
@@ -24,6 +26,8 @@ _SHORT_LABEL = 12
 _PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)?\.?")
 
 _Lines: TypeAlias = list[TextLine]
+# How many times as long as its frame a title or a label may be.
+_LONGEST = 1.6
 
 
 class Framed(Protocol):
@@ -96,10 +100,14 @@ def find_titles(
             titles.title = ", ".join(filter(None, (columns[frame], rows[frame])))
     # Subfigures were drawn apart, and share nothing.
     if not any(titles.subcaption for titles in found.values()):
-        for way in (X, Y):
-            whole = Rect.union(frame.box for frame in frames)
-            common = take(_axis_label(whole, Rect.union(edges.values()), way, outside(frames[0]), []))
-            _share_labels(found, way, common)
+        grids = defaultdict(list)
+        for frame in frames:
+            grids[round(frame.box.width), round(frame.box.height)].append(frame)
+        for grid, way in product([*grids.values(), list(frames)], (X, Y)):
+            whole, edge = Rect.union(frame.box for frame in grid), Rect.union(edges[frame] for frame in grid)
+            if not all(found[frame].labels[way] for frame in grid):
+                common = take(_axis_label(whole, edge, way, outside(grid[0]), []))
+                _share_labels({frame: found[frame] for frame in grid}, way, common)
     return found
 
 
@@ -184,7 +192,7 @@ def _axis_label(box: Rect, edge: Rect, direction: int, texts: _Lines, frames: Se
             for around in (box, edge)
         )
         and (text.runs_along(direction) or len(text.words) < _SHORT_LABEL)
-        and text.box.extent(direction) < 1.6 * edge.extent(direction)
+        and text.box.extent(direction) < _LONGEST * edge.extent(direction)
         and not SUBCAPTION.match(text.words)
         and not (direction == X and is_next_title(text))
     ]
@@ -221,18 +229,25 @@ def _subcaption(edge: Rect, texts: _Lines) -> _Lines:
 
 def _title(frame: Framed, edge: Rect, texts: _Lines) -> _Lines:
     box = frame.box
+
+    def is_in_line(text: TextLine) -> bool:
+        """Centred on the frame, with or without its labels, or flush with its left side."""
+        between = (
+            min(box.centre[X], edge.centre[X]) - text.size
+            < text.box.centre[X]
+            < max(box.centre[X], edge.centre[X])
+        )
+        flush = abs(text.box.left - box.left) < _OFF_CENTRE_EMS * text.size
+        return between or flush or _is_centred(text, box, X)
+
     options = [
         text
         for text in texts
         if text.upright
-        and -0.2 * text.size < text.box.bottom - box.top
+        and text.box.bottom > box.top - text.size / 5
         and text.box.bottom - edge.top < _TITLE_REACH * text.size
-        and (
-            _is_centred(text, box, X)
-            or _is_centred(text, edge, X)
-            or abs(text.box.left - box.left) < 0.3 * text.size
-        )
-        and text.box.width < 1.5 * edge.width
+        and is_in_line(text)
+        and text.box.width < _LONGEST * edge.width
     ]
     return _short_paragraph(min(options, key=lambda text: text.box.bottom, default=None), texts)
 

@@ -13,6 +13,7 @@ from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.text import TextLine, paragraph
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.frame_candidates import SMALLEST
+from figrepro.extract.page.index import PlaceIndex
 from figrepro.extract.page.markers import FoundMarker, find_markers, is_lettering
 from figrepro.extract.readers.reading import FrameReading
 
@@ -36,6 +37,7 @@ def claim_hidden(reading: FrameReading) -> None:
     reading.ledger.claim((s for s in shapes if not s.paint.stroke and s.is_segment), Role.GROUND)
     grounds = takewhile(lambda shape: shape.paint.is_blank and reading.spans(shape.box, X), shapes)
     reading.ledger.claim(grounds, Role.GROUND)
+    reading.ledger.claim((shape for shape in shapes if shape.is_fragment), Role.NOTE, "piece(s) of shading")
 
 
 def claim_windows(reading: FrameReading) -> None:
@@ -72,11 +74,21 @@ def claim_backdrops(reading: FrameReading) -> None:
         and shape.box.width < max(line.box.width for line in paragraph(text, reading.texts)) + 3 * text.size
     )
     reading.ledger.claim(backdrops, Role.NOTE)
+    words = PlaceIndex(reading.texts)
+    blank = (shape for shape in reading.shapes if shape.paint.is_blank and not shape.origin)
+    reading.ledger.claim(
+        (
+            s
+            for s in blank
+            if any(t.order > s.order and s.box.height < 3 * t.size for t in words.touching(s.box))
+        ),
+        Role.NOTE,
+    )
 
 
 def claim_arrows(reading: FrameReading) -> list[Shape]:
     """A short stroke, and a head at its end that is painted with it. Gives the shafts."""
-    shapes, shafts = reading.shapes, []
+    shapes, shafts = [shape for shape in reading.shapes if shape not in reading.curve_pieces], []
     for index, shaft in enumerate(shapes):
         if shaft.is_outline or len(shaft.points) > 3 or shaft.origin or shaft in reading.ledger.roles:
             continue
@@ -119,14 +131,14 @@ def without_stray_keys(markers: list[FoundMarker], reading: FrameReading) -> lis
 
 def claim_pointers(strokes: list[Shape], markers: list[FoundMarker], reading: FrameReading) -> list[Shape]:
     """Brackets, and short strokes that lead from words or are painted over a chart whose data is clipped."""
-    frame = reading.frame
+    frame, strokes = reading.frame, [stroke for stroke in strokes if stroke not in reading.curve_pieces]
     clipping = any(frame.clips(shape) for shape in frame.content)
     ends = Counter(end for stroke in strokes for end in (stroke.points[0], stroke.points[-1]))
 
     def is_pointer(stroke: Shape) -> bool:
         onward = all(b[X] > a[X] for a, b in pairwise(stroke.points))
         if len(stroke.points) > 4 or (len(stroke.points) > 2 and onward and not stroke.curved):
-            return False
+            return stroke.box.size < reading.largest_marker / 2 and _starts_at_words(stroke, reading)
         if max(ends[stroke.points[0]], ends[stroke.points[-1]]) > 1 and not (
             clipping and not frame.clips(stroke)
         ):
@@ -146,6 +158,20 @@ def claim_pointers(strokes: list[Shape], markers: list[FoundMarker], reading: Fr
         if is_pointer(stroke) and not _is_like_a_key(stroke, reading)
     ]
     reading.ledger.claim(pointers, Role.NOTE, "pointer(s)")
+    copies = Counter(marker.symbol for marker in markers)
+    for head in [marker for marker in markers if copies[marker.symbol] <= len(pointers)]:
+        tips = (
+            end
+            for pointer in pointers
+            if pointer.paint.color == head.symbol.paint.color
+            for end in (pointer.points[0], pointer.points[-1])
+        )
+        if (
+            not head.shapes[0].origin
+            and not head.shapes[0].curved
+            and any(dist(tip, head.at) < head.size for tip in tips)
+        ):
+            reading.ledger.claim(head.shapes, Role.NOTE)
     return pointers
 
 

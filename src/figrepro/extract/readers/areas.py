@@ -1,14 +1,14 @@
 """Filled outlines: a band round a line, an area on the floor or on another, or a histogram's silhouette."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from figrepro.extract.model.geometry import EXACT, Rect, X, Y
+from figrepro.extract.model.geometry import EXACT, MEET, Rect, X, Y
 from figrepro.extract.model.ink import SeriesLook, Shape, same_color
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.traces import Trace
@@ -18,6 +18,9 @@ from figrepro.extract.readers.reading import FrameReading
 _MOST_TRAVEL = 2.02
 # A band belongs to a line if this share of the line's points lie in it.
 _INSIDE = 0.9
+_FEWEST_STRIPS = 10
+# A narrower shape than this share of the frame, round no line, is not taken for a band.
+_NARROWEST_BAND = 0.15
 
 
 class _Edges(NamedTuple):
@@ -51,7 +54,15 @@ def read_areas(outlines: list[Shape], traces: list[Trace], reading: FrameReading
             _floor(below, reading) is not None
             or any(_rests_on(below, o, slack) for o in areas if o is not below)
         )
-        outline = next((trace for trace in traces if _follows(trace, edge, slack)), None)
+        outline = next(
+            (
+                trace
+                for trace in traces
+                if _follows(trace, edge, slack)
+                or (not below and floor is None and _follows(trace, area.lower, slack))
+            ),
+            None,
+        )
         if outline and not stacked and (floor is not None or not _surrounded(area, traces, slack)):
             ledger.claim([area.shape], Role.TRIMMING)
             outline.fill = area.shape.paint
@@ -62,7 +73,7 @@ def read_areas(outlines: list[Shape], traces: list[Trace], reading: FrameReading
             if outline:
                 traces.remove(outline)
                 ledger.reassign(outline.ink, Role.TRIMMING)
-        else:
+        elif area.shape.box.width > _NARROWEST_BAND * reading.box.width or _surrounded(area, traces, slack):
             found += _band(area, _surrounded(area, traces, slack), reading)
     ledger.claim((shape for trace in found for shape in trace.ink), Role.DATA)
     return found
@@ -223,3 +234,30 @@ def _band(area: _Edges, line: Trace | None, reading: FrameReading) -> list[Trace
             centreless=True,
         )
     ]
+
+
+def read_strips(reading: FrameReading) -> list[Trace]:
+    """Areas that are painted as a strip between each two points, some with a slanting top."""
+    traces = []
+    for paint, group in groupby(reading.shapes, key=lambda shape: shape.paint):
+        strips = [
+            s
+            for s in group
+            if paint.fill and not paint.stroke and len(s.points) == 4 and not (s.curved or s.origin)
+        ]
+        floors = {round(strip.box.bottom) for strip in strips}
+        touching = sum(abs(a.box.gap(b.box, X)) < 2 * MEET for a, b in pairwise(strips))
+        if (
+            touching < max(_FEWEST_STRIPS, _INSIDE * len(strips))
+            or len(floors) > 1
+            or all(s.is_rectangle for s in strips)
+        ):
+            continue
+        tops = [
+            (x, max(y for at, y in strip.points if abs(at - x) < EXACT / 3))
+            for strip in strips
+            for x in ((strip.box.left, strip.box.right) if strip is strips[-1] else (strip.box.left,))
+        ]
+        traces.append(Trace(SeriesLook(bar=paint), tops, strips[0].order, ink=list(strips)))
+        reading.ledger.claim(strips, Role.DATA)
+    return traces

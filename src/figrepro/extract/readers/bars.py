@@ -27,7 +27,7 @@ class _Bar(NamedTuple):
 
 def read_bars(reading: FrameReading) -> list[Trace]:
     frame, axes, ledger = reading.frame, reading.axes, reading.ledger
-    drawn = [shape for shape in reading.shapes if not shape.origin and shape.box.size > MEET]
+    drawn = [shape for shape in reading.shapes if not shape.origin and shape.box.size > 0]
     rectangles = [shape for shape in drawn if shape.is_rectangle] + _rounded_bars(drawn, frame.box, axes)
     overlays = _borders(rectangles) | _square_feet(rectangles)
     rectangles = [shape for shape in rectangles if shape not in overlays]
@@ -143,7 +143,7 @@ def _standing(
     rectangles: list[Shape], direction: int, scale: Calibration, frame: Rect, tolerance: float
 ) -> list[_Bar]:
     across = 1 - direction
-    rectangles = [r for r in rectangles if MEET / 6 < r.box.extent(across) < ACROSS * frame.extent(across)]
+    rectangles = [r for r in rectangles if 0 < r.box.extent(across) < ACROSS * frame.extent(across)]
     columns = defaultdict(list)
     for rectangle in rectangles:
         columns[round(rectangle.box.low(across), 1), round(rectangle.box.high(across), 1)].append(rectangle)

@@ -13,6 +13,8 @@ from figrepro.extract.readers.reading import FrameReading
 # A median crosses at least this share of its box, as it does between notches.
 _SHORTEST_MEDIAN = 0.45
 _MOST_CORNERS = 11
+# In points.
+_SMALLEST_BOX = 1.5
 
 
 class _BoxParts(NamedTuple):
@@ -32,6 +34,7 @@ def read_boxes(reading: FrameReading) -> list[Trace]:
         for s in shapes
         if s.is_outline and not (s.curved or s.origin) and 4 <= len(s.points) <= _MOST_CORNERS
     ]
+    bodies = [body for body in bodies if body.box.size > _SMALLEST_BOX]
     if not bodies:
         return []
     strokes = [PlaceIndex(shape for shape in shapes if shape.runs_along(way)) for way in (X, Y)]

@@ -17,7 +17,7 @@ from figrepro.extract.model.text import TextLine
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.index import PlaceIndex
 from figrepro.extract.readers.reading import FrameReading
-from figrepro.extract.readers.values import label_at
+from figrepro.extract.readers.values import label_of_cell
 from figrepro.extract.sources.painted import Bitmap
 
 _PIXELS_PER_CELL, _MOST_PIXELS = 9, 2000
@@ -67,7 +67,7 @@ def read_cells(
     reading.ledger.claim([], Role.UNREAD, "cell(s) whose colour is not on the colour bar", len(unread))
     rows: dict[float | str, Trace] = {}
     for index in sorted(values, key=lambda index: (-round(cells[index].top), cells[index].left)):
-        cell, name = cells[index], label_at(reading.axes[Y], cells[index].centre[Y])
+        cell, name = cells[index], label_of_cell(reading.axes[Y], cells[index])
         look = SeriesLook(bar=Paint(fill="#" + bytes(colors[index].tolist()).hex()))
         row = rows.setdefault(name, Trace(look, [], name=name if isinstance(name, str) else f"{name:g}"))
         row.shades[len(row.points)] = values[index]

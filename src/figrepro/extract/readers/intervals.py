@@ -5,20 +5,24 @@ from collections import Counter, defaultdict
 from math import dist
 from typing import TypeAlias
 
+import numpy as np
 from scipy.spatial import KDTree
 
-from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
-from figrepro.extract.model.ink import Paint, SeriesLook, Shape
+from figrepro.extract.model.geometry import EXACT, MEET, TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import Paint, SeriesLook, Shape, Symbol
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.index import PlaceIndex
 from figrepro.extract.page.markers import FoundMarker
+from figrepro.extract.readers.points import SIMPLIFIED
 from figrepro.extract.readers.reading import FrameReading
 from figrepro.extract.readers.values import value_direction
 
 _Place: TypeAlias = tuple[Trace, int]
 # Strokes through fewer of a series' points than this, and than half of them, are no error bars of it.
 _ENOUGH_STEMS = 4
+# matplotlib simplifies lines of 128 points or more. A few may lie beyond the frame.
+_SHORTEST_SIMPLIFIED = 100
 
 
 def read_error_bars(traces: list[Trace], strokes: list[Shape], reading: FrameReading) -> None:
@@ -40,7 +44,12 @@ def read_error_bars(traces: list[Trace], strokes: list[Shape], reading: FrameRea
                 (trace.errors if along else trace.cross_errors)[index] = reach.low(way), reach.high(way)
                 trace.stem_width = own[0].paint.width
                 reading.ledger.claim(own, Role.DATA)
-    _claim_flat_bars(traces, reading.ledger.free(level.all), reading)
+    # The error bar of a hidden point may reach into the frame.
+    hidden = [x for trace in traces if trace.errors for x, _ in trace.hidden]
+    reaching = (
+        s for s in reading.ledger.free(level.all) if any(abs(x - s.box.centre[X]) < slack for x in hidden)
+    )
+    reading.ledger.claim(reaching, Role.TRIMMING)
 
 
 def _is_a_rule(stroke: Shape, way: int, reading: FrameReading) -> bool:
@@ -52,19 +61,6 @@ def _ends_inside(reach: Rect, way: int, reading: FrameReading) -> bool:
         reading.box.low(way) + reading.tolerance < reach.low(way)
         and reach.high(way) < reading.box.high(way) - reading.tolerance
     )
-
-
-def _claim_flat_bars(traces: list[Trace], strokes: list[Shape], reading: FrameReading) -> None:
-    """An error bar of no length still has its caps, and that of a hidden point may reach into the frame."""
-    points = [point for trace in traces if trace.errors for point in trace.points]
-    hidden = [point for trace in traces if trace.errors for point in trace.hidden]
-    if not (points and strokes):
-        return
-    distances = KDTree(points).query([stroke.box.centre for stroke in strokes])[0]
-    for stroke, distance in zip(strokes, distances, strict=True):
-        beyond = any(abs(x - stroke.box.centre[X]) < reading.tolerance for x, _ in hidden)
-        if beyond or (distance < 2 * reading.tolerance and stroke.box.size < reading.largest_marker):
-            reading.ledger.claim([stroke], Role.TRIMMING)
 
 
 def _stems_by_point(
@@ -97,8 +93,8 @@ def _stems_by_point(
                 options.append(
                     (
                         full,
-                        foreign,
                         off_centre > slack,
+                        foreign,
                         -len(trace.points) * (off_centre < slack),
                         off_centre,
                         rank,
@@ -183,3 +179,48 @@ def _caps(stem: Rect, way: int, strokes: list[Shape], slack: float) -> list[Shap
         and stroke.box.extent(way) < slack
         and min(abs(stroke.box.low(way) - end) for end in (stem.low(way), stem.high(way))) < slack
     ]
+
+
+def read_specks(
+    specks: list[Shape], strokes: list[Shape], traces: list[Trace], reading: FrameReading
+) -> list[Trace]:
+    """On a point, a speck is an error bar too short to see, and may have caps. Elsewhere it is a dot."""
+    points = [point for trace in traces for point in trace.points + trace.hidden]
+    dots = specks
+    if points and specks:
+        distances = KDTree(points).query([speck.box.centre for speck in specks])[0]
+        stems = [
+            speck
+            for speck, distance in zip(specks, distances, strict=True)
+            if distance < 3 * reading.tolerance
+        ]
+        level = PlaceIndex(stroke for stroke in strokes if stroke.runs_along(X))
+        for stem in stems:
+            near = level.touching(stem.box.grown(reading.tolerance))
+            caps = [
+                cap
+                for cap in near
+                if dist(cap.box.centre, stem.box.centre) < 2 * MEET and cap.box.size < reading.largest_marker
+            ]
+            reading.ledger.claim([stem, *caps], Role.TRIMMING)
+        dots = reading.ledger.free(specks)
+    found: dict[Paint, Trace] = {}
+    for dot in (dot for dot in dots if len(dots) > _ENOUGH_STEMS and reading.shows(dot.box.centre, dot)):
+        look = SeriesLook(symbol=Symbol("circle", dot.paint._replace(fill=dot.paint.stroke)))
+        trace = found.setdefault(dot.paint, Trace(look, [], dot.order, dot.paint.width))
+        trace.points.append(dot.box.centre)
+        trace.ink.append(dot)
+    reading.ledger.claim(dots, Role.DATA if found else Role.TRIMMING)
+    return list(found.values())
+
+
+def restore_simplified_points(lines: list[Trace], strokes: list[Shape]) -> None:
+    """matplotlib drops the vertices along a smooth line, but each still has an error bar centred on it."""
+    middles = np.array([s.box.centre for s in strokes if s.box.width < EXACT / 3]).reshape(-1, 2)
+    for line in (line for line in lines if not line.look.symbol and len(middles) > len(line.points) > 1):
+        xs, ys = np.array(line.points).T
+        on_line = middles[
+            np.abs(np.interp(middles[:, X], xs, ys, np.inf, np.inf) - middles[:, Y]) < SIMPLIFIED
+        ]
+        if (np.diff(xs) > 0).all() and len(on_line) >= _SHORTEST_SIMPLIFIED:
+            line.points = sorted((x, y) for x, y in on_line.tolist())

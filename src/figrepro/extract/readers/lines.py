@@ -61,7 +61,9 @@ def read_lines(
     straight: list[Shape] = []
     marked = {(round(x, 1), round(y, 1)) for x, y in (marker.at for marker in markers)}
     for pieces in _joined(_chained(strokes, reading.tolerance), reading.tolerance):
-        if _is_ruler_work(pieces, marked) or (len(pieces) == 1 and pieces[0].is_segment):
+        if _is_ruler_work(pieces, marked) or (
+            len(pieces) == 1 and pieces[0].is_segment and _is_link(pieces[0], marked, reading)
+        ):
             straight += pieces
             continue
         line = line_trace(pieces, reading)
@@ -129,3 +131,8 @@ def _is_ruler_work(line: list[Shape], marked: set[Point]) -> bool:
     x, y = vertices[-1]
     flat = len(vertices) == 3 and all(p.runs_along(X) for p in line) and (round(x, 1), round(y, 1)) in marked
     return not (onward and (flat or len(vertices) > 3))
+
+
+def _is_link(stroke: Shape, marked: set[Point], reading: FrameReading) -> bool:
+    """Among markers, a short slanted stroke may join one to the next."""
+    return bool(marked) and stroke.box.width < reading.box.width / 2

@@ -18,11 +18,17 @@ from figrepro.extract.readers.annotations import (
     claim_windows,
     without_stray_keys,
 )
-from figrepro.extract.readers.areas import read_areas
+from figrepro.extract.readers.areas import read_areas, read_strips
 from figrepro.extract.readers.bars import read_bars
 from figrepro.extract.readers.boxes import read_boxes, with_outliers
 from figrepro.extract.readers.false_bars import without_false_bars
-from figrepro.extract.readers.intervals import read_error_bars, read_lone_intervals, without_end_markers
+from figrepro.extract.readers.intervals import (
+    read_error_bars,
+    read_lone_intervals,
+    read_specks,
+    restore_simplified_points,
+    without_end_markers,
+)
 from figrepro.extract.readers.lines import line_trace, read_lines
 from figrepro.extract.readers.points import add_markers, read_links
 from figrepro.extract.readers.reading import FrameReading
@@ -45,20 +51,25 @@ def read_marks(reading: FrameReading) -> FoundMarks:
     claim_shadows(reading)
     claim_outlined_words(reading)
     claim_backdrops(reading)
+    strips = read_strips(reading)
     boxes = read_boxes(reading)
     bars = without_false_bars(read_bars(reading), reading)
     pointers = claim_arrows(reading)
     markers, rest = find_markers(reading.shapes, reading.largest_marker)
     markers = without_stray_keys(markers, reading)
-    strokes = [shape for shape in rest if shape.paint.stroke and not shape.is_outline and shape.box.size > 0]
+    strokes = [shape for shape in rest if shape.paint.stroke and not shape.is_outline and not shape.is_speck]
     pointers += claim_pointers(strokes, markers, reading)
 
     # A bent stroke is a line. A straight one may be a link, an error bar or a rule, and waits for the points.
     lines, straight = read_lines(reading.ledger.free(strokes), markers, reading)
+    markers = [marker for marker in markers if reading.ledger.free(marker.shapes)]
     markers = without_end_markers(markers, straight, reading)
-    traces = boxes + bars + add_markers(lines, markers, reading)
+    traces = strips + boxes + bars + add_markers(lines, markers, reading)
     traces = with_outliers(traces, reading.tolerance)
     read_links(traces, straight, reading)
+    specks = [shape for shape in reading.ledger.free(rest) if shape.is_speck and shape.paint.stroke]
+    restore_simplified_points(lines, straight + specks)
+    traces += read_specks(specks, straight, traces, reading)
     read_error_bars(traces, reading.ledger.free(straight), reading)
     claim_drop_lines(reading.ledger.free(straight), traces, reading)
     traces += read_areas([shape for shape in reading.ledger.free(rest) if shape.is_outline], traces, reading)
@@ -79,7 +90,14 @@ def _read_rules(strokes: list[Shape], reading: FrameReading) -> list[ReadRule]:
         if not stroke.is_level or stroke.box.size < _RULE_SHARE * reading.box.extent(1 - way):
             continue
         if reading.axes[way].scale:
-            rules.append(ReadRule(way, stroke.box.low(way), stroke.paint._replace(fill=None)))
+            rules.append(
+                ReadRule(
+                    way,
+                    stroke.box.low(way),
+                    stroke.paint._replace(fill=None),
+                    reach=(stroke.box.low(1 - way), stroke.box.high(1 - way)),
+                )
+            )
             reading.ledger.claim([stroke], Role.DATA)
         else:
             reading.ledger.claim([stroke], Role.NOTE, "line(s) between categories")

@@ -16,7 +16,7 @@ from figrepro.extract.page.markers import FoundMarker
 from figrepro.extract.readers.reading import FrameReading
 
 # matplotlib leaves out the vertices of a long line that stray less than this from their neighbours.
-_SIMPLIFIED = 0.25
+SIMPLIFIED = 0.25
 # So many paints of one symbol, with so few points in each, are a colour scale; so are more than the last.
 _MANY_PAINTS, _FEW_POINTS, _MOST_PAINTS = 20, 5, 60
 # Markers whose sizes differ by more than this factor show a third quantity.
@@ -100,7 +100,7 @@ def _lie_on(line: Trace, points: list[Point], tolerance: float) -> bool:
     strays = 0
     for point in points:
         along = np.clip(((point - starts) * steps).sum(axis=1) / lengths, 0, 1)
-        strays += np.hypot(*(starts + along[:, None] * steps - point).T).min() > _SIMPLIFIED + tolerance
+        strays += np.hypot(*(starts + along[:, None] * steps - point).T).min() > SIMPLIFIED + tolerance
     return strays <= 0.1 * len(points) * bool(line.hidden)
 
 

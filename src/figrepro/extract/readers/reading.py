@@ -9,6 +9,7 @@ from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Ledger
 from figrepro.extract.model.text import TextLine
 from figrepro.extract.page.frames import PlotFrame
+from figrepro.extract.page.index import pieces_of_curves
 
 # In points: the largest marker is a share of the frame's shorter side, between two bounds.
 _MARKER_SHARE, _LEAST_LIMIT, _GREATEST_LIMIT = 0.12, 12, 30
@@ -39,6 +40,10 @@ class FrameReading:
     @cached_property
     def largest_marker(self) -> float:
         return min(max(_MARKER_SHARE * min(self.box.width, self.box.height), _LEAST_LIMIT), _GREATEST_LIMIT)
+
+    @cached_property
+    def curve_pieces(self) -> set[Shape]:
+        return pieces_of_curves(self.frame.content)
 
     def shows(self, point: Point, shape: Shape) -> bool:
         return self.box.holds(point, self.tolerance) and shape.clip.holds(point, self.tolerance)

@@ -7,8 +7,11 @@ from math import dist
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape
+from figrepro.extract.page.frame_candidates import SMALLEST
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.markers import find_markers
+
+_MOST_WINDING_FILLS = 3
 
 
 def refuse_unsupported(frame: PlotFrame) -> None:
@@ -20,6 +23,9 @@ def refuse_unsupported(frame: PlotFrame) -> None:
     ):
         raise UnreadableError("a contour plot: its lines are levels, not series")
     outlines = [shape for shape in shapes if shape.is_outline and not shape.curved and not shape.origin]
+    winding = {shape.paint.fill for shape in outlines if len(shape.points) > 20 and _winds(shape)}
+    if len(winding - {None}) > _MOST_WINDING_FILLS:
+        raise UnreadableError("a contour plot or a map: its filled regions are levels, not series")
     for direction in (X, Y):
         if any(_is_violin(shape, direction) for shape in outlines):
             raise UnreadableError("a violin plot: its outlines are not points")
@@ -30,14 +36,15 @@ def _has_break_marks(frame: PlotFrame, shapes: list[Shape]) -> bool:
     box = frame.box
     slashes = [
         shape
-        for shape in find_markers((shape for shape in shapes if shape.is_segment), box.size)[1]
+        for shape in find_markers((s for s in shapes if s.is_segment and not box.encloses(s.box)), box.size)[
+            1
+        ]
         if shape.paint.stroke
         and not frame.clips(shape)
         and min(shape.box.width, shape.box.height) > 0.3
         and shape.box.size < 0.15 * box.size
         and box.holds(shape.box.centre, TOUCH)
         and not box.holds(shape.box.centre, -TOUCH)
-        and not box.encloses(shape.box)
     ]
     # Without a box there is one spine to cut, at its end.
     corners = [(x, y) for x in (box.left, box.right) for y in (box.bottom, box.top)]
@@ -67,3 +74,8 @@ def _is_violin(shape: Shape, direction: int) -> bool:
     places = {(round(point[direction], 1), round(point[side] - middle, 1)) for point in shape.points}
     mirrored = sum((along, -out) in places for along, out in places)
     return mirrored > 0.7 * len(places) and len({abs(out) for _, out in places}) > 8
+
+
+def _winds(outline: Shape) -> bool:
+    """Whether it is no area, which would run along x once and back."""
+    return sum(abs(b[X] - a[X]) for a, b in pairwise(outline.points)) > 2.1 * outline.box.width > SMALLEST

@@ -14,7 +14,7 @@ from figrepro.extract.model.traces import Quartiles, Span, Trace
 _DATE = re.compile(r"\d[-/:]\d|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 # As shares of the room between two labels: how far a point lies from its label when it is on it, and when
 # it was moved aside to be seen.
-_ON_LABEL, _NUDGED = 0.02, 0.45
+_ON_LABEL, NUDGED = 0.02, 0.45
 
 
 def point_rows(trace: Trace, axes: Axes, direction: int) -> list[Datum]:
@@ -29,11 +29,12 @@ def point_rows(trace: Trace, axes: Axes, direction: int) -> list[Datum]:
         assert not isinstance(y, str)
         at = (at_x, at_y) if direction == Y else (at_y, at_x)
         row = Datum(x, y, at, read_span(along.scale, trace.errors.get(index)))
-        if trace.band or trace.cross_errors or trace.shades:
+        if trace.band or trace.cross_errors or trace.shades or trace.labels:
             row = row._replace(
                 band=read_span(along.scale, trace.band.get(index)),
                 x_error=read_span(across.scale, trace.cross_errors.get(index)),
                 shade=trace.shades.get(index),
+                label=trace.labels.get(index, ""),
             )
         if along.scale and index in trace.quartiles:
             row = row._replace(
@@ -60,7 +61,13 @@ def area_rows(trace: Trace, axes: Axes, frame: Rect) -> list[Datum]:
 def cell_rows(trace: Trace, axes: Axes) -> list[Datum]:
     """One row of a heat map."""
     return [
-        Datum(label_at(axes[X], point[X]), value, point, body=trace.bars[index], provenance=provenance)
+        Datum(
+            label_of_cell(axes[X], trace.bars[index]),
+            value,
+            point,
+            body=trace.bars[index],
+            provenance=provenance,
+        )
         for index, point in enumerate(trace.points)
         for value, provenance in [
             (trace.printed[index], "printed")
@@ -68,15 +75,6 @@ def cell_rows(trace: Trace, axes: Axes) -> list[Datum]:
             else (trace.shades[index], "digitised")
         ]
     ]
-
-
-def label_at(axis: ReadAxis, position: float) -> float | str:
-    """The words of the tick that stands there, or else the value."""
-    tick = axis.nearest(position)
-    if abs(tick.position - position) < _ON_LABEL * axis.spacing + axis.tolerance and not axis.dates:
-        return tick.words
-    _check_at_ticks([position], axis, joined=True)
-    return read_position(axis, position)[0]
 
 
 def _check_at_ticks(positions: list[float], axis: ReadAxis, joined: bool) -> None:
@@ -87,7 +85,7 @@ def _check_at_ticks(positions: list[float], axis: ReadAxis, joined: bool) -> Non
     on_label = _ON_LABEL + axis.tolerance / axis.spacing
     dodged = len(shifts) > 1 and max(shifts) - min(shifts) < on_label
     jittered = not joined and not any(_DATE.search(tick.words) for tick in axis.ticks)
-    if max(map(abs, shifts)) > (_NUDGED if dodged or (jittered and axis.is_named) else on_label):
+    if max(map(abs, shifts)) > (NUDGED if dodged or (jittered and axis.is_named) else on_label):
         reason = "are not numbers or whole dates" if axis.is_named else "fit neither a linear nor a log scale"
         raise UnreadableError(
             f"the {AXIS_NAMES[axis.direction]} labels {reason}, and points lie between them"
@@ -148,3 +146,14 @@ def with_unlabelled_categories(axis: ReadAxis, traces: list[Trace]) -> ReadAxis:
         return axis
     ticks = [labels.get(at, ReadTick(at, f"#{number}", None)) for number, at in enumerate(places, 1)]
     return replace(axis, ticks=ticks, source=f"{axis.source}, {len(labels)} of them labelled")
+
+
+def label_of_cell(axis: ReadAxis, cell: Rect) -> float | str:
+    """The words of the one tick in the cell's middle half, or else the value at its centre."""
+    way = axis.direction
+    middle, tick = cell.centre[way], axis.nearest(cell.centre[way])
+    if abs(tick.position - middle) < cell.extent(way) / 4 and not axis.dates:
+        return tick.words
+    if not axis.scale:
+        raise UnreadableError(f"a heat map with cells between the labels of its {AXIS_NAMES[way]} axis")
+    return read_position(axis, middle)[0]

@@ -12,7 +12,11 @@ from figrepro.extract.model.ink import Paint, Shape
 from figrepro.extract.model.text import UNKNOWN
 
 # matplotlib's copies of TeX's math fonts keep their symbols in the slots of other characters.
-_TEX_SLOTS = {"Cmsy10": {"¡": "−", "£": "×", "¢": "·"}, "Cmmi10": {":": ".", ";": ","}}
+_TEX_SLOTS = {
+    "Cmsy10": dict(zip("¡£¢¤§±·¸»¼/01!Ãfgjkpr2", "−×·∗±∘≤≥∼≈∝′∞→←{}|‖√∇∈", strict=True)),
+    "Cmmi10": dict(zip(":;=®¯°±²³´µ¶·¸¹º»¼½¾¿ÀÁÂÃ!\"'@`", ".,/αβγδϵζηθικλμνξπρστυϕχψωεφ∂ℓ", strict=True)),
+    "Cmr10": dict(zip("¡¢£¤¥¦§©ª", "ΓΔΘΛΞΠΣΦΨ", strict=True)),
+}
 
 
 def character_of(text: str | None, code: int, font: Font) -> str:

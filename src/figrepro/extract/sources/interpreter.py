@@ -10,7 +10,7 @@ from fontTools.agl import toUnicode
 from playa.content import GraphicState, ImageObject, PathObject, TextObject, XObjectObject
 from playa.interp import LazyInterpreter
 from playa.page import Page
-from playa.pdftypes import KWD, ContentStream, Matrix, dict_value, resolve1
+from playa.pdftypes import KWD, ContentStream, Matrix, dict_value, matrix_value, rect_value, resolve1
 from playa.utils import apply_matrix_pt, mult_matrix, transform_bbox
 
 from figrepro.extract.model.errors import UnreadableError
@@ -26,6 +26,7 @@ _MOST_OBJECTS = 500_000
 _MOST_STREAM_BYTES = 40 * 10**6
 _DEEPEST_FORM = 30
 _LARGEST_STAMP_BYTES = 2000
+_LARGEST_TILE_BYTES = 10_000
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _EVERYWHERE = Rect(-1e9, -1e9, 1e9, 1e9)
 # Before 3.11, matplotlib drew each character past Latin-1, the minus sign among them, as a form.
@@ -98,7 +99,8 @@ class _Recorder:
             if self._order > _MOST_OBJECTS:
                 raise UnreadableError(f"the page is over the limit of {_MOST_OBJECTS:,} drawn objects")
             if isinstance(item, PathObject):
-                self._path(item, resources, clipping.box)
+                if not self._run_sole_tile(item, resources, matrix, clipping.box):
+                    self._path(item, resources, clipping.box)
             elif isinstance(item, TextObject):
                 self._text(item, clipping.box)
             elif isinstance(item, XObjectObject):
@@ -111,6 +113,21 @@ class _Recorder:
         if shape.box.gap(shape.clip, 0) > 0.01 or shape.box.gap(shape.clip, 1) > 0.01:
             return
         self.shapes.append(shape)
+
+    def _run_sole_tile(self, path: PathObject, resources: Any, matrix: Matrix, clip: Rect) -> bool:
+        """Quartz and cairo may paint a whole drawing as a pattern, one tile of which covers the path."""
+        name = path.gstate.ncolor.pattern if path.fill else None
+        pattern = resolve1(dict_value(resources.get("Pattern", {})).get(name)) if name else None
+        if not isinstance(pattern, ContentStream):
+            return False
+        placement = mult_matrix(matrix_value(pattern.get("Matrix", list(_IDENTITY))), matrix)
+        tile = Rect(*transform_bbox(placement, rect_value(pattern.get("BBox"))))
+        area = Rect(*path.bbox).within(clip)
+        is_hatch = len(pattern.buffer) < _LARGEST_TILE_BYTES and b"Do" not in pattern.buffer
+        if is_hatch or not tile.encloses(area, 2):
+            return False
+        self.run([pattern], resolve1(pattern.get("Resources")) or {}, placement, GraphicState(), area)
+        return True
 
     def _path(self, path: PathObject, resources: Any, clip: Rect) -> None:
         paint = self._paint(path.gstate, path.ctm, path.stroke, path.fill, resources)
@@ -171,7 +188,11 @@ class _Recorder:
     def _stamp(self, form: XObjectObject, resources: Any) -> list[Shape]:
         """The shapes of a form that is one path round its origin, as a marker is. Read once, used often."""
         _check_size([form.stream])
-        if len(form.buffer) > _LARGEST_STAMP_BYTES or b"Do" in form.buffer:
+        if (
+            len(form.buffer) > _LARGEST_STAMP_BYTES
+            or b"Do" in form.buffer
+            or re.search(rb"/\S+\s+scn", form.buffer)
+        ):
             return []
         trial = _Recorder(self._page, self._depth)
         trial.run([form.stream], resources, (*form.ctm[:4], 0, 0), copy(form.gstate), _EVERYWHERE)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
+from collections.abc import Iterable
 from itertools import groupby, pairwise
 from math import dist, inf
 
@@ -14,15 +15,26 @@ from figrepro.extract.sources.painted import Glyph, PaintedPage
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _RECENT = 40
 _PLAIN_NUMBER = re.compile(r"[-−]?[\d,]+(?P<decimals>\.\d+)?[%kKMB]?")
+_ACCENTS = dict(zip("ˆ˜¯˙¨´`ˇ˘", "\u0302\u0303\u0304\u0307\u0308\u0301\u0300\u030c\u0306", strict=True))
 
 
 def read_text(drawing: PaintedPage) -> list[TextLine]:
     orders = [shape.order for shape in drawing.shapes]
     runs: list[list[Glyph]] = []
-    for glyph in _in_place(drawing.glyphs):
+    glyphs = _with_accents_joined(_in_place(drawing.glyphs))
+    forms = {order: _form(own) for order, own in groupby(glyphs, key=lambda glyph: glyph.order)}
+    for index, glyph in enumerate(glyphs):
+        if runs and _starts_offset(runs[-1][-1], glyphs[index : index + 4]):
+            runs.append([glyph])
+            continue
         painted = bisect(orders, glyph.order)
         recent = drawing.shapes[max(painted - _RECENT, 0) : painted]
-        if runs and _follows(runs[-1], glyph) and not _parted(runs[-1][-1], glyph, recent):
+        if (
+            runs
+            and _follows(runs[-1], glyph)
+            and not _is_next_label(runs[-1], glyph, forms)
+            and not _parted(runs[-1][-1], glyph, recent)
+        ):
             runs[-1].append(glyph)
         else:
             runs.append([glyph])
@@ -46,6 +58,9 @@ def _follows(run: list[Glyph], glyph: Glyph) -> bool:
     same_size = abs(last.size - glyph.size) < 0.05 * em
     if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.8) * em:
         return False
+    # A subscript goes back under the superscript before it.
+    if max(last.size, glyph.size) < 0.9 * em and abs(rise) > 0.2 * em:
+        return -2 < gap < 0.3
     if glyph.order == last.order:
         return -0.5 < gap < 0.9 and not (same_size and _starts_next_number(run, glyph, gap))
     # Crowded tick labels nearly touch. One text is painted in two goes, with a gap, only to change its look.
@@ -177,3 +192,48 @@ def _spell(run: list[Glyph], main: Glyph) -> str:
         else:
             words += ("^" if level > 0 else "_") + script
     return " ".join(words.split())
+
+
+def _with_accents_joined(glyphs: list[Glyph]) -> list[Glyph]:
+    """TeX and matplotlib paint an accent as a glyph of its own, just before or after its letter."""
+    kept = list(glyphs)
+    for index in reversed(range(len(glyphs))):
+        accent = _ACCENTS.get(glyphs[index].text, glyphs[index].text)
+        if len(accent) != 1 or not unicodedata.combining(accent):
+            continue
+        mark = kept[index]
+        middle = tuple(
+            at + mark.advance / 2 * step for at, step in zip(mark.origin, mark.heading, strict=True)
+        )
+        for other in (index + 1, index - 1):
+            letter = kept[other] if 0 <= other < len(kept) else mark
+            along, rise = baseline_offset(letter.origin, letter.heading, (middle[X], middle[Y]))
+            if (
+                letter.text.isalpha()
+                and 0 < along < letter.advance + 0.5 * letter.size
+                and abs(rise) < letter.size
+            ):
+                kept[other] = letter._replace(text=unicodedata.normalize("NFC", letter.text + accent))
+                del kept[index]
+                break
+    return kept
+
+
+def _form(glyphs: Iterable[Glyph]) -> str:
+    """The pattern of a text's digits and letters."""
+    return re.sub(r"[^\W\d]", "a", re.sub(r"\d", "0", "".join(glyph.text for glyph in glyphs)))
+
+
+def _is_next_label(run: list[Glyph], glyph: Glyph, forms: dict[int, str]) -> bool:
+    """Crowded tick labels touch. Each is painted in one go, and in the same pattern as the one before."""
+    form = forms[glyph.order]
+    alone = run[0].order == run[-1].order != glyph.order and run[0].size == glyph.size
+    return alone and len(form) > 2 and "0" in form and form == forms[run[0].order]
+
+
+def _starts_offset(last: Glyph, coming: list[Glyph]) -> bool:
+    """The `1e−4` at the end of an axis may run into the axis's title."""
+    apart = (
+        coming[0].text == "1" and coming[0].order != last.order and (last.text.isalpha() or last.text in ")]")
+    )
+    return apart and re.match(r"1e[-−]?\d", "".join(glyph.text for glyph in coming)) is not None

@@ -1,14 +1,14 @@
 """Lines that a publisher has turned into fills, as flattening transparency does, made strokes again."""
 
-from collections import defaultdict
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import dist, inf
 
 import numpy as np
 
 from figrepro.extract.model.geometry import EXACT, MEET, Point, Rect, X, Y
 from figrepro.extract.model.ink import Paint, Shape
+from figrepro.extract.sources.flattening import is_pale, with_fragments_joined
 from figrepro.extract.sources.painted import PaintedPage
 
 # In points: the thickest rule, and the thickest line.
@@ -20,24 +20,22 @@ _PARALLEL = 0.03
 # By what share the distance between those sides may differ from the line's width.
 _WIDTH_SLACK = 0.12
 # The share of an outline's length that has such an opposite side, if it is a line's.
-_PAIRED = 0.5
+_PAIRED = 0.3
 # An outline is compared with itself within so many edges, which bounds the work.
 _MOST_EDGES = 3000
 
 
 def with_strokes_restored(page: PaintedPage) -> PaintedPage | None:
     """None if the page has too few thin fills for that to matter."""
-    fills = [shape for shape in page.shapes if shape.is_outline and not (shape.paint.stroke or shape.origin)]
-    rules = {shape: _rule(shape) for shape in fills if _is_thin(shape.box)}
-    if len(rules) < _FEWEST_RULES:
+    fills = {shape for shape in page.shapes if shape.is_outline and not (shape.paint.stroke or shape.origin)}
+    if sum(_is_thin(shape.box) and shape.is_rectangle for shape in fills) < _FEWEST_RULES:
         return None
-    shapes = [rules.get(shape, shape) for shape in page.shapes]
-    plain = set(fills) - rules.keys()
-    restored: list[Shape] = []
-    for (is_fill, _), group in groupby(shapes, key=lambda shape: (shape in plain, shape.paint)):
-        run = list(group)
-        restored += (is_fill and not all(shape.is_rectangle for shape in run) and _centre_line(run)) or run
-    return replace(page, shapes=_with_fragments_joined(restored, set(rules.values())))
+    shapes: list[Shape] = []
+    for run in _runs(page.shapes, fills):
+        bent = run[0] in fills and not all(shape.is_rectangle or _is_sliver(shape.box) for shape in run)
+        shapes += (bent and _centre_line(run)) or run
+    rules = {shape: _rule(shape) for shape in shapes if shape in fills and _is_thin(shape.box)}
+    return replace(page, shapes=with_fragments_joined([rules.get(s, s) for s in shapes], set(rules.values())))
 
 
 def _is_thin(box: Rect) -> bool:
@@ -55,48 +53,6 @@ def _rule(fill: Shape) -> Shape:
     if box.width > box.height:
         return _stroke([(box.left + box.height / 2, y), (box.right - box.height / 2, y)], box.height, fill)
     return _stroke([(x, box.bottom + box.width / 2), (x, box.top - box.width / 2)], box.width, fill)
-
-
-def _with_fragments_joined(shapes: list[Shape], rules: set[Shape]) -> list[Shape]:
-    """Flattening cuts rules and shading where they cross. Pieces in line that touch are one again."""
-    gone: set[Shape] = set()
-    whole: dict[Shape, Shape] = {}
-    for way in (X, Y):
-        lines = defaultdict(list)
-        for shape in shapes:
-            shade = shape.is_rectangle and not shape.paint.stroke and not shape.paint.is_blank
-            if shape not in gone and (shade or (shape in rules and shape.box.extent(1 - way) == 0)):
-                box = whole.get(shape, shape).box
-                lines[shape.paint.fill, round(box.low(1 - way), 1), round(box.high(1 - way), 1)].append(shape)
-        for pieces in lines.values():
-            for run in _touching_runs([(whole.get(piece, piece), piece) for piece in pieces], way):
-                longest, original = max(run, key=lambda pair: pair[0].box.extent(way))
-                box = Rect.union(piece.box for piece, _ in run)
-                if original in rules:
-                    box = Rect.spanning(way, (box.low(way), box.high(way)), (longest.box.low(1 - way),) * 2)
-                corners = [
-                    (box.left, box.bottom),
-                    (box.right, box.bottom),
-                    (box.right, box.top),
-                    (box.left, box.top),
-                ]
-                whole[original] = replace(
-                    longest, points=corners[::2] if original in rules else corners, box=box
-                )
-                gone.update(piece for _, piece in run if piece is not original)
-    return [whole.get(shape, shape) for shape in shapes if shape not in gone]
-
-
-def _touching_runs(pieces: list[tuple[Shape, Shape]], way: int) -> list[list[tuple[Shape, Shape]]]:
-    runs: list[list[tuple[Shape, Shape]]] = []
-    reached = -inf
-    for piece in sorted(pieces, key=lambda pair: pair[0].box.low(way)):
-        if piece[0].box.low(way) > reached + _THICKEST_RULE:
-            runs.append([])
-        runs[-1].append(piece)
-        reached = max(reached, piece[0].box.high(way))
-    # A tick touches its grid line, and is no piece of it.
-    return [run for run in runs if len(run) > 2]
 
 
 def _centre_line(outlines: list[Shape]) -> list[Shape]:
@@ -126,6 +82,8 @@ def _centre_line(outlines: list[Shape]) -> list[Shape]:
     if not len(segments):
         return []
     points = _corners(segments[np.argsort(segments[:, :, X].mean(axis=1))], width)
+    if is_pale(outlines[0]) and Rect.around(points).width < 10 * width:
+        return []
     dashed = len(outlines) > Rect.around(points).width / (8 * width)
     return [_stroke(points, width, outlines[-1], "dashed" if dashed else "solid")]
 
@@ -177,3 +135,19 @@ def _corners(segments: np.ndarray, width: float) -> list[Point]:
             else [end, next_start]
         )
     return sorted((float(x), float(y)) for x, y in [*points, segments[-1, 1]])
+
+
+def _runs(shapes: list[Shape], fills: set[Shape]) -> list[list[Shape]]:
+    """Fills of one colour, each close after the last, as the pieces or the dashes of a line are."""
+    runs = [shapes[:1]]
+    for last, shape in pairwise(shapes):
+        alike = last in fills and shape in fills and last.paint == shape.paint
+        if alike and (shape.order == last.order or shape.box.distance(last.box) < 2 * _THICKEST_LINE):
+            runs[-1].append(shape)
+        else:
+            runs.append([shape])
+    return runs
+
+
+def _is_sliver(box: Rect) -> bool:
+    return min(box.width, box.height) < _THICKEST_RULE / 2

@@ -9,9 +9,9 @@ from figrepro.extract.axes.from_bar_labels import axis_of_printed_values
 from figrepro.extract.axes.of_frame import calibrate, find_right_axis
 from figrepro.extract.model.axis import Axes, ReadAxis
 from figrepro.extract.model.errors import UnlabelledError, UnreadableError
-from figrepro.extract.model.figure import ReadFigure
+from figrepro.extract.model.figure import ReadFigure, ReadPanel
 from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
-from figrepro.extract.model.ink import Shape, is_grey
+from figrepro.extract.model.ink import Shape, is_grey, same_color
 from figrepro.extract.model.ledger import Ink, Ledger, Role
 from figrepro.extract.model.numerals import parse_numeral, parse_offset
 from figrepro.extract.model.text import TextLine
@@ -50,6 +50,10 @@ def read_figure(
     if not 0 < len(frames) <= limits.PANELS.most:
         figure.skipped.append(f"over the limit of {limits.PANELS.wording}" if frames else RASTER)
         return
+    for side in (side for frame in frames for ruling in frame.rulings for side in ruling.sides):
+        side.labels = [
+            label for label in side.labels if not any(label.lines[0] in key.furniture for key in color_keys)
+        ]
     axes: dict[PlotFrame, Axes] = {}
     failures: dict[PlotFrame, str] = {}
     for frame in frames:
@@ -84,9 +88,7 @@ def read_figure(
     )
     figure.doubtful += (frame.box for frame in failures)
     if not failures:
-        figure.faults += legend_faults(
-            figure.panels, (entry.name for legend in legends for entry in legend.entries)
-        )
+        figure.faults += legend_faults(figure.panels, _entries_with_ink(legends, frames, figure.panels))
     _claim_the_rest(ink, frames, ledger)
     shown = (item.box for item, role in ledger.roles.items() if role in (Role.AXIS, Role.TITLE, Role.LEGEND))
     figure.region = Rect.union([whole, *shown, *ledger.unexplained()]).grown(_MARGIN).within(sheet.box)
@@ -186,3 +188,24 @@ def _axes(
             raise reason from None
 
     return axis(X), axis(Y)
+
+
+def _entries_with_ink(
+    legends: list[FoundLegend], frames: list[PlotFrame], panels: list[ReadPanel]
+) -> list[str]:
+    """But for those beyond the limits: their colour is nowhere, and every series has its name."""
+    keys = {shape for legend in legends for shape in legend.shapes}
+    colors = {
+        color
+        for frame in frames
+        for s in frame.content
+        if s not in keys
+        for color in (s.paint.fill, s.paint.stroke)
+    }
+    named = all(series.trace.name or series.fitted for panel in panels for series in panel.series)
+    return [
+        entry.name
+        for legend in legends
+        for entry in legend.entries
+        if not named or any(same_color(entry.look.color, color) for color in colors)
+    ]

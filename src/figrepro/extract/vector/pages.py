@@ -87,7 +87,9 @@ def _read_sheet(
             figure.skipped.append(RASTER if caption in pictured else _NO_AXES)
         if figure.panels or figure.skipped:
             figures.append(figure)
-    return figures, sideways
+    # A sentence that begins "Figure 3" may pass for a caption.
+    read = {figure.number for figure in figures if figure.skipped != [_NO_AXES]}
+    return [f for f in figures if f.skipped != [_NO_AXES] or f.number not in read], sideways
 
 
 def _nearest_frame(legend: FoundLegend, frames: list[PlotFrame]) -> PlotFrame | None:

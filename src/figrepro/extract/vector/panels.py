@@ -1,5 +1,6 @@
 """Turning the marks in one calibrated frame into named series of values."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from figrepro.extract.assemble import assemble_panel
@@ -8,10 +9,11 @@ from figrepro.extract.axes.of_frame import find_right_axis
 from figrepro.extract.model.axis import Axes
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.figure import FrameStyle, Photograph, ReadLegend, ReadPanel
-from figrepro.extract.model.geometry import MEET, TOUCH, X, Y
+from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import SeriesLook, Shape
 from figrepro.extract.model.ledger import Ledger, Role
 from figrepro.extract.model.text import TextLine, joined
+from figrepro.extract.model.traces import ReadRule, Trace
 from figrepro.extract.naming.by_legend import entries_without_series, name_from_legends, with_pieces_joined
 from figrepro.extract.naming.sides import AxisSide, settle_sides
 from figrepro.extract.page.frames import PlotFrame
@@ -24,6 +26,9 @@ from figrepro.extract.readers.fits import mark_fits
 from figrepro.extract.readers.marks import read_marks
 from figrepro.extract.readers.reading import FrameReading
 from figrepro.extract.sources.painted import Bitmap
+
+# More areas than this, in a figure with a colour bar, are the levels of a surface.
+_MOST_AREAS = 4
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,15 @@ def read_panel(
     reading = FrameReading(frame, axes, texts, ledger)
     if cells := read_cells(reading, bitmaps, context.color_keys, context.photograph):
         ledger.claim(texts, Role.NOTE)
-        return _dressed(assemble_panel(frame.box, axes, cells, ledger=ledger), frame, titles)
+        return _dressed(assemble_panel(frame.box, axes, cells, ledger=ledger), frame, titles, context)
     if not (axes[X].scale or axes[Y].scale or bitmaps):
         raise UnreadableError("neither axis is a linear or log scale of numbers")
     traces, rules, pointers = read_marks(reading)
+    if (
+        context.color_keys
+        and len({trace.look.bar for trace in traces if trace.look.bar and not trace.bars}) > _MOST_AREAS
+    ):
+        raise UnreadableError("a contour plot: its filled regions are levels, not series")
     ledger.claim(bitmaps, Role.UNREAD, "raster layer(s), whose points are pixels")
     read_shades(traces, context.color_keys, reading)
     if not any(trace.bars for trace in traces):
@@ -70,6 +80,10 @@ def read_panel(
         t for t in traces if not t.points
     ]
     traces = without_highlights(mark_fits(traces, frame.box, ledger), reading)
+    if frame.trims and not any(trace.look.symbol or trace.bars for trace in traces):
+        # Among bare lines that end at the frame, a level one in the legend is a series like the others.
+        traces += (_as_series(rule, frame.box) for rule in rules if rule.name and rule.direction == Y)
+        rules = [rule for rule in rules if not (rule.name and rule.direction == Y)]
     if all(trace.fitted for trace in traces):
         raise UnreadableError(
             RASTER if bitmaps else "; ".join(["no marks that can be read", *ledger.faults()])
@@ -100,10 +114,18 @@ def read_panel(
     shading = [
         item.paint for item, role in ledger.roles.items() if role is Role.NOTE and isinstance(item, Shape)
     ]
+    panel.spans = [
+        s
+        for s in frame.content
+        if ledger.roles.get(s) is Role.NOTE
+        and s.is_rectangle
+        and s.paint.fill
+        and (reading.spans(s.box, X) or reading.spans(s.box, Y))
+    ]
     panel.keyed = entries_without_series(
         context.legends, shading + [trace.fill for trace in traces if trace.fill]
     )
-    return _dressed(panel, frame, titles)
+    return _dressed(panel, frame, titles, context)
 
 
 RASTER = "a raster image: it holds pixels, not data"
@@ -114,12 +136,20 @@ def _lies_in(bitmap: Bitmap, frame: PlotFrame, context: FigureContext) -> bool:
     return frame.box.holds(bitmap.box.centre) and frame.box.encloses(bitmap.box, 3 * TOUCH) and not is_key
 
 
-def _dressed(panel: ReadPanel, frame: PlotFrame, titles: FrameTitles) -> ReadPanel:
+def _dressed(panel: ReadPanel, frame: PlotFrame, titles: FrameTitles, context: FigureContext) -> ReadPanel:
+    if key := min(context.color_keys, key=lambda key: key.box.distance(frame.box), default=None):
+        panel.color_range, panel.colors = key.ends, key.palette
     ticks = frame.rulings[Y].sides[0].ticks
     inward = bool(ticks) and ticks[0].box.centre[X] > frame.box.left + 2 * MEET
     grid_x, grid_y = (ruling.grid[-1].paint if ruling.grid else None for ruling in frame.rulings)
     minor_x, minor_y = (len(frame.rulings[way].positions) > len(panel.axes[way].ticks) for way in (X, Y))
-    panel.style = FrameStyle(frame.boxed, inward, (grid_x, grid_y), (minor_x, minor_y))
+    panel.style = FrameStyle(
+        frame.boxed,
+        inward,
+        (grid_x, grid_y),
+        (minor_x, minor_y),
+        next((s.paint.on_white for s in frame.ground if s.paint.fill != "#ffffff"), None),
+    )
     panel.host = frame.host.box if frame.host else None
     panel.title, panel.labels = titles.heading, (joined(titles.labels[X]), joined(titles.labels[Y]))
     panel.right_label = joined(titles.right_label)
@@ -128,4 +158,12 @@ def _dressed(panel: ReadPanel, frame: PlotFrame, titles: FrameTitles) -> ReadPan
 
 def _read_legend(legend: FoundLegend, frame: PlotFrame) -> ReadLegend:
     names, inside = [entry.name for entry in legend.entries], legend.frame.box if legend.frame else None
-    return ReadLegend(legend.box, names, inside, legend.title, legend.framed, legend.is_foreign_to(frame))
+    columns = max(Counter(round(entry.key.centre[Y] / 2) for entry in legend.entries).values())
+    return ReadLegend(
+        legend.box, names, inside, legend.title, legend.framed, legend.is_foreign_to(frame), columns
+    )
+
+
+def _as_series(rule: ReadRule, frame: Rect) -> Trace:
+    left, right = rule.reach or (frame.left, frame.right)
+    return Trace(SeriesLook(line=rule.paint), [(left, rule.position), (right, rule.position)], name=rule.name)

@@ -86,7 +86,7 @@ def _redraw(panel: ReadPanel, figure: ReadFigure, redrawing: Redrawing) -> Redra
     }
     for item in (item for item, role in items.items() if role in (Role.AXIS, Role.TRIMMING)):
         redrawing.item(item, _NOT_DATA)
-    for way, position, paint, _ in panel.rules:
+    for way, position, paint, *_ in panel.rules:
         across = panel.box.low(1 - way), panel.box.high(1 - way)
         redrawing.block(Rect.spanning(way, (position, position), across).grown(paint.width), _NOT_DATA)
     for number, series in sorted(enumerate(panel.series, 1), key=lambda pair: pair[1].trace.order):

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 from figrepro.base.errors import listing
 from figrepro.extract.model.figure import ReadPanel, ReadSeries
 from figrepro.extract.model.geometry import X
+from figrepro.extract.model.ink import is_grey
 from figrepro.extract.model.text import UNKNOWN, joined
 from figrepro.extract.model.traces import FAINT, MOST_GUIDES
 
@@ -33,7 +34,9 @@ def series_faults(panel: ReadPanel) -> list[str]:
     ][:1]
     if (
         sum(
-            series.fitted and not (series.trace.name or series.trace.fit_of or series.trace.part_of)
+            series.fitted
+            and not is_grey(series.look.color)
+            and not (series.trace.name or series.trace.fit_of or series.trace.part_of)
             for series in panel.series
         )
         > MOST_GUIDES
