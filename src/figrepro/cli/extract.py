@@ -1,16 +1,63 @@
 """`figrepro extract`."""
 
+from math import isfinite
 from pathlib import Path
 
 import click
 
 from figrepro.base.errors import error
 from figrepro.cli.console import Progress
+from figrepro.extract.pictures.hints import AxisEnds, Hints
+
+
+def _numbers(parts: list[str], count: int, example: str) -> list[float]:
+    try:
+        numbers = [float(part.replace("−", "-")) for part in parts]
+    except ValueError:
+        numbers = []
+    if len(numbers) != count or not all(map(isfinite, numbers)):
+        raise click.BadParameter(f"give {count} numbers with commas between, as in {example}.")
+    return numbers
+
+
+def _ends(_: click.Context, __: click.Parameter, text: str | None) -> AxisEnds | None:
+    if text is None:
+        return None
+    parts = [part.strip() for part in text.split(",")]
+    log = parts[-1] == "log"
+    low, high = _numbers(parts[: len(parts) - log], 2, "0,100 or 1,1e6,log")
+    if low == high or (log and min(low, high) <= 0):
+        raise click.BadParameter("the two ends must differ, and be above 0 on a log axis.")
+    return AxisEnds(low, high, log)
+
+
+def _region(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int, int, int] | None:
+    if text is None:
+        return None
+    left, top, right, bottom = map(round, _numbers(text.split(","), 4, "0,0,800,600"))
+    if not (0 <= left < right and 0 <= top < bottom):
+        raise click.BadParameter("LEFT must be less than RIGHT, TOP less than BOTTOM, and none below 0.")
+    return left, top, right, bottom
 
 
 @click.command()
 @click.argument("originals", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--page", type=click.IntRange(min=1), metavar="N", help="Read only this page, counted from 1.")
+@click.option(
+    "--x-range",
+    metavar="LEFT,RIGHT[,log]",
+    callback=_ends,
+    help="For a picture: the values at the left and right edges of the frame.",
+)
+@click.option(
+    "--y-range", metavar="BOTTOM,TOP[,log]", callback=_ends, help="The same, at its bottom and top edges."
+)
+@click.option(
+    "--region",
+    metavar="LEFT,TOP,RIGHT,BOTTOM",
+    callback=_region,
+    help="Read only this part of a picture, in pixels from its top left corner.",
+)
 @click.option(
     "-o",
     "--output",
@@ -21,13 +68,24 @@ from figrepro.cli.console import Progress
     help="The folder for the specs, data and evidence.",
 )
 @click.option("--force", is_flag=True, help="Overwrite files that exist.")
-def extract(originals: tuple[Path, ...], page: int | None, folder: Path, force: bool) -> None:
-    """Recover specs and data from the charts in papers."""
+def extract(
+    originals: tuple[Path, ...],
+    page: int | None,
+    x_range: AxisEnds | None,
+    y_range: AxisEnds | None,
+    region: tuple[int, int, int, int] | None,
+    folder: Path,
+    force: bool,
+) -> None:
+    """Recover specs and data from the charts in PDF, PNG and JPEG files."""
     try:
         from figrepro.extract.driver import extract_files
     except ModuleNotFoundError as missing:
-        hint = 'Run `pip install ".[extract]"` in a clone of figrepro.'
-        raise error(f"reading a PDF needs the package `{missing.name}`", hint=hint) from None
+        only_papers = all(path.suffix.lower() == ".pdf" for path in originals)
+        what, extra = ("a PDF", "extract") if only_papers else ("a picture", "ocr")
+        hint = f'Run `pip install ".[{extra}]"` in a clone of figrepro.'
+        raise error(f"reading {what} needs the package `{missing.name}`", hint=hint) from None
+    hints = Hints((x_range, y_range), region)
     with Progress("Reading pages") as progress:
-        for line in extract_files(originals, page, folder, force, progress):
+        for line in extract_files(originals, page, hints, folder, force, progress):
             click.echo(line)

@@ -11,6 +11,8 @@ from figrepro.base.errors import Place, error, recorded_warnings, warn
 from figrepro.extract.model.figure import ReadFigure
 from figrepro.extract.output.files import plan_files, refuse_to_overwrite, write_figure, write_report
 from figrepro.extract.output.report import describe_figure
+from figrepro.extract.pictures.hints import Hints
+from figrepro.extract.pictures.loading import INSTALL_OCR, has_ocr, is_picture
 from figrepro.extract.sources.pdf import open_paper
 from figrepro.extract.vector.pages import read_page
 from figrepro.extract.verify.rendering import compare_with_original
@@ -23,13 +25,13 @@ class Counting(Protocol):
 
 
 def extract_files(
-    originals: Sequence[Path], page: int | None, folder: Path, force: bool, progress: Counting
+    originals: Sequence[Path], page: int | None, hints: Hints, folder: Path, force: bool, progress: Counting
 ) -> Iterator[str]:
     """Write the files, and give the lines of the report. Nothing is written until every original is read."""
     with ExitStack() as opened:
         taken: Counter[str] = Counter()
         plans = [
-            plan_files(path, _read(path, page, opened, progress), folder, taken)
+            plan_files(path, _read(path, page, hints, opened, progress), folder, taken)
             for path in dict.fromkeys(originals)
         ]
         progress.clear()
@@ -52,7 +54,20 @@ def extract_files(
     )
 
 
-def _read(path: Path, page: int | None, opened: ExitStack, progress: Counting) -> list[ReadFigure]:
+def _read(
+    path: Path, page: int | None, hints: Hints, opened: ExitStack, progress: Counting
+) -> list[ReadFigure]:
+    if is_picture(path):
+        if page and page > 1:
+            raise error(f"there is no page {page}", Place(str(path)), "A picture has only one.")
+        if not has_ocr():
+            raise error("reading a picture needs the `ocr` extra", Place(str(path)), INSTALL_OCR)
+        from figrepro.extract.pictures.reader import read_picture
+
+        return _verified(partial(read_picture, path, hints), path, None)
+    if hints != Hints():
+        hint = "Save the figure as a PNG file, and extract that."
+        raise error("--x-range, --y-range and --region are for pictures", Place(str(path)), hint)
     paper = opened.enter_context(open_paper(path))
     if page and page > paper.page_count:
         raise error(f"there is no page {page}", Place(str(path)), f"The last page is {paper.page_count}.")

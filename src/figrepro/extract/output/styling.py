@@ -75,7 +75,9 @@ def page_settings(figure: ReadFigure) -> tuple[float, Settings]:
     region = (figure.region or frames).within(frames.grown(_WIDEST_MARGIN * size))
     # A picture's pixels may be any size, so it may shrink too.
     zoom = min(
-        max(_LEGIBLE / size, 1 if figure.page else 0), _WIDEST / region.width, _TALLEST / region.height
+        max(_LEGIBLE / size, figure.provenance == "extracted"),
+        _WIDEST / region.width,
+        _TALLEST / region.height,
     )
     return zoom, {
         "width": f"{max(zoom * region.width / 72, 2):.2f}in",

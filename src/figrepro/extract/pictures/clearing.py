@@ -1,0 +1,153 @@
+"""Taking all that is not data out of a picture's frames, and keeping the account of it."""
+
+import numpy as np
+
+from figrepro.extract.model.figure import FrameStyle, ReadLegend
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.ledger import Ledger, Role
+from figrepro.extract.pictures.frames.axes import FrameAxes
+from figrepro.extract.pictures.frames.finding import PictureFrame
+from figrepro.extract.pictures.frames.furniture import erase_furniture, frame_paper
+from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.legends import Key, find_legends
+from figrepro.extract.pictures.ocr.finding import lettering
+from figrepro.extract.pictures.ocr.phrases import Phrase
+from figrepro.extract.pictures.panels import Cleared, Patch
+from figrepro.extract.pictures.raster import (
+    INK,
+    Array,
+    commonest_color,
+    contrast,
+    distance_to_blend,
+    grown,
+    window,
+)
+
+# How far from its entries a legend's box may be drawn, in ems.
+_BOX_REACH = 2.2
+
+
+class Clearing:
+    """`free` is the text that is left once axes and legends have had theirs."""
+
+    def __init__(self, canvas: Canvas, frames: list[PictureFrame], axes: FrameAxes) -> None:
+        self._frames = frames
+        self._pixels, self._unknown = canvas.pixels.copy(), np.zeros(canvas.lettering.shape, bool)
+        self.papers = {frame: frame_paper(canvas, frame) for frame in frames}
+        self.styles: dict[PictureFrame, FrameStyle] = {}
+        self._furniture: dict[PictureFrame, list[Rect]] = {}
+        labels = [phrase for frame in frames for phrase in frame.labels]
+        self._erase_text(labels)
+        for frame in frames:
+            x, y = (
+                [t.position for t in side.axis.ticks] if (side := axes.sides.get((frame, way))) else []
+                for way in (X, Y)
+            )
+            self.styles[frame], self._furniture[frame] = erase_furniture(
+                self._pixels, self._unknown, canvas, frame, (x, y)
+            )
+        em = float(np.median([frame.em for frame in frames]))
+        texts = [phrase for phrase in axes.free if phrase.size < 2.5 * em]
+        sure = lettering([phrase for phrase in texts if not phrase.may_be_marks], canvas.pixels.shape)
+        self.legends = find_legends(self._pixels, sure, texts, [frame.box for frame in frames])
+        keyed = [phrase for keys in self.legends for key in keys for phrase in key.phrases]
+        self.free = [phrase for phrase in texts if phrase not in keyed and self._is_text(phrase)]
+        self._erase_text(keyed + self.free)
+        self._boxes = [self._erase_legend(keys) for keys in self.legends]
+
+    def _is_text(self, phrase: Phrase) -> bool:
+        """In a frame, a lone digit is told from a marker by its size and its shape."""
+        frame = next((frame for frame in self._frames if frame.box.grown(2).holds(phrase.box.centre)), None)
+        if frame is None or not phrase.may_be_marks:
+            return True
+        slim = phrase.box.width < 0.85 * phrase.box.height * len(phrase.text) and phrase.angle == 0
+        return slim and phrase.confidence > 0.9 and 0.65 < phrase.size / frame.em < 1.9
+
+    def _erase_text(self, phrases: list[Phrase]) -> None:
+        for phrase in phrases:
+            part = window(phrase.box.grown(3))
+            pixels = self._pixels[part]
+            letters = lettering([phrase], self._pixels.shape, part)
+            ground = commonest_color(pixels[~letters] if not letters.all() else pixels)
+            # A mark of another colour may pass behind the letters. JPEG leaves a halo round them.
+            own = distance_to_blend(pixels, ground, ground + 1.5 * (phrase.color - ground)) < 1.8 * INK
+            halo = grown(letters, 2) & (contrast(pixels, ground) < 1.3 * INK)
+            pixels[(letters & own) | halo] = ground
+            self._unknown[part] |= letters
+
+    def _erase_legend(self, keys: list[Key]) -> tuple[Rect, bool]:
+        """The legend's box, and whether it has an outline."""
+        whole, em = Rect.union(key.whole for key in keys), keys[0].phrases[0].size
+        frame = next((frame for frame in self._frames if frame.box.distance(whole) == 0), None)
+        if frame is None:
+            for key in keys:
+                self._pixels[window(key.box.grown(1.5))] = commonest_color(self._pixels[window(whole)])
+            return whole, False
+        paper = self.papers[frame]
+        above = [
+            p
+            for p in self.free
+            if 0 < p.box.bottom - whole.top < 1.3 * em
+            and p.box.gap(whole, X) < 0
+            and frame.box.encloses(p.box)
+        ]
+        self.free = [phrase for phrase in self.free if phrase not in above]
+        whole = Rect.union([whole, *(phrase.box for phrase in above)])
+        outline = self._outline(whole, em, commonest_color(self._pixels[window(whole)]))
+        for box in [outline.grown(0.1 * em + 1.5)] if outline else [key.box.grown(2) for key in keys]:
+            self._pixels[window(box)], self._unknown[window(box)] = paper, True
+        return outline or whole, outline is not None
+
+    def _outline(self, box: Rect, em: float, ground: Array) -> Rect | None:
+        """A side that is missing may have been the frame's own."""
+        edges, seen = list(box.grown(0.3 * em)), 0
+        for side in range(4):
+            way, outward = side % 2, 1 if side > 1 else -1
+            view = self._pixels if way == Y else self._pixels.swapaxes(0, 1)
+            lines = (box[side] + outward * np.arange(1.5, _BOX_REACH * em)).astype(int)
+            lines = lines[(lines >= 0) & (lines < len(view))]
+            strip = view[lines, max(round(box.low(1 - way)), 0) : round(box.high(1 - way))]
+            if (full := (contrast(strip, ground) > INK / 3).mean(axis=1) > 0.85).any():
+                edges[side], seen = lines[full.argmax()] + 0.5 + outward * 0.5, seen + 1
+        return Rect(*edges) if seen > 1 else None
+
+    def legend_of(self, frame: PictureFrame) -> tuple[list[Key], ReadLegend | None]:
+        """A frame's own legends, or else those outside all frames, or else the nearest panel's."""
+        homes = [
+            min((f for f in self._frames if f.box.holds(box.centre)), key=lambda f: f.box.area, default=None)
+            for box, _ in self._boxes
+        ]
+        by_distance = sorted(range(len(homes)), key=lambda index: self._boxes[index][0].distance(frame.box))
+        own, shared = (
+            [index for index, home in enumerate(homes) if home is wanted] for wanted in (frame, None)
+        )
+        # Panels that each have a legend beside them share nothing.
+        if len(shared) >= len(self._frames) > 1:
+            shared = [index for index in by_distance if index in shared][:1]
+        chosen = own or shared or by_distance[:1]
+        keys = [key for index in chosen for key in self.legends[index]]
+        if not keys:
+            return [], None
+        home, box = homes[chosen[0]], Rect.union(self._boxes[index][0] for index in chosen)
+        borrowed = home is not None and home is not frame
+        names = [key.name for key in keys]
+        return keys, ReadLegend(
+            box, names, home.box if home else None, "", self._boxes[chosen[0]][1], borrowed
+        )
+
+    def without_insets(self, frame: PictureFrame) -> Cleared:
+        insets = [inset for inset in self._frames if inset.host is frame]
+        pixels, unknown = (
+            (self._pixels.copy(), self._unknown.copy()) if insets else (self._pixels, self._unknown)
+        )
+        for inset in insets:
+            part = window(inset.box.grown(0.5 * inset.em))
+            pixels[part], unknown[part] = self.papers[frame], True
+        return Cleared(pixels, unknown)
+
+    def ledger_of(self, frame: PictureFrame) -> Ledger:
+        ledger = Ledger()
+        labels = [phrase.box for other in self._frames for phrase in other.labels]
+        ledger.claim(map(Patch, self._furniture[frame] + labels), Role.AXIS)
+        ledger.claim((Patch(box.grown(2)) for box, _ in self._boxes), Role.LEGEND)
+        return ledger

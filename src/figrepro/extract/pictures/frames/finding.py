@@ -1,0 +1,220 @@
+"""Finding the rectangles that data is drawn in."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.naming.panels import in_reading_order
+from figrepro.extract.pictures.frames.probing import FAINT, SMALLEST, Canvas, Seed, probe
+from figrepro.extract.pictures.frames.sequences import Number, find_sequences
+from figrepro.extract.pictures.ocr.phrases import Phrase
+from figrepro.extract.pictures.raster import INK, Array, blobs, closed, extent_of, opened, runs, window
+
+# In pixels.
+_LEVEL = 1.6
+
+
+@dataclass(eq=False)
+class PictureFrame:
+    box: Rect
+    # The size of its labels' font, which is the measure of all that is drawn in it.
+    em: float
+    # The colour of the page round it.
+    paper: Array
+    host: "PictureFrame | None" = None
+    labels: list[Phrase] = field(default_factory=list)
+    has_right_axis: bool = False
+
+    @property
+    def with_tick_labels(self) -> Rect:
+        return Rect.union([self.box, *(phrase.box for phrase in self.labels)])
+
+
+def find_frames(canvas: Canvas, numbers: list[Number], phrases: list[Phrase]) -> list[PictureFrame]:
+    """The frames in reading order."""
+    sequences = [sequence for way in (X, Y) for sequence in find_sequences(numbers, way)]
+    frames: list[PictureFrame] = []
+    # Labels go below and left of a frame, unless that leaves them without one.
+    for outward in (-1, 1):
+        seeds = [seed for sequence in sequences if _is_axis(seed := probe(canvas, sequence, outward))]
+        for box, own in sorted(_boxes(seeds, frames, phrases), key=lambda pair: -_weight(pair[1])):
+            em = own[0].sequence.em
+            box = _above_its_categories(_reaching_its_ink(box, own, canvas), own, canvas, phrases)
+            paper = canvas.paper_at(own[0].sequence.box)
+            if min(box.width, box.height) > SMALLEST * em / 2:
+                _admit(PictureFrame(_to_spines(box, canvas.strength(paper), em), em, paper), own, frames)
+    for frame in [frame for frame in frames if not frame.host]:
+        for box in _unlabelled_siblings(frame, frames, canvas):
+            if not any(_overlap(box, other.box) > 0.1 for other in frames):
+                frames.append(PictureFrame(box, frame.em, frame.paper))
+    # Panels in a row or column are drawn level, though their lines fall on different pixels.
+    for edge in range(4):
+        for frame in frames:
+            level = [other.box[edge] for other in frames if abs(other.box[edge] - frame.box[edge]) < _LEVEL]
+            frame.box = frame.box._replace(**{Rect._fields[edge]: level[0]})
+    return in_reading_order(frames)
+
+
+def frame_of_lines(canvas: Canvas, em: float) -> PictureFrame | None:
+    """The largest figure of long level lines: the frame of a chart whose labels are no help."""
+    ink = canvas.strength(canvas.paper) > FAINT
+    length = round(min(ink.shape) / 4)
+    lines = opened(ink, np.ones((1, length), np.uint8)) | opened(ink, np.ones((length, 1), np.uint8))
+    whole = extent_of(ink)
+    boxes = [blob.box for blob in blobs(closed(lines, em, em)) if blob.box.area < 0.93 * whole.area]
+    box = max(boxes, key=lambda box: box.area, default=None)
+    if box is None or min(box.width, box.height) < length:
+        return None
+    return PictureFrame(_to_spines(box, canvas.strength(canvas.paper), em), em, canvas.paper)
+
+
+def _to_spines(box: Rect, strength: Array, em: float) -> Rect:
+    """Ticks stick out past a frame's lines, and make them seem longer."""
+    edges = list(box)
+    part = window(box.grown(2))
+    for way in (X, Y):
+        first, profile = part[1 - way].start, np.quantile(strength[part], 0.12, axis=way)
+        cover = (strength[part] > INK).mean(axis=way)
+        for start, stop in runs(profile > 2 * INK):
+            middle = first + 0.5 + float(np.average(np.arange(start, stop), weights=profile[start:stop]))
+            for side, beyond in ((way, cover[: max(start - 1, 0)]), (way + 2, cover[stop + 1 :])):
+                if stop - start < 0.3 * em + 2 and len(beyond) < 0.6 * em + 1 and (beyond < 0.25).all():
+                    edges[side] = middle
+    return Rect(*edges)
+
+
+def _is_axis(seed: Seed) -> bool:
+    sequence = seed.sequence
+    if len(sequence.numbers) > 2:
+        return seed.spined or (sequence.is_round and (seed.outward < 0 or seed.far is not None))
+    rising = sequence.slope > 0 and seed.outward < 0
+    return seed.far is not None and rising and sequence.spacing > (seed.high - seed.low) / 6
+
+
+def _weight(seeds: list[Seed]) -> float:
+    return sum(min(len(seed.sequence.numbers), 6) + 3 * seed.spined + 2 * bool(seed.far) for seed in seeds)
+
+
+def _boxes(
+    seeds: list[Seed], known: list[PictureFrame], phrases: list[Phrase]
+) -> list[tuple[Rect, list[Seed]]]:
+    """A frame for each pair of axes that meet at a corner, and for each axis that is left over."""
+    xs, ys = ([seed for seed in seeds if seed.sequence.direction == way] for way in (X, Y))
+    pairs = sorted(((_corner_gap(x, y), x, y) for x in xs for y in ys), key=lambda pair: pair[0])
+    found: list[tuple[Rect, list[Seed]]] = []
+    single = list(seeds)
+    for gap, x, y in pairs:
+        if gap < 1 and x in single and y in single:
+            single = [seed for seed in single if seed is not x and seed is not y]
+            (left, right), (bottom, top) = _extent(x, y), _extent(y, x)
+            found.append((Rect(left, bottom, right, top), [y, x]))
+    whole = [box for box, _ in found] + [frame.box for frame in known]
+    for seed in single:
+        far = seed.far or _borrowed_far(seed, whole) or _far_by_categories(seed, phrases)
+        if far is not None:
+            found.append((seed._replace(far=far).box, [seed]))
+    return found
+
+
+def _corner_gap(x: Seed, y: Seed) -> float:
+    """How far two axes are from meeting, where 1 is too far."""
+
+    def shortfall(one: Seed, other: Seed) -> float:
+        slack = 2.5 * one.sequence.em + (0 if one.spined else 1.2 * one.sequence.spacing)
+        if one.low + slack < other.near < one.high - slack:
+            # Axes may cross in the middle of a chart, but then each has a line.
+            return 0.9 if one.spined and other.spined else 1
+        return abs((one.low if other.outward < 0 else one.high) - other.near) / slack
+
+    return max(shortfall(x, y), shortfall(y, x))
+
+
+def _extent(own: Seed, other: Seed) -> tuple[float, float]:
+    ends = [own.low, own.high, other.near]
+    # A spine may be trimmed to its ticks, or cut short by a crop.
+    if other.far is not None and (not own.spined or abs(other.far - own.high) < own.sequence.spacing / 2):
+        ends.append(other.far if not own.spined or other.far > own.high + 3 else own.high)
+    return min(ends), max(ends)
+
+
+def _borrowed_far(seed: Seed, boxes: list[Rect]) -> float | None:
+    """A panel that shares its other axis is as long that way as the panel that has the labels."""
+    across = 1 - seed.sequence.direction
+    level = (box for box in boxes if abs(box.low(across) - seed.near) < 2 * seed.sequence.em)
+    return next((box.high(across) for box in level), None)
+
+
+def _far_by_categories(seed: Seed, phrases: list[Phrase]) -> float | None:
+    """With no line to follow, a frame reaches half a step past the last label of its other axis."""
+    way, em = seed.sequence.direction, seed.sequence.em
+    places = sorted(
+        phrase.box.centre[1 - way]
+        for phrase in phrases
+        if 0 < seed.low - phrase.box.high(way) < 2.5 * em and phrase.box.centre[1 - way] > seed.near
+    )
+    return places[-1] + float(np.median(np.diff(places))) / 2 if len(places) > 1 else None
+
+
+def _reaching_its_ink(box: Rect, seeds: list[Seed], canvas: Canvas) -> Rect:
+    """With no spine to end it, an axis goes on past its last label for as long as there is ink."""
+    edges = list(box)
+    for seed in (seed for seed in seeds if not seed.spined):
+        way, sequence = seed.sequence.direction, seed.sequence
+        view = canvas.strength(canvas.paper_at(sequence.box), way)
+        inked = (view[:, round(box.low(1 - way) + 2) : round(box.high(1 - way))] > INK).sum(axis=1) > 1
+        for start, stop in runs(inked, sequence.em / 2):
+            if start < sequence.positions[-1] + sequence.spacing / 2 and stop > edges[way + 2]:
+                edges[way + 2] = max(min(stop - 1, sequence.positions[-1] + sequence.spacing), edges[way + 2])
+            if start < edges[way] < stop:
+                edges[way] = min(max(start + 1, sequence.positions[0] - sequence.spacing), edges[way])
+    return Rect(*edges)
+
+
+def _above_its_categories(box: Rect, seeds: list[Seed], canvas: Canvas, phrases: list[Phrase]) -> Rect:
+    """A spreadsheet draws a spine on past its zero, to rule off two levels of categories."""
+    way, sequence = seeds[0].sequence.direction, seeds[0].sequence
+    edges, below = list(box), list(box)
+    edges[way] = sequence.positions[0]
+    below[way + 2] = edges[way] - sequence.em / 2
+    room = Rect(*below)
+    if len(seeds) > 1 or room.extent(way) < sequence.em or sequence.numbers[0].value != 0:
+        return box
+    inked = (canvas.strength(canvas.paper_at(sequence.box))[window(room)] > INK).mean()
+    lettered = sum(room.holds(phrase.box.centre) for phrase in phrases)
+    return Rect(*edges) if lettered > 2 and inked < 0.06 else box
+
+
+def _overlap(one: Rect, other: Rect) -> float:
+    """The share of the smaller box that lies in the larger."""
+    common = one.within(other)
+    return max(common.width, 0) * max(common.height, 0) / max(min(one.area, other.area), 1)
+
+
+def _admit(frame: PictureFrame, seeds: list[Seed], frames: list[PictureFrame]) -> None:
+    rivals = [other for other in frames if _overlap(frame.box, other.box) > 0.15]
+    taken = any(other.box.grown(-1).holds(seed.sequence.box.centre) for other in frames for seed in seeds)
+    if not rivals and not taken and (not frames or _weight(seeds) > 4):
+        frames.append(frame)
+    elif len(rivals) == 1 and len(seeds) == 2 and all(seed.spined for seed in seeds):
+        inset, host = sorted([frame, *rivals], key=lambda each: each.box.area)
+        if inset.box.area < 0.6 * host.box.area and host.box.grown(frame.em).encloses(inset.box):
+            inset.host = host
+            frames.append(frame)
+
+
+def _unlabelled_siblings(frame: PictureFrame, frames: list[PictureFrame], canvas: Canvas) -> list[Rect]:
+    """Panels that share both axes have no numbers, but repeat the lines of the frame beside them."""
+    box, found = frame.box, []
+    for way in (X, Y):
+        view = canvas.strength(frame.paper, way) > FAINT
+        band = view[:, max(round(box.low(1 - way) - 1), 0) : round(box.high(1 - way) + 2)]
+        own = band[round(box.low(way)) : round(box.high(way))].mean(axis=0) > 0.85
+        if not own.any():
+            continue
+        for start, stop in runs(band[:, own].mean(axis=1) > 0.5, min(0.2 * frame.em, 4)):
+            if -0.1 < (stop - start) / box.extent(way) - 1 < 0.1 + frame.em / box.extent(way):
+                edges = list(box)
+                edges[way], edges[way + 2] = max(start, stop - 1 - box.extent(way)), stop - 1
+                found.append(Rect(*edges))
+    return found

@@ -1,0 +1,152 @@
+"""Axes that the marks must supply or complete, where the labels are missing or only name some places."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from figrepro.extract.axes.fitting import least_squares
+from figrepro.extract.model.axis import ReadAxis, ReadTick
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.geometry import AXIS_NAMES, X, Y
+from figrepro.extract.model.traces import Trace
+from figrepro.extract.pictures.frames.calibration import TOLERANCE, UNCERTAINTY, SideAxis
+from figrepro.extract.pictures.frames.finding import PictureFrame
+from figrepro.extract.pictures.frames.sequences import numbers_in
+from figrepro.extract.pictures.ocr.phrases import Phrase
+from figrepro.extract.pictures.raster import median_line
+
+# The most categories that may lie between two labelled ones.
+_MOST_SKIPPED = 12
+# The share of bars whose printed numbers must agree on a scale.
+_MAJORITY = 0.7
+
+
+def fitted_to_marks(
+    frame: PictureFrame, sides: list[SideAxis | None], traces: list[Trace], notes: list[Phrase]
+) -> tuple[SideAxis, SideAxis]:
+    bars = [trace for trace in traces if trace.bars]
+    grows = int(bars[0].points[0][X] == bars[0].bars[0].centre[X]) if bars else None
+    found = []
+    for way, side in enumerate(sides):
+        if side is None and grows == way:
+            side = _from_printed_numbers(bars, way, notes)
+        elif grows == 1 - way and (side is None or not side.axis.scale):
+            side = _one_name_to_a_group(side, bars, way, frame)
+        elif side and not side.axis.scale:
+            side = _with_skipped_names(side, traces)
+        if side is None:
+            name = AXIS_NAMES[way]
+            raise UnreadableError(
+                f"the {name} axis has no labels that can be read; give its ends with --{name}-range"
+            )
+        found.append(side)
+    return found[X], found[Y]
+
+
+def _from_printed_numbers(traces: list[Trace], way: int, notes: list[Phrase]) -> SideAxis | None:
+    """The scale on which bars are as long as the numbers on them say."""
+    numbers = numbers_in(notes)
+    pairs = []
+    for trace in traces:
+        for index, (end, bar) in enumerate(zip(trace.points, trace.bars, strict=True)):
+            own = [n for n in numbers if bar.low(1 - way) < n.phrase.box.centre[1 - way] < bar.high(1 - way)]
+            nearest = min(own, key=lambda number: bar.distance(number.phrase.box), default=None)
+            if (
+                nearest
+                and bar.distance(nearest.phrase.box) < 1.5 * nearest.phrase.size
+                and index not in trace.starts
+            ):
+                pairs.append((end[way], nearest))
+    ends, values = np.array([end for end, _ in pairs]), np.array([number.value for _, number in pairs])
+    if len(set(values)) < 3:
+        return None
+    slope, intercept = median_line(ends, values)
+    misses = values - slope * ends - intercept
+    good = np.abs(misses) < 2 * TOLERANCE * slope + 0.01 * np.ptp(values)
+    if good.mean() < _MAJORITY or len(set(values[good])) < 3:
+        return None
+    scale = least_squares(ends[good].tolist(), values[good].tolist(), log=False)
+    scale = replace(scale, uncertainty=max(scale.residual, UNCERTAINTY))
+    ticks = [
+        ReadTick(scale.position(value), f"{value:g}", value)
+        for value in (values[good].min(), values[good].max())
+    ]
+    texts = [number.phrase.line() for _, number in pairs]
+    return SideAxis(ReadAxis(way, ticks, scale, texts, "of those on the bars", tolerance=TOLERANCE), [], [])
+
+
+def _one_name_to_a_group(
+    side: SideAxis | None, traces: list[Trace], way: int, frame: PictureFrame
+) -> SideAxis:
+    """The labels, if each bar has one to itself within its series. Otherwise the bars are numbered."""
+    middles = [[bar.centre[way] for bar in trace.bars] for trace in traces]
+    if side:
+        axis = side.axis
+        named = [[axis.nearest(middle) for middle in own] for own in middles]
+        groups: dict[ReadTick, list[float]] = {}
+        for middle in (middle for own in middles for middle in own):
+            groups.setdefault(axis.nearest(middle), []).append(middle)
+        shifts = [abs((min(own) + max(own)) / 2 - tick.position) for tick, own in groups.items()]
+        # A group may lack a bar. But labels that are only borrowed must fit well to be believed.
+        close = max(shifts) < axis.spacing / 2 and (
+            side.phrases or np.median(shifts) < 0.1 * axis.spacing + axis.tolerance
+        )
+        if close and all(len(set(own)) == len(own) for own in named):
+            return side
+    places: list[float] = []
+    for middle in sorted(middle for own in middles for middle in own):
+        places += [middle] if not places or middle - places[-1] > 3 else []
+    if way == Y:
+        places.reverse()
+
+    def name(index: int, place: float) -> str:
+        tick = side.axis.nearest(place) if side and side.phrases else None
+        return tick.words if tick and abs(tick.position - place) < 0.4 * frame.em else f"bar {index + 1}"
+
+    ticks = sorted(ReadTick(place, name(index, place), None) for index, place in enumerate(places))
+    axis = ReadAxis(way, ticks, None, side.axis.texts if side else [], "made up", tolerance=2 * TOLERANCE)
+    found = SideAxis(axis, side.phrases if side else [], side.marks if side else [])
+    if side or not all(trace.name and len(trace.bars) == 1 for trace in traces):
+        found.faults.append("the labels do not match the bars one to one, so bars are numbered")
+    return found
+
+
+def _with_skipped_names(side: SideAxis, traces: list[Trace]) -> SideAxis:
+    """Where only every second or tenth category has a label, x counts the categories."""
+    axis, way = side.axis, side.axis.direction
+    places = np.array([point[way] for trace in traces if trace.look.line for point in trace.points])
+    labelled = np.array([tick.position for tick in axis.ticks])
+    if not len(places) or len(labelled) < 2 or np.ptp(np.diff(labelled)) > 2 * axis.tolerance + 1:
+        return side
+    shifts = np.abs(places[:, None] - labelled).min(axis=1)
+    if shifts.max() < 0.1 * axis.spacing + axis.tolerance:
+        return replace(side, axis=replace(axis, tolerance=max(axis.tolerance, shifts.max() + 0.1)))
+    if axis.ticks[0].value is not None:
+        return side
+    spacing = float(np.diff(labelled).mean())
+    steps = (places - labelled[0]) / spacing
+    parts = next(
+        (
+            n
+            for n in range(2, _MOST_SKIPPED + 1)
+            if np.abs(steps * n - np.rint(steps * n)).max() * spacing / n < axis.tolerance < spacing / n / 4
+        ),
+        1,
+    )
+    values = (np.arange(len(labelled)) * parts - min(np.rint(steps.min() * parts), 0) * (parts > 1)).tolist()
+    scale = replace(
+        least_squares(labelled.tolist(), values, log=False),
+        uncertainty=spacing / parts / 4 if parts > 1 else UNCERTAINTY,
+    )
+    ticks = [tick._replace(value=value) for tick, value in zip(axis.ticks, values, strict=True)]
+    counted = (
+        "categories, of which only some have labels"
+        if parts > 1
+        else "labels, which are not numbers or dates"
+    )
+    firsts = ", ".join(f"`{tick.words}` is {tick.value:g}" for tick in ticks[:2])
+    note = f"{AXIS_NAMES[way]} counts the {counted}: {firsts}"
+    side = replace(side, axis=replace(axis, ticks=ticks, scale=scale))
+    return (
+        replace(side, notes=[*side.notes, note]) if parts > 1 else replace(side, faults=[*side.faults, note])
+    )

@@ -1,0 +1,66 @@
+"""The exact place of each label: the tick mark or grid line that it stands by."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from figrepro.extract.pictures.frames.finding import PictureFrame
+from figrepro.extract.pictures.frames.furniture import ruled_lines
+from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.raster import INK, Array, runs
+
+# How far from its tick the middle of a label may be, in ems.
+_OFF_TICK = 0.5
+
+
+class Marks(NamedTuple):
+    """Ticks or grid lines. The longer or darker one is, the more its weight."""
+
+    source: str
+    positions: Array
+    weights: Array
+
+
+def axis_marks(canvas: Canvas, frame: PictureFrame, direction: int, outward: int) -> list[Marks]:
+    """Each sort of mark that an axis has: ticks outside, ticks inside, and a grid."""
+    box, em = frame.box, frame.em
+    view = canvas.strength(frame.paper, direction)
+    edge = box.low(1 - direction) if outward < 0 else box.high(1 - direction)
+    first = max(round(box.low(direction) - 0.5 * em), 0)
+    rows = view[first : round(box.high(direction) + 0.5 * em)]
+    found = []
+    for side in (outward, -outward):
+        columns = (edge + side * np.arange(0.6 * em + 2)).astype(int)
+        strip = rows[:, columns[(columns >= 0) & (columns < view.shape[1])]].astype(float)
+        found.append(_ticks(strip, first, em))
+    grid = ruled_lines(canvas, frame, direction)
+    found.append(Marks("at grid lines", np.array([line.position for line in grid]), np.ones(len(grid))))
+    return [marks for marks in found if len(marks.positions)]
+
+
+def _ticks(strip: Array, first: int, em: float) -> Marks:
+    """`strip` has the spine down its first columns."""
+    ground = np.median(strip, axis=0)
+    past_spine = int(np.argmax(ground <= ground[-1] + 0.25 * np.ptp(ground))) if strip.size else 0
+    # A tick is joined to its spine, so each row counts only up to its first gap.
+    joined = np.minimum.accumulate((strip - ground)[:, past_spine:].clip(0), axis=1)
+    if joined.shape[1] < 2:
+        return Marks("at ticks", np.array([]), np.array([]))
+    profile = joined[:, :2].mean(axis=1)
+    places, weights = [], []
+    for start, stop in runs(profile > max(0.6 * INK, 0.2 * profile.max())):
+        around = slice(max(start - 1, 0), stop + 1)
+        if stop - start <= 0.25 * em + 2:
+            places.append(first + 0.5 + np.average(np.arange(len(profile))[around], weights=profile[around]))
+            weights.append(joined[around].sum())
+    return Marks("at ticks", np.array(places), np.array(weights))
+
+
+def snapped(places: list[float], reaches: list[float], marks: Marks, em: float) -> list[float | None]:
+    """The mark of each label, if it has one. A wide label has the longer reach."""
+    found: list[float | None] = []
+    for place, reach in zip(places, reaches, strict=True):
+        gaps = np.abs(marks.positions - place) / max(_OFF_TICK * em, reach)
+        merits = np.where(gaps < 1, marks.weights * (1.2 - gaps), 0)
+        found.append(float(marks.positions[merits.argmax()]) if merits.any() else None)
+    return found

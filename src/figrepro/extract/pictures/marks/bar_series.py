@@ -1,0 +1,89 @@
+"""Which bars are one series: those of one colour and hatch."""
+
+import cv2
+import numpy as np
+
+from figrepro.extract.model.geometry import Rect, Y
+from figrepro.extract.model.ink import Paint, SeriesLook
+from figrepro.extract.model.traces import Trace
+from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.marks.bars import Bar
+from figrepro.extract.pictures.marks.field import Field
+from figrepro.extract.pictures.marks.palette import PAPER, SAME_COLOR
+from figrepro.extract.pictures.raster import INK, Array, contrast, hex_color, window
+
+# The share of a bar that a hatch covers at least.
+_HATCHED = 0.07
+# Strokes by the angle of their edges, in steps of 45 degrees.
+_HATCHES = "|\\-/"
+
+
+def bar_traces(bars: list[Bar], direction: int, field: Field, keys: list[Key]) -> list[Trace]:
+    groups: dict[tuple[int, str], list[Bar]] = {}
+    hatches = {bar: _bar_hatch(bar, direction, field) for bar in bars}
+    for bar in sorted(bars, key=lambda bar: bar.middle * (1 if direction == Y else -1)):
+        # A bar too short to show a hatch has that of the others of its colour, if they agree.
+        usual = {hatch for other, hatch in hatches.items() if other.paint == bar.paint and hatch is not None}
+        hatch = hatches[bar] if hatches[bar] is not None else min(usual, default="")
+        groups.setdefault((bar.paint, hatch or ""), []).append(bar)
+    traces: dict[object, Trace] = {}
+    for (paint, hatch), own in groups.items():
+        color = field.paper if paint == PAPER else field.colors[paint]
+        key = _key_for(color, hatch, keys)
+        outlines = [bar.outline for bar in own if bar.outline is not None]
+        edge = hex_color(np.median(outlines, axis=0)) if len(outlines) > len(own) / 2 else None
+        look = SeriesLook(bar=Paint(edge, hex_color(color), 0.08 * field.em * bool(edge), hatch=hatch * 4))
+        ends = [Rect.spanning(direction, (bar.end,) * 2, (bar.middle,) * 2).centre for bar in own]
+        trace = Trace(look, ends, bars=[bar.box(direction) for bar in own], name=key.name if key else "")
+        trace.starts = {index: bar.foot for index, bar in enumerate(own) if bar.below}
+        if key in traces:
+            traces[key].extend(trace)
+        else:
+            traces[key or (paint, hatch)] = trace
+    order = [key.name for key in keys]
+    return sorted(traces.values(), key=lambda t: order.index(t.name) if t.name else len(order))
+
+
+def _key_for(color: Array, hatch: str, keys: list[Key]) -> Key | None:
+    """A swatch and its bars may differ a little, by a gradient or a shadow."""
+    swatches = [
+        key for key in keys if not key.line or (key.line.width > 0.3 * key.phrases[0].size and not key.stamp)
+    ]
+    nearest = min((contrast(color, key.color) for key in swatches), default=np.inf)
+    alike = [
+        key
+        for key in swatches
+        if contrast(color, key.color) < min(nearest + 0.5 * SAME_COLOR, 2 * SAME_COLOR)
+    ]
+    if len(alike) > 1:
+        edge = max(round(0.15 * alike[0].box.height), 2) + 1
+        alike = [
+            key for key in alike if _hatch(key.pixels[edge:-edge, edge:-edge], key.color) == hatch
+        ] or alike
+    return min(alike, key=lambda key: contrast(color, key.color), default=None)
+
+
+def _bar_hatch(bar: Bar, direction: int, field: Field) -> str | None:
+    inside = bar.box(direction).grown(-0.1 * field.em - 1.5)
+    if min(inside.width, inside.height) < 3 or inside.size < field.em:
+        return None
+    part = window(inside)
+    color = field.paper if bar.paint == PAPER else field.colors[bar.paint]
+    return _hatch(np.where(field.unknown[part][..., None], color, field.pixels[part]), color)
+
+
+def _hatch(pixels: Array, color: Array) -> str:
+    """A hatch is all over a bar, where an error bar or a line is on a few of its rows or columns."""
+    marked = contrast(pixels, color) > 1.5 * INK
+    if min(marked.shape) < 3 or not _HATCHED < marked.mean() < 1 - _HATCHED:
+        return ""
+    if min(marked.any(axis=0).mean(), marked.any(axis=1).mean()) < 0.9 and marked.mean() < 2 * _HATCHED:
+        return ""
+    smooth = cv2.GaussianBlur(contrast(pixels, color).astype(np.float32), (3, 3), 0)
+    edges = cv2.Scharr(smooth, -1, 1, 0) + 1j * cv2.Scharr(smooth, -1, 0, 1)
+    energy = (np.abs(edges) ** 2).sum() + 1
+    # Doubling an angle makes a stroke's two edges agree, and doubling again those of two that cross.
+    one_way, two_ways = (edges**2).sum() / energy, (edges**4 / (np.abs(edges) ** 2 + 1)).sum() / energy
+    if abs(one_way) > 0.45:
+        return _HATCHES[round(np.angle(one_way) / (np.pi / 2)) % 4]
+    return "." if abs(two_ways) < 0.35 else "+" if two_ways.real > 0 else "x"

@@ -1,0 +1,299 @@
+"""Bars: level-ended blocks of one paint that stand on a common line, or on each other."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.pictures.marks.field import Field
+from figrepro.extract.pictures.marks.palette import PAPER
+from figrepro.extract.pictures.raster import (
+    INK,
+    Array,
+    blobs,
+    closed,
+    contrast,
+    distance_to_blend,
+    grown,
+    holes,
+    opened,
+    window,
+)
+
+# A bar covers at least this share of its rectangle, given that text, hatching and lines cover the rest.
+_SOLID = 0.85
+_NARROWEST = 3
+
+
+@dataclass(eq=False)
+class Bar:
+    """It lies from `low` to `high` and grows from `foot` to `end`. `paint` is a colour's index, or PAPER."""
+
+    paint: int
+    low: float
+    high: float
+    foot: float
+    end: float
+    below: "Bar | None" = None
+    outline: Array | None = None
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+    def box(self, direction: int) -> Rect:
+        return Rect.spanning(direction, (self.foot, self.end), (self.low, self.high))
+
+
+def find_bars(field: Field, baselines: dict[int, list[float]]) -> tuple[list[Bar], int]:
+    """The bars, and the way that they grow. `baselines` gives, for each way, where they may start."""
+    options = [
+        (_of_usual_width(_standing(blocks, base, field.em), field, way), way)
+        for way, bases in baselines.items()
+        for blocks in [_blocks(field, way, bases)]
+        for base in bases
+    ]
+    bars, direction = max(options, key=lambda option: _merit(option[0], option[1], field), default=([], Y))
+    if _merit(bars, direction, field) <= 0:
+        return [], Y
+    for bar in bars:
+        _measure(bar, field, direction)
+    for bar in bars:
+        bar.foot = bar.below.end if bar.below else bar.foot
+    return bars, direction
+
+
+def _merit(bars: list[Bar], direction: int, field: Field) -> float:
+    """The area of bars that are of one width. Markers on an axis and a shaded span have none."""
+    widths = np.array([bar.high - bar.low for bar in bars])
+    lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
+    if not bars or lengths.max() < max(2 * field.em, 0.15 * field.box.extent(direction)):
+        return 0
+    if (lengths > field.box.extent(direction) - 3).all() and len(bars) < 3:
+        return 0
+    usual = np.median(widths)
+    alike = np.abs(widths / usual - np.rint(widths / usual).clip(1)) * usual < 0.15 * usual + 2
+    ends = [bar.end for bar in bars if not bar.below]
+    covered = np.zeros(field.owner.shape, bool)
+    for bar in bars:
+        covered[window(bar.box(direction).grown(3))] = True
+    thick = opened(field.ink & ~field.claimed, np.ones((max(round(usual / 2), 3),) * 2, np.uint8))
+    # The straight parts of an area's edge look like bars, but leave the rest of it unexplained.
+    if (
+        alike.mean() < 0.6
+        or (thick & ~covered).sum() > 0.5 * (widths @ lengths)
+        or (len(ends) < 2 and usual < field.em)
+    ):
+        return 0
+    return float((widths * lengths)[alike].sum() * (1 + 0.1 * min(len(set(np.rint(ends))), 5)))
+
+
+def _blocks(field: Field, direction: int, bases: list[float]) -> list[Bar]:
+    """Every level-ended block, with `foot` below `end`."""
+    owner, ink, unknown = (
+        each if direction == Y else each.T for each in (field.owner, field.ink, field.unknown)
+    )
+    feet = [
+        min(max(round(base + way * (0.2 * field.em + 3)), 0), len(ink) - 1)
+        for base in bases
+        for way in (-1, 1)
+    ]
+    if ink[feet].sum() < 2:
+        return []
+    cover = ink | unknown
+    reach = max(0.45 * field.em, 4)
+    masks = {}
+    for paint in range(len(field.colors)):
+        own = owner == paint
+        own |= closed(own, 2 * field.em, 0) & unknown & closed(own, 0, 2 * field.em)
+        # A line, a hatch or a grid may cross a bar, but the outlines of its neighbours stay.
+        solid = opened(own, np.ones((1, _NARROWEST), np.uint8))
+        masks[paint] = opened(own | (closed(solid, 0, reach) & cover), np.ones((2, _NARROWEST), np.uint8))
+    masks[PAPER] = _outlined(ink, unknown, bases, field.em)
+    found = [block for paint, mask in masks.items() for block in _level_parts(mask, paint, cover, field.em)]
+    found = [block for block in found if block.paint != PAPER or _is_outlined(block, ink, field.em)]
+
+    # A hatch or an outline, closed up, makes a second block on the first.
+    def purity(block: Bar) -> float:
+        return float((owner[window(block.box(Y))] == block.paint).mean())
+
+    kept: list[Bar] = []
+    taken = np.zeros(owner.shape, bool)
+    for block in sorted(found, key=lambda block: -(purity(block) ** 3) * block.box(Y).area):
+        if taken[window(block.box(Y))].mean() < 0.25 + 0.5 * (purity(block) > 0.8):
+            taken[window(block.box(Y))] = True
+            kept.append(block)
+    return kept
+
+
+def _outlined(ink: Array, unknown: Array, bases: list[float], em: float) -> Array:
+    """The bare paper that outlines enclose, with whatever hatches it."""
+    walls = ink.copy()
+    for base in bases:
+        walls[max(round(base) - 2, 0) : round(base) + 2] = True
+    inside = holes(walls | (unknown & closed(ink, 0, 4)), max(ink.shape))
+    strokes = ink & ~opened(ink, np.ones((max(round(0.3 * em), 4),) * 2, np.uint8))
+    return opened(inside | (closed(inside, 0, 0.3 * em + 2) & strokes), np.ones((2, _NARROWEST), np.uint8))
+
+
+def _is_outlined(block: Bar, ink: Array, em: float) -> bool:
+    """The gap between two bars has their fills for sides, and no line of its own across its end."""
+    rows, reach = slice(round(block.foot), round(block.end)), round(0.2 * em) + 2
+    low, high = round(block.low), round(block.high)
+    sides = ink[rows, max(low - reach, 0) : low].any(axis=1), ink[rows, high : high + reach].any(axis=1)
+    return all(side.mean() > 0.9 for side in sides) and high - low > 0.3 * em
+
+
+def _level_parts(mask: Array, paint: int, cover: Array, em: float) -> list[Bar]:
+    found = []
+    for blob in blobs(mask, 2 * _NARROWEST, diagonal=False):
+        left, bottom = int(blob.box.left), int(blob.box.bottom)
+        # An error bar's stem notches an end.
+        smoothing = min(round(0.5 * em) | 1, max(blob.mask.shape[1] // 2, 1) | 1)
+        feet, ends = blob.mask.argmax(axis=0), len(blob.mask) - blob.mask[::-1].argmax(axis=0)
+        feet, ends = (median_filter(each, smoothing, mode="reflect") for each in (feet, ends))
+        steps = np.flatnonzero(np.maximum(np.abs(np.diff(feet)), np.abs(np.diff(ends))) > 1) + 1
+        pieces: list[Bar] = []
+        for start, stop in pairwise([0, *steps.tolist(), len(feet)]):
+            foot, end = float(np.median(feet[start:stop])), float(np.median(ends[start:stop]))
+            piece = Bar(paint, left + start, left + stop, bottom + foot, bottom + end)
+            if pieces and _is_notch(pieces[-1], piece, cover):
+                longer = max(pieces[-1], piece, key=lambda bar: bar.end - bar.foot)
+                pieces[-1] = Bar(paint, pieces[-1].low, piece.high, longer.foot, longer.end)
+            elif stop - start >= _NARROWEST:
+                pieces.append(piece)
+        for piece in pieces:
+            part = window(piece.box(Y))
+            columns = slice(part[1].start - left, part[1].stop - left)
+            level = np.mean(np.abs(ends[columns] + bottom - piece.end) <= 1.5) > 0.4
+            if level and (mask[part] | cover[part]).mean() > _SOLID and mask[part].mean() > 0.55:
+                found.append(piece)
+    return found
+
+
+def _is_notch(one: Bar, other: Bar, cover: Array) -> bool:
+    """Whether two pieces differ only where something else lies on the shorter."""
+    short, long = sorted((one, other), key=lambda bar: bar.end - bar.foot)
+    missing = [
+        Rect(short.low, short.end, short.high, long.end),
+        Rect(short.low, long.foot, short.high, short.foot),
+    ]
+    patches = [cover[window(box)] for box in missing if box.height > 1]
+    small = (long.end - long.foot) - (short.end - short.foot) < 0.6 * (other.high - one.low)
+    narrow = short.high - short.low < 0.45 * (other.high - one.low) or not patches
+    return other.low - one.high < 4 and small and narrow and all(patch.mean() > 0.8 for patch in patches)
+
+
+def _standing(blocks: list[Bar], base: float, em: float) -> list[Bar]:
+    """The blocks that stand on this line, or hang from it, and those stacked on them."""
+    slack = 0.2 * em + 3
+    bars: list[Bar] = []
+    left = []
+    for block in sorted(blocks, key=lambda block: min(abs(block.foot - base), abs(block.end - base))):
+        gaps = abs(block.foot - base), abs(block.end - base)
+        taken = any(
+            bar.low < block.middle < bar.high and (bar.end > base) == (gaps[0] < gaps[1]) for bar in bars
+        )
+        if min(gaps) < slack and max(gaps) > 1.5 and not taken:
+            bars.append(
+                Bar(block.paint, block.low, block.high, base, block.end if gaps[0] < gaps[1] else block.foot)
+            )
+        else:
+            left.append(block)
+    for bar in bars:
+        for block in list(left):  # Nearest first.
+            near, far = (block.foot, block.end) if bar.end > base else (block.end, block.foot)
+            width = bar.high - bar.low
+            overlap = min(block.high, bar.high) - max(block.low, bar.low)
+            if (
+                abs(near - bar.end) < slack + 1
+                and overlap > 0.75 * min(width, block.high - block.low) > 0.3 * width
+            ):
+                left.remove(block)
+                if block.paint == bar.paint != PAPER and abs(near - bar.end) < 0.2 * em:
+                    # Something has cut one bar in two.
+                    bar.end = far
+                else:
+                    bars.append(Bar(block.paint, block.low, block.high, near, far, bar))
+    # Bare paper is a bar only if it has an outline of its own, as that over a stack has not.
+    return [bar for bar in bars if bar.paint != PAPER or not bar.below or bar.below.paint != PAPER]
+
+
+def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
+    """Without shadows and outlines, and with neighbours of one paint and height parted."""
+    if not bars:
+        return []
+    widths = np.array([bar.high - bar.low for bar in bars])
+    lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
+    alike = np.abs(widths - widths[:, None]) <= 1 + 0.06 * widths
+    multiples = widths / widths[:, None]
+    divides = np.abs(multiples - np.rint(multiples).clip(1)) * widths[:, None] <= 1 + 0.08 * widths[:, None]
+    usual = widths[
+        ((alike @ (lengths * widths)) * (divides @ (lengths * widths)) * np.sqrt(alike.sum(axis=1))).argmax()
+    ]
+    thin = 0.2 * field.em + 1.5
+    fills = {
+        bar.paint
+        for bar, width, length in zip(bars, widths, lengths, strict=True)
+        if width > 0.65 * usual and length > thin
+    }
+    fills |= set(range(field.keyed))
+    parts: dict[Bar, list[Bar]] = {}
+    for bar, width, length in zip(bars, widths, lengths, strict=True):
+        under = parts[bar.below] if bar.below else []
+        is_trim = (length <= thin and bar.paint not in fills) or (
+            length <= 2 * thin and _is_edge_of(bar, field, direction)
+        )
+        if is_trim or width < 0.65 * usual:
+            # What stands on an outline stands on the bar within it.
+            parts[bar] = under
+            continue
+        parts[bar] = []
+        for low, high in pairwise(np.linspace(bar.low, bar.high, round(width / usual) + 1).tolist()):
+            below = min(under, key=lambda other: abs(other.middle - (low + high) / 2), default=None)
+            parts[bar].append(Bar(bar.paint, low, high, bar.foot, bar.end, below))
+    return list(dict.fromkeys(part for own in parts.values() for part in own))
+
+
+def _is_edge_of(bar: Bar, field: Field, direction: int) -> bool:
+    """Whether a thin block's paint also runs down the side of the bar below it."""
+    if bar.below is None:
+        return False
+    owner = field.owner if direction == Y else field.owner.T
+    row = owner[int((bar.below.foot + bar.below.end) / 2)]
+    return any(
+        bar.paint in row[max(round(side) - 3, 0) : round(side) + 3]
+        for side in (bar.below.low, bar.below.high)
+    )
+
+
+def _measure(bar: Bar, field: Field, direction: int) -> None:
+    """Move a bar's end to the fraction of a pixel, and to the middle of its outline if it has one."""
+    pixels = field.pixels if direction == Y else field.pixels.swapaxes(0, 1)
+    way = 1 if bar.end > bar.foot else -1
+    last = round(bar.end) - (way > 0)
+    inside = min(2, int(abs(bar.end - bar.foot)) - 1)
+    rows = (last + way * np.arange(-inside, max(round(0.22 * field.em), 3) + 2)).clip(0, len(pixels) - 1)
+    profile = np.median(pixels[rows, round(bar.low) : round(bar.high)], axis=1)
+    fill, beyond = field.paper if bar.paint == PAPER else field.colors[bar.paint], profile[-1]
+    strange = distance_to_blend(profile, fill, beyond)
+    if strange.max() > INK:
+        weights = strange * grown((strange > strange.max() / 2)[None], 1)[0]
+        reach = float(weights @ (np.arange(len(rows)) + 0.5) / weights.sum())
+        bar.outline = profile[strange.argmax()]
+    elif contrast(fill, beyond) > INK / 2:
+        reach = float(((profile - beyond) @ (fill - beyond) / ((fill - beyond) ** 2).sum()).clip(0, 1).sum())
+    else:
+        return
+    bar.end = last + (way < 0) + way * (reach - inside)
+
+
+def baselines_of(zeros: dict[int, float | None], box: Rect) -> dict[int, list[float]]:
+    """For each way that has a scale: its zero if that is in the frame, or else the frame's edge."""
+    found = {}
+    for way, zero in zeros.items():
+        within = zero is not None and box.low(way) - 3 < zero < box.high(way) + 3
+        found[way] = [zero] if zero is not None and within else [box.low(way)]
+    return {way: found[way] for way in (Y, X) if way in found}

@@ -1,0 +1,185 @@
+"""What the lines of one colour are: series, fits through markers, or rules right across the frame."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.model.ink import Paint, SeriesLook
+from figrepro.extract.model.traces import ReadRule, Trace
+from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.marks.field import Field
+from figrepro.extract.pictures.marks.following import Course, dash_of, follow_lines
+from figrepro.extract.pictures.marks.palette import same_hue
+from figrepro.extract.pictures.marks.vertices import straight_ends, vertices
+from figrepro.extract.pictures.raster import Array, grown, hex_color, opened, runs
+
+if TYPE_CHECKING:
+    from figrepro.extract.pictures.marks.tracing import Traced
+
+# Shares of the frame: what a rule spans, and what a line that no key names must span to be a series.
+_RIGHT_ACROSS, _LONG = 0.85, 0.25
+_MOST_UNNAMED = 8
+# The thickest line, in ems.
+_THICKEST = 0.6
+
+
+def upright_rules(field: Field, keyed: dict[int, list[Key]]) -> list[ReadRule]:
+    rules = []
+    rows = slice(round(field.box.bottom), round(field.box.top))
+    for paint, keys in keyed.items():
+        own = ((field.owner == paint) & ~field.claimed)[rows]
+        hidden = (field.ink | field.unknown)[rows] & ~own
+        for start, stop in runs((own.mean(axis=0) > 0.25) & ((own | hidden).mean(axis=0) > 0.35)):
+            inked = own[:, start:stop].any(axis=1)
+            longest = max(high - low for low, high in runs(inked | hidden[:, start], 0.8 * field.em))
+            aside = own[:, [max(start - 3, 0), min(stop + 2, own.shape[1] - 1)]].mean()
+            if stop - start < 0.3 * field.em + 2 and longest > 0.95 * len(own) and aside < 0.1:
+                dash = dash_of(inked, hidden[:, start], stop - start)
+                name = next((key.name for key in keys if key.line and not key.stamp and len(keys) == 1), "")
+                look = Paint(hex_color(field.colors[paint]), None, stop - start, dash)
+                rules.append(ReadRule(X, (start + stop) / 2, look, name))
+                field.claim(Rect(start - 1, 0, stop + 1, len(field.owner)))
+    return rules
+
+
+def line_traces(
+    field: Field,
+    paint: int,
+    keys: list[Key],
+    layer: tuple[Array, Array],
+    ticks: list[float],
+    traced: "Traced",
+) -> None:
+    """Add the lines of one colour. `keys` are its keys that show a line."""
+    shares, covered = layer
+    block = opened(shares > 0.5, np.ones((round(1.3 * field.em),) * 2, np.uint8))
+    if block.sum() > 0.3 * (shares > 0.5).sum():
+        return
+    courses = follow_lines(shares, covered, field.em, len(keys) or _MOST_UNNAMED)
+    courses = [course for course in courses if course.width < _THICKEST * field.em + 1]
+    if not keys:
+        courses = [course for course in courses if _is_series(course, field, covered)]
+    dashes = [_dash(course, shares, covered, field) for course in courses]
+    for course, dash, key in zip(courses, dashes, _matched(courses, dashes, keys), strict=True):
+        line = Paint(
+            hex_color(field.colors[paint]),
+            None,
+            course.width,
+            key.line.dash if key and key.line and key.line.dash != "solid" else dash,
+        )
+        path = list(zip(course.xs.tolist(), course.ys.tolist(), strict=True))
+        field.claimed |= field.stroke(path, course.width + 4)
+        trace = Trace(SeriesLook(line), [], name=key.name if key else "")
+        if (
+            len(keys) > 1
+            and key
+            and key.line
+            and sum(other.line.dash == dash for other in keys if other.line) != 1
+        ):
+            traced.faults.append(f"{key.name} is drawn too like another line to be sure of")
+        _classify(trace, course, path, field, paint, ticks, traced)
+
+
+def _is_series(course: Course, field: Field, covered: Array) -> bool:
+    """Not an arrow, nor scraps that something else has left."""
+    columns = np.arange(course.xs[0], course.xs[-1])
+    seen = ~field.sample(covered, columns, np.interp(columns, course.xs, course.ys))
+    long = np.ptp(course.xs) > _LONG * field.box.width or np.ptp(course.ys) > 2 * _LONG * field.box.height
+    return bool(long and len(course.xs) > 0.25 * len(columns) and len(course.xs) > 0.3 * seen.sum())
+
+
+def _dash(course: Course, shares: Array, covered: Array, field: Field) -> str:
+    along = np.r_[0, np.cumsum(np.hypot(np.diff(course.xs), np.diff(course.ys)))]
+    xs, ys = (np.interp(np.arange(along[-1]), along, each) for each in (course.xs, course.ys))
+    inked = np.max([field.sample(shares, xs, ys + step) for step in (-0.6, 0, 0.6)], axis=0) > 0.35
+    return dash_of(inked, field.sample(grown(covered, 1), xs, ys), course.width)
+
+
+def _matched(courses: list[Course], dashes: list[str], keys: list[Key]) -> list[Key | None]:
+    """Each line's key: that of its own dash and width before any other."""
+    costs = {
+        (index, key): (key.line.dash != dash) + abs(np.log(key.line.width / course.width))
+        for index, (course, dash) in enumerate(zip(courses, dashes, strict=True))
+        for key in keys
+        if key.line
+    }
+    found: dict[int, Key] = {}
+    for index, key in sorted(costs, key=costs.__getitem__):
+        if index not in found and key not in found.values():
+            found[index] = key
+    return [found.get(index) for index in range(len(courses))]
+
+
+def _classify(
+    trace: Trace,
+    course: Course,
+    path: list[Point],
+    field: Field,
+    paint: int,
+    ticks: list[float],
+    traced: "Traced",
+) -> None:
+    assert trace.look.line is not None
+    markers = [other for other in traced.traces if other.look.symbol and len(other.points) > 1]
+    # Through a cloud of markers, only most of a line can be followed well.
+    ends = straight_ends(course, 0.65 if markers else 0.95)
+    straight = ends is not None
+    akin = [other for other in markers if same_hue(_rgb(other.look.color), field.colors[paint], field.paper)]
+    others = bool(markers) or any(other.bars for other in traced.traces)
+    level = ends is not None and abs(ends[0][Y] - ends[1][Y]) < 1.5
+    if level and np.ptp(course.xs) > _RIGHT_ACROSS * field.box.width and (others or not trace.name):
+        traced.rules.append(ReadRule(Y, float(np.median(course.ys)), trace.look.line, trace.name))
+        return
+    beaded = next(
+        (other for other in akin + markers if other.is_scatter and _runs_through(course, other)), None
+    )
+    if beaded and not (straight and len(beaded.points) > 2 and trace.name not in ("", beaded.name)):
+        beaded.look, beaded.course = beaded.look._replace(line=trace.look.line), [path]
+        return
+    name = f"{trace.name or 'a line'} has no markers"
+    trace.points, cornered = (ends, True) if ends and markers else vertices(course, ticks)
+    scatters = [other for other in akin or markers if other.is_scatter or akin]
+    if scatters and (straight or (akin and (not cornered or trace.name in {other.name for other in akin}))):
+        trace.fitted = True
+        trace.fit_of = (
+            min(scatters, key=lambda other: _distance(course, other)) if akin or len(scatters) == 1 else None
+        )
+        trace.name = "" if trace.fit_of and trace.name == trace.fit_of.name else trace.name
+    elif not cornered:
+        traced.notes.append(f"{name} or corners, so its points are samples along it")
+    trace.course = [] if trace.fitted and straight else [path]
+    field.claimed |= field.stroke(trace.points, course.width + 4)
+    if not trace.fitted:
+        _drop_hidden(trace, course, field, traced)
+    traced.traces.append(trace)
+
+
+def _rgb(color: str) -> Array:
+    return np.array(list(bytes.fromhex(color[1:])), float)
+
+
+def _distance(course: Course, markers: Trace) -> float:
+    xs, ys = np.array(markers.points).T
+    return float(np.median(np.abs(np.interp(xs, course.xs, course.ys) - ys)))
+
+
+def _runs_through(course: Course, markers: Trace) -> bool:
+    points = np.array(markers.points)
+    columns = np.arange(course.xs[0], course.xs[-1])
+    line = np.column_stack([columns, np.interp(columns, course.xs, course.ys)])[::2]
+    gaps = np.linalg.norm(points[:, None] - line, axis=2).min(axis=1)
+    reach = (
+        np.where((points[:, 0] < course.xs[0]) | (points[:, 0] > course.xs[-1]), 1.2, 0.5)
+        * markers.marker_size
+    )
+    return bool((gaps < reach + 2).mean() > 0.8)
+
+
+def _drop_hidden(trace: Trace, course: Course, field: Field, traced: "Traced") -> None:
+    """Keep only the points near which the line shows."""
+    shown = [np.abs(course.xs - x).min() < 1.2 * field.em for x, _ in trace.points]
+    if not all(shown):
+        count = shown.count(False)
+        traced.faults.append(f"{trace.name or 'a line'} is hidden at {count} of its {len(shown)} points")
+        trace.points = [point for point, seen in zip(trace.points, shown, strict=True) if seen]

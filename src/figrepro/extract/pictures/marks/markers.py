@@ -1,0 +1,217 @@
+"""The series of markers in one colour."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import dist
+
+import cv2
+import numpy as np
+
+from figrepro.extract.model.geometry import Point, Rect, X
+from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.marks.field import Field
+from figrepro.extract.pictures.marks.following import dash_of
+from figrepro.extract.pictures.marks.palette import coverage
+from figrepro.extract.pictures.marks.stamping import Placed, place_markers
+from figrepro.extract.pictures.marks.stamps import ALIKE, Stamp, learn_stamps, line_width
+from figrepro.extract.pictures.raster import Array, grown, opened, window
+
+# A stamp this like another, once they are of one size, is a variation of it.
+_AKIN = 0.86
+# A marker shows if no other colour covers more than this share of it.
+SHOWN = 0.5
+_MOST_SHAPES = 5
+# In sizes of a marker.
+_BROAD = 2.5
+# In pixels.
+_FAINT = 6.5
+
+
+@dataclass
+class Markers:
+    stamp: Stamp
+    key: Key | None
+    placed: list[Placed]
+    # The style of the line that joins them, if one does.
+    dash: str | None = None
+
+    @property
+    def points(self) -> list[Point]:
+        return [marker.at for marker in self.placed]
+
+
+def find_markers(field: Field, paint: int, keys: list[Key], mates: list[int]) -> list[Markers]:
+    """`keys` are those of this colour, and `mates` the shades of it that lines are drawn in."""
+    shares, covered = field.layer(paint, mates)
+    if not keys:
+        shares[field.claimed], covered[field.claimed] = 0, True
+    part = _inked_part(shares, field.em)
+    if part is None:
+        return []
+    if keys and not any(key.stamp for key in keys) and mates:
+        return []
+    learnt = learn_stamps(shares[part], field.em)
+    stamps = _keyed_stamps(keys, learnt, field, paint) if keys else dict.fromkeys(_own_stamps(learnt, field))
+    if not stamps:
+        return []
+    # Within a broad patch of ink, markers would fit anywhere.
+    broad = opened(
+        shares[part] > 0.5, np.ones((round(_BROAD * max(stamp.size for stamp in stamps)),) * 2, np.uint8)
+    )
+    shares[part][broad], covered[part][broad] = 0, True
+    line = max((key.line.width for key in keys if key.line), default=0) or line_width(shares[part], field.em)
+    # Ink as thick as a marker is a clump of them.
+    line *= line < 0.7 * min(stamp.size for stamp in stamps)
+    placed = place_markers(
+        shares[part], covered[part], list(stamps), _saturation(shares, field, paint, stamps), line
+    )
+    placed = [one._replace(at=(one.at[X] + part[1].start, one.at[1] + part[0].start)) for one in placed]
+    found = []
+    for stamp, key in stamps.items():
+        own = sorted((one for one in placed if one.stamp is stamp), key=lambda one: one.at)
+        own = [one for one in own if field.box.grown(2 + stamp.size / 4).holds(one.at)]
+        series = Markers(stamp, key, _one_at_each_x(own, stamp))
+        series.dash = _joining_line(series, shares, covered, field)
+        series.placed = series.placed if series.dash else own
+        # A swelling that the line does not run straight to is only one of its bends.
+        is_bend = key is None and not stamp.alone and not series.dash and not _are_beads(series, stamp)
+        is_chance = key is None and stamp.count < 3 and len(own) > 2 * stamp.count + 1
+        # Dots hardly wider than their line are found less surely than its corners.
+        is_faint = series.dash is not None and len(stamps) == 1 and stamp.size < _FAINT
+        if any(one.visible > SHOWN for one in own) and not (is_bend or is_chance or is_faint):
+            found.append(series)
+    return found
+
+
+def claim_markers(field: Field, series: Markers) -> None:
+    for point in series.points:
+        if series.stamp.hollow.any():
+            field.unknown[window(Rect(*point, *point).grown(0.4 * series.stamp.size))] = True
+        field.claim(Rect(*point, *point).grown(0.6 * series.stamp.size + 1.5))
+    if series.dash:
+        width = series.key.line.width if series.key and series.key.line else series.stamp.size / 3
+        field.claimed |= field.stroke(series.points, width + 4)
+
+
+def _inked_part(shares: Array, em: float) -> tuple[slice, slice] | None:
+    x, y, width, height = cv2.boundingRect((shares > 0.4).astype(np.uint8))
+    return window(Rect(x, y, x + width, y + height).grown(2 * em)) if width else None
+
+
+def _keyed_stamps(keys: list[Key], learnt: list[Stamp], field: Field, paint: int) -> dict[Stamp, Key | None]:
+    """A key's marker may be smaller or larger than those in the frame, or missing."""
+    shown = {key: key.stamp for key in keys if key.stamp}
+    if not shown:
+        thinnest = min((key.line.width for key in keys if key.line), default=0)
+        beads = [
+            s for s in learnt if s.count > 2 and s.size > 2 * thinnest + 1 and len(keys) == 1 and not s.alone
+        ]
+        return dict.fromkeys(beads[:1], keys[0])
+    stamps: dict[Stamp, Key | None] = {}
+    for key, drawn in shown.items():
+        depth = min(float(coverage(key.color, field.colors[paint], field.paper)), 1)
+        own = Stamp(drawn.shares * depth)
+        seen = [
+            s
+            for s in learnt
+            if 0.65 < s.size / own.size < 2.2 and (s.count > 1 or s.alone or len(shown) == 1)
+        ]
+        merits = {stamp: _resemblance(own, stamp) for stamp in seen}
+        if len(shown) == 1:
+            best = max(seen, key=lambda stamp: stamp.count * (merits[stamp] > _AKIN - 0.06), default=None)
+        else:
+            best = max(seen, key=lambda stamp: merits[stamp] + 0.02 * min(stamp.count, 3), default=None)
+        if (
+            best
+            and merits[best] > _AKIN - 0.06 * (len(shown) == 1)
+            and (best.count > 1 or own.likeness(best) < _AKIN)
+        ):
+            rivals = (_resemblance(other, best) for other in shown.values() if other is not drawn)
+            if all(merit < merits[best] for merit in rivals) and (best.count > 1 or len(learnt) < 3):
+                own = Stamp(best.shares)
+        if (
+            len(shown) == 1
+            and learnt
+            and learnt[0].count > 3
+            and own.likeness(learnt[0]) < ALIKE
+            and learnt[0].size > 0.5 * own.size
+        ):
+            # Whatever has spoilt the key, its colour has one kind of marker.
+            own = Stamp(learnt[0].shares)
+        own.lift = drawn.lift and drawn.lift * own.size / drawn.size
+        stamps[own] = key
+    return stamps
+
+
+def _resemblance(key: Stamp, stamp: Stamp) -> float:
+    factor = float(np.sqrt(stamp.body.sum() / key.body.sum()))
+    return key.scaled(factor).likeness(stamp) if 0.4 < factor < 2.5 else 0
+
+
+def _own_stamps(learnt: list[Stamp], field: Field) -> list[Stamp]:
+    """The shapes that are markers, rather than clumps or pieces of the commonest."""
+    kept: list[Stamp] = []
+    # Beside a legend's series, specks are the scraps of something else.
+    for stamp in (stamp for stamp in learnt if not field.keyed or stamp.size > 0.4 * field.em):
+        if not kept:
+            if stamp.count > 2 or (stamp.alone and sum(other.count for other in learnt) < 8):
+                kept.append(stamp)
+        elif stamp.count > max(2, kept[0].count / 8) and all(
+            stamp.likeness(other) < ALIKE - 0.02 for other in kept
+        ):
+            comparable = 0.6 < stamp.size / kept[0].size < 1.5 and stamp.name != kept[0].name
+            if comparable or bool(stamp.hollow.any()) != bool(kept[0].hollow.any()):
+                kept.append(stamp)
+    return kept[:_MOST_SHAPES]
+
+
+def _saturation(shares: Array, field: Field, paint: int, stamps: dict[Stamp, Key | None]) -> float:
+    """Translucent markers are darker where they overlap, though never darker than their ink can be."""
+    thick = opened(shares > 0.5, np.ones((3, 3), np.uint8))
+    if not thick.any():
+        return 1
+    single = max(float(stamp.shares.max()) for stamp in stamps)
+    deepest = float(np.quantile(cv2.medianBlur(shares, 3)[thick], 0.999))
+    tint = field.colors[paint] - field.paper
+    room = np.where(tint < 0, field.paper, 255 - field.paper) / np.maximum(np.abs(tint), 1)
+    translucent = deepest > 1.15 and deepest > single and room[np.abs(tint).argmax()] > 1.15
+    return max(min(1.06 * deepest, room[np.abs(tint).argmax()]), 1.03 * single) if translucent else 1
+
+
+def _one_at_each_x(placed: list[Placed], stamp: Stamp) -> list[Placed]:
+    """Along a line, a marker that barely shows beside a plain one is only the line going by."""
+    kept: list[Placed] = []
+    for one in sorted(placed, key=lambda one: -one.visible * one.own):
+        plain = one.visible > SHOWN and one.own > SHOWN
+        if any(dist(one.at, other.at) < 0.4 * stamp.size for other in kept):
+            continue
+        if plain or all(abs(one.at[X] - other.at[X]) > 0.6 * stamp.size for other in kept):
+            kept.append(one)
+    return sorted(kept, key=lambda one: one.at)
+
+
+def _are_beads(series: Markers, stamp: Stamp) -> bool:
+    """Markers on a curved or fitted line are much wider than any bend of it."""
+    return stamp.size > 7 and len(series.placed) <= 1.5 * stamp.count and stamp.count > 3
+
+
+def _joining_line(series: Markers, shares: Array, covered: Array, field: Field) -> str | None:
+    """The style of the line from each marker to the next, or None if there is none."""
+    clear = 0.6 * series.stamp.size + 1
+    near = grown(shares > 0.3, 1)
+    inked, hidden, joined = [], [], []
+    for start, stop in pairwise(np.array(series.points)):
+        length = float(np.hypot(*(stop - start)))
+        steps = np.arange(clear, length - clear) / length
+        xs, ys = (start + steps[:, None] * (stop - start)).T
+        unseen = field.sample(covered, xs, ys)
+        if (~unseen).sum() > 2:
+            joined.append(field.sample(near, xs, ys)[~unseen].mean() > 0.45)
+            inked += [*field.sample(shares > 0.3, xs, ys), True] if joined[-1] else []
+            hidden += [*unseen, True] if joined[-1] else []
+    keyed = series.key.line if series.key else None
+    if not joined:
+        return keyed.dash if keyed and len(series.placed) > 1 else None
+    if np.mean(joined) < (0.5 if keyed else 0.7):
+        return None
+    return keyed.dash if keyed else dash_of(np.array(inked), np.array(hidden), series.stamp.size / 5)

@@ -1,0 +1,76 @@
+"""Error bars: thin strokes that run straight out from a marker or the end of a bar, with or without caps."""
+
+import numpy as np
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.model.traces import Span
+from figrepro.extract.pictures.marks.field import Field
+from figrepro.extract.pictures.raster import INK, Array, contrast, runs
+
+# The share of a series' points that must show an error bar, since a steep line can pass for one.
+_COMMON = 0.4
+
+
+def read_stems(
+    field: Field, points: list[Point], direction: int, clear: float, on_bars: bool
+) -> dict[int, Span]:
+    """The ends of each point's error bar, which reach farther than `clear` from it. The ink is claimed."""
+    found = {}
+    for index, point in enumerate(points):
+        low, high = (_reach(field, point, direction, way, clear) for way in (-1, 1))
+        at = point[direction]
+        # Within a dark bar half of the stem cannot be seen. Beside a marker, both halves must be.
+        if (low and high) or (on_bars and (low or high)):
+            found[index] = (at - low, at + high)
+    if len(found) < max(_COMMON * len(points), min(len(points), 2)):
+        return {}
+    for index, ends in found.items():
+        middle = points[index][1 - direction]
+        field.claim(Rect.spanning(direction, ends, (middle, middle)).grown(0.1 * field.em + 1.5))
+        for end in ends:
+            field.claim(cap_of(field, middle, end, direction))
+    return found
+
+
+def cap_of(field: Field, middle: float, end: float, direction: int) -> Rect:
+    """Where the stroke across the end of a stem is, if there is one."""
+    ink = field.ink if direction == Y else field.ink.T
+    row = ink[max(round(end) - 1, 0) : round(end) + 1].any(axis=0)
+    reach = next((min(middle - a, b - middle) for a, b in runs(row) if a <= middle <= b), 0)
+    reach = min(reach, 3 * field.em)
+    return Rect.spanning(direction, (end, end), (middle - reach, middle + reach)).grown(0.1 * field.em + 1.5)
+
+
+def _reach(field: Field, point: Point, direction: int, way: int, clear: float) -> float:
+    """How far a stem goes from a point, or 0."""
+    pixels = field.pixels if direction == Y else field.pixels.swapaxes(0, 1)
+    at, column = (point[Y], int(point[X])) if direction == Y else (point[X], int(point[Y]))
+    aside = round(0.15 * field.em) + 3
+    if not aside <= column < pixels.shape[1] - aside:
+        return 0
+    rows = np.arange(round(at + way * clear) - (way < 0), len(pixels) if way > 0 else -1, way)
+    strip = pixels[rows[(rows >= 0) & (rows < len(pixels))], column - aside : column + aside + 1]
+    if len(strip) < 3:
+        return 0
+    centre = strip[:, aside - 1 : aside + 2]
+    stands_out = np.minimum(*(contrast(centre, strip[:, [side]]) for side in (0, -1))).max(axis=1) > 1.5 * INK
+    stands_out &= contrast(strip[:, 0], strip[:, -1]) < INK
+    stretches = runs(stands_out)
+    if not stretches or stretches[0][0] > 2:
+        return 0
+    stem = _stem_color(centre[slice(*stretches[0])], strip[slice(*stretches[0]), :1])
+    # It goes on through its cap, and under any line or marker that it comes out of again.
+    ground = np.median(strip[stretches[0][0] : stretches[0][1], 0], axis=0)
+    same = (contrast(centre, stem).min(axis=1) < 0.6 * contrast(stem, ground)) | stands_out
+    start, stop = next((run for run in runs(same) if run[1] >= stretches[0][1]), stretches[0])
+    last = max(end for _, end in stretches if end <= stop)
+    cap = stop - last if stop - last <= 0.2 * field.em + 2 else 0
+    if stands_out[start:stop].sum() < 2:
+        return 0
+    return abs(int(rows[0]) + (way < 0) - at) + last + cap / 2
+
+
+def _stem_color(centre: Array, side: Array) -> Array:
+    strongest = contrast(centre, side).argmax(axis=1)
+    color: Array = np.median(centre[np.arange(len(centre)), strongest], axis=0)
+    return color

@@ -1,0 +1,277 @@
+"""All the marks in a frame as traces, each named by the legend's key that it looks like."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.model.ink import Paint, SeriesLook, Symbol
+from figrepro.extract.model.ledger import counted
+from figrepro.extract.model.traces import ReadRule, Span, Trace
+from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.marks.bar_series import bar_traces
+from figrepro.extract.pictures.marks.bars import find_bars
+from figrepro.extract.pictures.marks.field import Field
+from figrepro.extract.pictures.marks.lines import line_traces, upright_rules
+from figrepro.extract.pictures.marks.markers import SHOWN, Markers, claim_markers, find_markers
+from figrepro.extract.pictures.marks.palette import SAME_COLOR, coverage, part_by_color
+from figrepro.extract.pictures.marks.stems import cap_of, read_stems
+from figrepro.extract.pictures.raster import (
+    INK,
+    Array,
+    blobs,
+    contrast,
+    disc,
+    grown,
+    hex_color,
+    is_neutral,
+    moved,
+    opened,
+    window,
+)
+
+# A marker with less than this share of its own ink could hide any number of others.
+_BURIED = 0.12
+# Cosines between two colours, seen from the paper: of two shades of one ink, and of a fill and its edge.
+_SAME_HUE, _NEAR_HUE = 0.995, 0.98
+# A shade that covers this share of a frame is a band or an area, and no marker's.
+_BAND = 0.08
+# Less ink than this, in square ems, is a corner of something that was read.
+_SPECK = 0.12
+_THICK = np.ones((3, 3), np.uint8)
+
+
+class Bearings(NamedTuple):
+    """What the axes tell the tracers, in the field's coordinates."""
+
+    x_ticks: list[float]
+    baselines: dict[int, list[float]]
+
+
+@dataclass
+class Traced:
+    traces: list[Trace] = field(default_factory=list)
+    rules: list[ReadRule] = field(default_factory=list)
+    # Ink that belongs to a mark and adds no value.
+    trimmings: list[Rect] = field(default_factory=list)
+    unread: list[Rect] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    # The way that values run: that in which the bars grow, if there are any.
+    direction: int = Y
+
+    def shift(self, by: Point) -> None:
+        def along(spans: dict[int, Span], way: int) -> dict[int, Span]:
+            return {index: (low + by[way], high + by[way]) for index, (low, high) in spans.items()}
+
+        for trace in self.traces:
+            way = self.direction if trace.bars else Y
+            trace.points, *trace.course = (
+                [(x + by[X], y + by[Y]) for x, y in each] for each in (trace.points, *trace.course)
+            )
+            trace.bars = [moved(bar, *by) for bar in trace.bars]
+            trace.starts = {index: start + by[way] for index, start in trace.starts.items()}
+            trace.errors, trace.band = along(trace.errors, way), along(trace.band, way)
+            trace.cross_errors = along(trace.cross_errors, 1 - way)
+        self.rules = [rule._replace(position=rule.position + by[rule.direction]) for rule in self.rules]
+        self.trimmings, self.unread = (
+            [moved(box, *by) for box in boxes] for boxes in (self.trimmings, self.unread)
+        )
+
+
+def make_field(pixels: Array, unknown: Array, paper: Array, box: Rect, em: float, keys: list[Key]) -> Field:
+    known: list[Array] = []
+    for color in [key.color for key in keys] + [key.line.color for key in keys if key.line and not key.stamp]:
+        if all(contrast(color, other) > 0.6 * SAME_COLOR for other in [paper, *known]):
+            known.append(color)
+    colors, owner = part_by_color(pixels, paper, known, max(0.08 * em**2, 6))
+    return Field(pixels, paper, box, em, colors, owner, unknown, np.zeros(owner.shape, bool), len(known))
+
+
+def trace_marks(area: Field, keys: list[Key], bearings: Bearings) -> Traced:
+    traced = Traced()
+    bars, direction = find_bars(area, bearings.baselines)
+    traced.direction = direction
+    traced.traces += bar_traces(bars, direction, area, keys)
+    for trace in traced.traces:
+        trace.errors = read_stems(area, trace.points, direction, 0.1 * area.em + 2, on_bars=True)
+    surrounds = [bar.box(direction).grown(0.3 * area.em + 2) for bar in bars]
+    if area.lift(surrounds, {bar.paint for bar in bars}):
+        traced.trimmings += surrounds
+    order = [key.name for key in keys]
+    keys = [key for key in keys if key.name not in {trace.name for trace in traced.traces}]
+    keyed = {
+        paint: [key for key in keys if _paint_of(key, area) == paint] for paint in range(len(area.colors))
+    }
+    _merge_shades(area, keyed)
+    traced.rules += upright_rules(area, keyed)
+    found: list[tuple[int, Markers]] = []
+    for paint in sorted(keyed, key=lambda paint: _turn(area, paint, keyed[paint])):
+        if keyed[paint] or _is_open(area, paint):
+            marked = any(key.stamp for key in keyed[paint])
+            mates = [
+                mate for mate in _mates(area, paint, keyed) if any(key.stamp for key in keyed[mate]) != marked
+            ]
+            for series in find_markers(area, paint, keyed[paint], mates):
+                claim_markers(area, series)
+                found.append((paint, series))
+    for paint, series in found:
+        traced.traces.append(_marker_trace(series, area, paint, traced))
+    for paint in keyed:
+        used = [series.key for own, series in found if own == paint and series.dash]
+        lines = [key for key in keyed[paint] if key.line and key not in used]
+        joined = any(own == paint and series.dash for own, series in found)
+        if lines or (_is_open(area, paint) and not (joined and keyed[paint])):
+            mates = [
+                mate
+                for mate in _mates(area, paint, keyed)
+                if lines and not any(key.line for key in keyed[mate])
+            ]
+            shares, covered = area.layer(paint, mates)
+            if not lines or any(own in (paint, *mates) for own, _ in found):
+                covered |= area.claimed & area.ink
+                shares[area.claimed] = 0
+            line_traces(area, paint, lines, (shares, covered), bearings.x_ticks, traced)
+    for trace in traced.traces:
+        for way, spans in ((direction, trace.errors), (1 - direction, trace.cross_errors)):
+            caps = ((trace.points[index][1 - way], end) for index, ends in spans.items() for end in ends)
+            traced.trimmings += [cap_of(area, middle, end, way) for middle, end in caps]
+    traced.traces.sort(
+        key=lambda trace: order.index(trace.name) if trace.name in order else -bool(trace.bars) or len(order)
+    )
+    traced.faults += _hidden_markers(traced.traces)
+    traced.unread = _leftovers(area, traced.trimmings)
+    return traced
+
+
+def _paint_of(key: Key, area: Field) -> int | None:
+    gaps = [contrast(key.color, color) for color in area.colors]
+    return int(np.argmin(gaps)) if gaps and min(gaps) < SAME_COLOR else None
+
+
+def _turn(area: Field, paint: int, keys: list[Key]) -> tuple[bool, bool, int]:
+    """Named series go first, so that their outlines make none. A hollow marker's white may hide another."""
+    hollow = any(key.stamp and key.stamp.hollow.any() for key in keys)
+    return not keys, not hollow, -int(opened(area.owner == paint, _THICK).sum())
+
+
+def _is_open(area: Field, paint: int) -> bool:
+    """Whether enough of a colour is unexplained to be a series."""
+    own = area.owner == paint
+    return bool((own & ~area.claimed).sum() > max(0.08 * area.em**2, 0.03 * own.sum()))
+
+
+def _mates(area: Field, paint: int, keyed: dict[int, list[Key]]) -> list[int]:
+    return [
+        other
+        for other, keys in keyed.items()
+        if keys and other != paint and _alignment(area, paint, other) > _SAME_HUE
+    ]
+
+
+def _alignment(area: Field, one: int, other: int) -> float:
+    tints = [area.colors[paint] - area.paper for paint in (one, other)]
+    return float(tints[0] @ tints[1] / np.linalg.norm(tints, axis=1).prod())
+
+
+def _chroma(color: Array) -> Array:
+    tint: Array = (color - color.mean()) / max(float(np.linalg.norm(color - color.mean())), 1)
+    return tint
+
+
+def _merge_shades(area: Field, keyed: dict[int, list[Key]]) -> None:
+    """Make one colour of a marker's fill, its darker edge, and the places where such markers overlap."""
+    solid = {paint: int(opened(area.owner == paint, _THICK).sum()) for paint in keyed}
+    for paint in sorted((paint for paint, keys in keyed.items() if not keys), key=solid.__getitem__):
+        own = area.owner == paint
+        rim = area.owner[grown(own, 2) & ~own]
+        shades = [other for other in keyed if other != paint and _alignment(area, paint, other) > _NEAR_HUE]
+        marked = [other for other in shades if any(key.stamp for key in keyed[other])]
+        if (
+            own.any()
+            and area.unknown[own].mean() > 0.6
+            and (inks := [each for each in keyed if each != paint])
+        ):
+            # It is a line's colour mixed with that of the spine that it runs along.
+            host = max(inks, key=lambda other: _chroma(area.colors[other]) @ _chroma(area.colors[paint]))
+        elif marked and not is_neutral(area.colors[paint]) and solid[paint] < _BAND * area.box.area:
+            host = max(marked, key=lambda other: _alignment(area, paint, other))
+        elif len(rim) and np.isin(rim, shades).mean() > 0.6 and solid[paint] > 0.3 * own.sum():
+            host = int(np.bincount(rim[np.isin(rim, shades)]).argmax())
+            if not 1 < coverage(area.colors[paint], area.colors[host], area.paper) < 2.2 or keyed[host]:
+                continue
+        else:
+            continue
+        area.owner[own] = host
+        paler = coverage(area.colors[paint], area.colors[host], area.paper) < 1
+        if paler and solid[paint] > solid[host]:
+            area.colors[host], solid[host] = area.colors[paint], solid[paint]
+
+
+def _marker_trace(series: Markers, area: Field, paint: int, traced: Traced) -> Trace:
+    stamp, key, color = series.stamp, series.key, hex_color(area.colors[paint])
+    symbol = Symbol(stamp.name, Paint(color, "#ffffff", 1) if stamp.hollow.sum() > 3 else Paint(None, color))
+    line = None
+    if series.dash:
+        own = key.line if key else None
+        line = Paint(
+            hex_color(own.color) if own else color,
+            None,
+            own.width if own else _width(series, area, paint),
+            series.dash,
+        )
+    trace = Trace(
+        SeriesLook(line, symbol), series.points, marker_size=stamp.size, name=key.name if key else ""
+    )
+    clear = stamp.size / 2 + 1.5
+    trace.errors = read_stems(area, trace.points, Y, clear, on_bars=False)
+    trace.cross_errors = {} if line else read_stems(area, trace.points, X, clear, on_bars=False)
+    name = f" of {trace.name}" if trace.name else ""
+    if hidden := sum(one.visible < SHOWN for one in series.placed):
+        traced.notes.append(f"placed {counted(hidden, 'marker(s)')}{name} by the little of them that shows")
+    if sum(one.own < _BURIED for one in series.placed) > 1:
+        traced.faults.append(f"markers{name} are piled up, and may hide others")
+    elif any(one.own < 1 - _BURIED for one in series.placed):
+        traced.notes.append(f"markers{name} overlap; one that is wholly hidden is not counted")
+    return trace
+
+
+def _width(series: Markers, area: Field, paint: int) -> float:
+    """Of the line that joins markers: its ink, shared out along its length."""
+    shares = area.layer(paint)[0][area.stroke(series.points, series.stamp.size)]
+    length = np.hypot(*np.diff(series.points, axis=0).T).sum() - series.stamp.size * (len(series.placed) - 1)
+    spare = shares.sum() - len(series.placed) * series.stamp.shares.sum()
+    return float(np.clip(spare / max(length, 1), 1, series.stamp.size))
+
+
+def _hidden_markers(traces: list[Trace]) -> list[str]:
+    """Where a line passes under another series' marker and shows none of its own, one may lie beneath."""
+    marked = [trace for trace in traces if trace.look.symbol]
+    faults = []
+    for trace in (trace for trace in marked if trace.look.line and len(trace.points) > 2):
+        xs, ys = np.array(trace.points).T
+        step = float(np.median(np.diff(xs)))
+        over = np.array([point for other in marked if other is not trace for point in other.points]).reshape(
+            -1, 2
+        )
+        shared = len(over) and (np.abs(xs[:, None] - over[:, X]).min(axis=1) < 2).mean() > 0.8
+        gaps = np.abs(over[:, X, None] - xs).min(axis=1)
+        on_line = np.abs(np.interp(over[:, X], xs, ys) - over[:, Y]) < 0.6 * trace.marker_size
+        between = (over[:, X] > xs[0]) & (over[:, X] < xs[-1]) & (gaps > max(0.6 * step, trace.marker_size))
+        if shared and (count := len(set(np.rint(over[on_line & between, X] / step)))):
+            faults.append(f"other series may hide {counted(count, 'point(s)')} of {trace.name or 'a series'}")
+    return faults
+
+
+def _leftovers(area: Field, trimmings: list[Rect]) -> list[Rect]:
+    """The patches of ink in the frame that no tracer has claimed."""
+    for box in trimmings:
+        area.claim(box)
+    inside = np.zeros(area.owner.shape, bool)
+    inside[window(area.box.grown(-2))] = True
+    left = area.ink & inside & ~area.claimed & ~area.unknown
+    left &= (contrast(area.pixels, area.paper) > 2 * INK) | opened(left, disc(0.5 * area.em))
+    patches = blobs(grown(left, 0.3 * area.em))
+    least = max(_SPECK * area.em**2, 10)
+    return [patch.box for patch in patches if left[window(patch.box)][patch.mask].sum() > least]

@@ -1,0 +1,156 @@
+"""Finding every line of text in a picture, whichever way it runs."""
+
+from dataclasses import replace
+from math import sqrt
+
+import cv2
+import numpy as np
+
+from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.pictures.ocr.glyphs import Strip
+from figrepro.extract.pictures.ocr.networks import FIRST_IDEOGRAPH, text_likelihood
+from figrepro.extract.pictures.ocr.phrases import Phrase
+from figrepro.extract.pictures.raster import (
+    INK,
+    Array,
+    Window,
+    blobs,
+    closed,
+    commonest_color,
+    contrast,
+    grown,
+    window,
+)
+
+# The finder sees the picture at about this many pixels, unless that would blur small text or blow it up.
+_FINDER_PIXELS, _LEAST_ZOOM, _MOST_ZOOM = 700_000, 0.7, 2
+_LIKELY = 0.3
+# Confidences: the least for any text, and that at which no other way up is tried.
+_CREDIBLE, _SURE = 0.6, 0.97
+# Degrees off level that are the finder's own error.
+_LEVEL = 12
+_MOST_LINES = 600
+# The least and greatest width of a digit, as a share of its height.
+_DIGIT_WIDTHS = 0.45, 1.0
+
+
+def find_phrases(pixels: Array) -> list[Phrase]:
+    zoom = min(max(sqrt(_FINDER_PIXELS / pixels[..., 0].size), _LEAST_ZOOM), _MOST_ZOOM)
+    cores = blobs(text_likelihood(pixels[::-1], zoom)[::-1] > _LIKELY, 6 / zoom**2)
+    phrases: list[Phrase] = []
+    unread = pixels.copy()
+    for core in sorted(cores, key=lambda core: -core.area)[:_MOST_LINES]:
+        places = np.argwhere(core.mask)[:, ::-1] + core.box[:2] + 0.5
+        found = _read_core(unread, places.astype(np.float32), core.box)
+        phrases += found
+        for phrase in found:
+            # Or a long title would lend its letters to the short label beside it.
+            around = window(phrase.box.grown(3))
+            unread[around][lettering([phrase], pixels.shape, around)] = commonest_color(pixels[around])
+    phrases += _strays(unread, phrases)
+    em = float(np.median([phrase.size for phrase in phrases] or [0]))
+    # A large shape is read as one letter at times.
+    return [_in_its_case(phrase, em) for phrase in phrases if len(phrase.text) > 2 or phrase.size < 3 * em]
+
+
+def _in_its_case(phrase: Phrase, em: float) -> Phrase:
+    """Alone, a small x is just like a capital, but for its size."""
+    if phrase.text.lower() not in set("cosuvwxz") or not 0.6 < phrase.size / em < 0.84:
+        return phrase
+    return replace(phrase, words=(phrase.words[0]._replace(text=phrase.text.lower()),), size=em)
+
+
+def lettering(phrases: list[Phrase], shape: tuple[int, ...], part: Window = np.s_[:, :]) -> Array:
+    """The pixels that these phrases' ink touches."""
+    mask = np.zeros(shape[:2], bool)
+    for rows, columns in (word.ink for phrase in phrases for word in phrase.words):
+        mask[rows.clip(max=shape[0] - 1), columns.clip(max=shape[1] - 1)] = True
+    return grown(mask[part], 1)
+
+
+def _read_core(pixels: Array, places: Array, box: Rect) -> list[Phrase]:
+    centre, (length, height), angle = cv2.minAreaRect(places)
+    if length < height:
+        length, height, angle = height, length, angle + 90
+    angle = (angle + 90) % 180 - 90
+    # The finder marks a line shrunk on all sides, by a margin that its shape gives back.
+    margin = 1.1 * (length + 1) * (height + 1) / (length + height + 2)
+    wide, tall = box.width + margin, box.height + margin
+    ways = [(box.centre, wide, tall, 0.0), (box.centre, tall, wide, 90.0), (box.centre, tall, wide, -90.0)]
+    if box.height > 1.5 * box.width and box.height > 2 * margin:
+        ways = [ways[1], ways[0], ways[2]]
+    elif box.width > 1.5 * box.height:
+        ways = ways[:1]
+    if _LEVEL < abs(angle) < 90 - _LEVEL and length > 1.3 * height:
+        slanted = ((centre[X], centre[Y]), length + margin, height + margin, angle)
+        ways.insert(0 if length > 2 * height else 1, slanted)
+    return _best_reading(pixels, ways)
+
+
+def _best_reading(pixels: Array, ways: list[tuple[Point, float, float, float]]) -> list[Phrase]:
+    """The surest reading of one place. Each way is a centre, length, height and angle, likeliest first."""
+    best: list[Phrase] = []
+    best_score = 0.0
+    for rank, way in enumerate(ways):
+        found = [phrase for phrase in Strip.cut(pixels, *way).phrases() if _is_text(phrase)]
+        score = _credibility(found) - 0.03 * rank
+        if score > best_score:
+            best, best_score = found, score
+        if best_score > _SURE:
+            break
+    return best
+
+
+def _credibility(phrases: list[Phrase]) -> float:
+    """The reader reads a short number whichever way up it is, so the shape of its digits must decide."""
+    if not phrases:
+        return 0
+    longest = max(phrases, key=lambda phrase: len(phrase.text))
+    text, box, turned = longest.text, longest.box, longest.angle != 0
+    if len(text) > 3:
+        return longest.confidence
+    if not text.isdigit() or longest.angle % 90:
+        return longest.confidence - 0.15 * turned
+    length, height = (box.height, box.width) if turned else (box.width, box.height)
+    narrowest, widest = _DIGIT_WIDTHS
+    shapely = narrowest * (len(text) - 0.7 * text.count("1")) < length / height < widest * len(text)
+    return longest.confidence - 0.3 * (not shapely) - 0.1 * (text == "1" and turned)
+
+
+def _is_text(phrase: Phrase) -> bool:
+    text = phrase.text
+    # A row of markers passes for a few ideographs. Text runs downward only in a title.
+    letters = sum(
+        letter.isalnum() and (ord(letter) < FIRST_IDEOGRAPH or len(set(text)) > 1) for letter in text
+    )
+    return phrase.confidence > _CREDIBLE and letters > (2 if phrase.angle == -90 else 0)
+
+
+def _strays(pixels: Array, phrases: list[Phrase]) -> list[Phrase]:
+    """Short labels that the finder missed, as it often does a lone digit, in line with some that it saw."""
+    if not phrases:
+        return []
+    strength = contrast(pixels, commonest_color(pixels))
+    em = float(np.median([phrase.size for phrase in phrases]))
+    ink = strength > 2.5 * INK
+    letters = np.zeros_like(ink)
+    for blob in blobs(ink):
+        if blob.box.size < 1.5 * em:
+            left, bottom, right, top = map(int, blob.box)
+            letters[bottom:top, left:right] |= blob.mask
+    known = np.array([[*phrase.box, phrase.size] for phrase in phrases])
+    found: list[Phrase] = []
+    for blob in blobs(closed(letters, 0.3 * em, 0))[:_MOST_LINES]:
+        box = blob.box
+        alike = np.abs(0.72 * known[:, 4] - box.height) < 0.2 * box.height
+        shifts = np.abs(known[:, :4] - box) < 0.2 * box.height
+        centred = np.abs((known[:, 0] + known[:, 2]) / 2 - box.centre[X]) < 0.2 * box.height
+        if box.width < 4 * em and (alike & (shifts[:, 1:].any(axis=1) | centred)).any():
+            read = _best_reading(pixels, [(box.centre, box.width, box.height, 0)])
+            found += [new for new in read if all(new.box.distance(old.box) > 0 for old in found)]
+    for blob in blobs(closed(letters, 0, 0.4 * em))[:_MOST_LINES]:
+        box = blob.box
+        if 0.4 * em < box.width < 1.4 * em and box.height > 1.6 * em:
+            read = _best_reading(pixels, [(box.centre, box.height, box.width, 90)])
+            found += [new for new in read if new.confidence > _SURE and not new.may_be_marks]
+    return found

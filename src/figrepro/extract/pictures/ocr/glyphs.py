@@ -1,0 +1,257 @@
+"""Which ink belongs to a line of text, and what it says.
+
+The finder's boxes are loose: they cut off minus signs, and take in ticks, legend keys and the next label.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from math import cos, radians, sin
+
+import cv2
+import numpy as np
+
+from figrepro.extract.model.geometry import Point, Rect, X
+from figrepro.extract.model.text import CAP_HEIGHT, SUPERSCRIPTS
+from figrepro.extract.pictures.ocr.networks import Reading, read_line
+from figrepro.extract.pictures.ocr.phrases import Phrase, Word
+from figrepro.extract.pictures.raster import INK, Array, Blob, blobs, commonest_color, contrast, window
+
+# Every line is enlarged until its letters are about this high, in pixels.
+_HEIGHT = 28
+# Gaps, in heights of a capital: the widest within a word, and the widest within a phrase.
+_LETTER_GAP, _WORD_GAP = 0.36, 0.95
+# Of a small x, in ems.
+_X_HEIGHT = 0.53
+# A power's foot is at least this far above the baseline, in heights of a capital.
+_RAISED = 0.27
+# Ink this far in hue or darkness from the rest of a line is a legend's key.
+_OTHER_HUE, _OTHER_SHADE = 45, 0.6
+_POWER = re.compile(r"(.*(?:10|2|e))[-−–⁻^]*[\d⁰-⁹¹²³°ºoO'\"]{1,2}")
+_DIGIT_LOOKALIKES = str.maketrans("oO°ºlI|'−–—_", "00001111----")
+
+
+@dataclass
+class Strip:
+    """A line and its surroundings, turned upright and enlarged, with row 0 at the top."""
+
+    rgb: Array
+    to_picture: Array
+    angle: float
+    zoom: float
+    # Where the finder saw the line.
+    core: Rect
+
+    @classmethod
+    def cut(cls, pixels: Array, centre: Point, length: float, height: float, angle: float) -> "Strip":
+        zoom = _HEIGHT / height
+        wide, tall = round((length + 4 * height) * zoom), round(2.4 * _HEIGHT)
+        along = np.array([cos(radians(angle)), sin(radians(angle))]) / zoom
+        down = np.array([along[1], -along[0]])
+        corner = np.array(centre) - along * wide / 2 - down * tall / 2
+        to_picture = np.column_stack([along, down, corner])
+        between_centres = np.column_stack([along, down, corner + (along + down) / 2 - 0.5])
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        paper = commonest_color(pixels[window(Rect(*centre, *centre).grown(height))]).tolist()
+        rgb = cv2.warpAffine(pixels, between_centres, (wide, tall), flags=flags, borderValue=paper)
+        core = Rect(2 * _HEIGHT, 0.7 * _HEIGHT, wide - 2 * _HEIGHT, tall - 0.7 * _HEIGHT)
+        return cls(rgb, to_picture, angle, zoom, core)
+
+    def phrases(self) -> list[Phrase]:
+        paper = commonest_color(self.rgb[window(self.core.grown(_HEIGHT / 4))])
+        strength = contrast(self.rgb, paper)
+        darkest = float(np.quantile(strength[window(self.core)], 0.97))
+        if darkest < 1.5 * INK:
+            return []
+        glyphs = self._without_key(self._glyphs(strength > 0.45 * darkest), paper, strength)
+        # The finder may join a label to the turned title beside it, whose letters stand on each other.
+        words = _split(glyphs, _LETTER_GAP * _HEIGHT / 2)
+        glyphs = [g for word in words if len(words) < 2 or not _is_turned(word, words) for g in word]
+        height = _cap_height(glyphs) if glyphs else 0
+        found = (self._read(group, strength / darkest) for group in _split(glyphs, _WORD_GAP * height))
+        return [phrase for phrase in found if phrase]
+
+    def _glyphs(self, ink: Array) -> list[Blob]:
+        # A spine or the edge of a bar may touch the text.
+        ink = ink & (ink.mean(axis=0) < 0.8) & (ink.mean(axis=1, keepdims=True) < 0.9)
+        band = self.core.grown(0.45 * _HEIGHT)
+        parts = []
+        for blob in blobs(ink, 4):
+            box = blob.box
+            if band.bottom <= box.bottom and box.top <= band.top and 0 < box.left < box.right < ink.shape[1]:
+                parts.append(blob)
+            elif box.width > _HEIGHT / 4 and blob.mask[window(_within(self.core, box))].sum() > blob.area / 2:
+                # Letters that something else crosses.
+                kept = box.within(Rect(*map(round, self.core.grown(0.1 * _HEIGHT))))
+                mask = blob.mask[window(_within(kept, box))]
+                parts.append(Blob(kept, mask, int(mask.sum())))
+        parts = [
+            part
+            for part in parts
+            if self.core.bottom - _HEIGHT / 8 < part.box.centre[1] < self.core.top + _HEIGHT / 8
+        ]
+        chains = _split(sorted(parts, key=lambda part: part.box.left), _LETTER_GAP * _HEIGHT)
+        return [part for chain in chains if _box(chain).gap(self.core, X) < 0 for part in chain]
+
+    def _without_key(self, glyphs: list[Blob], paper: Array, strength: Array) -> list[Blob]:
+        if len(glyphs) < 2:
+            return glyphs
+        inks = np.array([self._color([glyph], strength) - paper for glyph in glyphs])
+        usual = np.median(inks[len(glyphs) // 2 :], axis=0)
+        shades = inks @ usual / max(usual @ usual, 1)
+        hues = np.linalg.norm(inks - shades[:, None] * usual, axis=1)
+        solid = np.array([min(glyph.box.width, glyph.box.height) > _HEIGHT / 3 for glyph in glyphs])
+        foreign = (hues > _OTHER_HUE) | (solid & (shades < _OTHER_SHADE))
+        leading = int(np.argmin(foreign))
+        # Screens fringe thin letters with colour, but those do not stand apart from the next.
+        return glyphs[leading:] if leading and _box(glyphs[:leading]).width > _HEIGHT / 3 else glyphs
+
+    def _color(self, glyphs: list[Blob], strength: Array) -> Array:
+        colors = np.concatenate([self.rgb[window(glyph.box)][glyph.mask] for glyph in glyphs])
+        strengths = np.concatenate([strength[window(glyph.box)][glyph.mask] for glyph in glyphs])
+        color: Array = colors[strengths >= np.quantile(strengths, 0.7)].mean(axis=0)
+        return color
+
+    def _read(self, glyphs: list[Blob], darkness: Array) -> Phrase | None:
+        while glyphs and _is_key(glyphs[0], _cap_height(glyphs[1:] or glyphs)):
+            glyphs = glyphs[1:]
+        if not glyphs:
+            return None
+        reading = _recognise(glyphs, darkness)
+        if len(glyphs) > 1 and _is_dash(glyphs[-1], glyphs) and re.search(r"[\w)%] ?\W?$", reading.words):
+            # That was the label's tick.
+            return self._read(glyphs[:-1], darkness)
+        if len(glyphs) == 1 and not reading.words.isalnum() and _is_stroke(glyphs[0]):
+            reading = Reading("I", [0.5], 0.7)
+        if not reading.words.strip():
+            return None
+        words = []
+        for text, own in _words(reading, glyphs):
+            words.append(self._word(_by_shape(_with_power(text, own, darkness), own), own))
+        short = re.fullmatch(r"[acemnorsuvwxz. ]{2,}|[aemnr]", reading.words)
+        size = _cap_height(glyphs) / (_X_HEIGHT if short else CAP_HEIGHT) / self.zoom
+        return Phrase(tuple(words), self.angle, size, self._color(glyphs, darkness), reading.confidence)
+
+    def _word(self, text: str, glyphs: list[Blob]) -> Word:
+        places = np.concatenate([np.argwhere(glyph.mask)[:, ::-1] + glyph.box[:2] for glyph in glyphs]) + 0.5
+        xs, ys = self.to_picture[:, :2] @ places.T + self.to_picture[:, 2:]
+        box = Rect(*map(float, (xs.min(), ys.min(), xs.max(), ys.max()))).grown(0.5 / self.zoom)
+        rows, columns = np.unique(np.array([ys, xs]).astype(int).clip(0), axis=1)
+        return Word(text, box, (rows, columns))
+
+
+def _within(box: Rect, origin: Rect) -> Rect:
+    x, y = origin[:2]
+    return Rect(box.left - x, box.bottom - y, box.right - x, box.top - y)
+
+
+def _box(glyphs: list[Blob]) -> Rect:
+    return Rect.union(glyph.box for glyph in glyphs)
+
+
+def _cap_height(glyphs: list[Blob]) -> float:
+    return float(np.quantile([glyph.box.height for glyph in glyphs], 0.85, method="higher"))
+
+
+def _split(glyphs: list[Blob], gap: float) -> list[list[Blob]]:
+    groups: list[list[Blob]] = []
+    reach = -np.inf
+    for glyph in glyphs:
+        if glyph.box.left - reach > gap:
+            groups.append([])
+        groups[-1].append(glyph)
+        reach = max(reach, glyph.box.right)
+    return groups
+
+
+def _is_key(glyph: Blob, height: float) -> bool:
+    """No letter is a long stroke, or as thick as a marker."""
+    thickness = 2 * cv2.distanceTransform(np.pad(glyph.mask, 1).astype(np.uint8), cv2.DIST_L2, 3).max()
+    stroke = glyph.box.width > 1.5 * height and np.median(glyph.mask.sum(axis=0)) < 0.3 * height
+    return bool(thickness > 0.55 * height or (stroke and glyph.mask.mean(axis=1).max() > 0.9))
+
+
+def _is_turned(word: list[Blob], words: list[list[Blob]]) -> bool:
+    box = _box(word)
+    tallest = max(_box(other).height for other in words if other is not word)
+    return len(word) > 1 and box.height > 1.8 * max(box.width, tallest)
+
+
+def _is_stroke(glyph: Blob) -> bool:
+    return glyph.box.width < 0.3 * glyph.box.height and glyph.mask.mean() > 0.8
+
+
+def _is_dash(glyph: Blob, line: list[Blob]) -> bool:
+    box, whole = glyph.box, _box(line)
+    midway = whole.bottom + 0.2 * whole.height < box.centre[1] < whole.top - 0.2 * whole.height
+    return box.width > 1.3 * box.height and box.height < 0.3 * whole.height and midway
+
+
+def _margin(glyphs: list[Blob]) -> int:
+    return round(0.25 * max(_box(glyphs).height, _HEIGHT / 2))
+
+
+def _recognise(glyphs: list[Blob], darkness: Array) -> Reading:
+    """The reading of these glyphs alone, drawn black on white."""
+    own = np.zeros(darkness.shape, np.uint8)
+    for glyph in glyphs:
+        own[window(glyph.box)] |= glyph.mask
+    margin = _margin(glyphs)
+    alone = np.pad(darkness.clip(0, 1) * cv2.dilate(own, np.ones((5, 5), np.uint8)), margin)
+    box = _box(glyphs)
+    crop = alone[window(Rect(box.left, box.bottom, box.right + 2 * margin, box.top + 2 * margin))]
+    return read_line(np.dstack([(255 - 255 * crop).astype(np.uint8)] * 3))
+
+
+def _words(reading: Reading, glyphs: list[Blob]) -> list[tuple[str, list[Blob]]]:
+    """The words, each with its glyphs. The reader drops the spaces between numbers, so gaps count too."""
+    box = _box(glyphs).grown(_margin(glyphs))
+    letters = [
+        (letter, box.left + share * box.width, spaced == " ")
+        for letter, share, spaced in zip(reading.words, reading.places, " " + reading.words, strict=False)
+        if letter != " "
+    ]
+    pieces, height = _split(glyphs, 0), _cap_height(glyphs)
+    gaps = [(_box(one).right, _box(other).left) for one, other in pairwise(pieces)]
+    words, cuts = [letters[0][0]], [-np.inf]
+    for (before, start, _), (letter, stop, spaced) in pairwise(letters):
+        between = [gap for gap in gaps if start < sum(gap) / 2 < stop + 0.1 * height and gap[0] > cuts[-1]]
+        low, high = max(between, key=lambda gap: gap[1] - gap[0], default=(0, 0))
+        # A 1 has room on both sides.
+        widest = _LETTER_GAP + 0.12 * (before + letter).count("1")
+        if between and (spaced or (high - low > widest * height and (before + letter).isdigit())):
+            words.append("")
+            cuts.append(high)
+        words[-1] += letter
+    spans = pairwise([*cuts, np.inf])
+    owned = [[glyph for glyph in glyphs if low <= glyph.box.left < high] for low, high in spans]
+    return list(zip(words, owned, strict=True))
+
+
+def _by_shape(text: str, glyphs: list[Blob]) -> str:
+    """The word, with what the shape of its first glyph settles better than the reader does."""
+    text = re.sub(r"^['`‘’,:|](?=\d+\.)", "", text)
+    if re.match(r"0\w.*[a-z]", text) and glyphs[0].box.height < 0.87 * _box(glyphs[:2]).height:
+        return "o" + text[1:]
+    if len(glyphs) > 1 and re.match(r"[-−–—_~]?\.?\d", text) and _is_dash(glyphs[0], glyphs):
+        return "−" + text.lstrip("-−–—_~")
+    return text
+
+
+def _with_power(text: str, glyphs: list[Blob], darkness: Array) -> str:
+    """The reader takes 10² for 102, with confidence. Rows count down here, so `top` is a glyph's foot."""
+    if len(glyphs) < 2 or not re.match(r"[-−\d.×x*·]*(1[0oO]|2)", text) or len(text) > 9:
+        return text
+    baseline = max(glyph.box.top for glyph in glyphs)
+    height = max(glyph.box.height for glyph in glyphs)
+    level = [index for index, glyph in enumerate(glyphs) if glyph.box.top > baseline - _RAISED * height]
+    base, power = glyphs[: level[-1] + 1], glyphs[level[-1] + 1 :]
+    digits = [glyph for glyph in power if glyph.box.height > 0.4 * height]
+    if not digits or text.endswith(("%", "°C")):
+        return text
+    exponent = _recognise(digits, darkness).words.strip().translate(_DIGIT_LOOKALIKES)
+    mantissa = _recognise(base, darkness).words.replace(" ", "").translate(_DIGIT_LOOKALIKES)
+    if not (exponent.isascii() and exponent.isdigit() and mantissa.endswith(("10", "2"))):
+        return text if not _POWER.fullmatch(text) or text.endswith("°") else f"{mantissa}^?"
+    sign = "-" if power[0] is not digits[0] and power[0].box.width > power[0].box.height else ""
+    return mantissa + "".join(SUPERSCRIPTS[digit] for digit in sign + exponent)

@@ -1,0 +1,92 @@
+"""One frame of a picture, as a panel of values."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from figrepro.extract.assemble import assemble_panel
+from figrepro.extract.model.axis import ReadAxis
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.figure import ReadLegend, ReadPanel
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.ink import SeriesLook
+from figrepro.extract.model.ledger import Ledger, Role
+from figrepro.extract.pictures.frames.calibration import SideAxis
+from figrepro.extract.pictures.frames.finding import PictureFrame
+from figrepro.extract.pictures.frames.furniture import MARGIN
+from figrepro.extract.pictures.frames.stand_ins import fitted_to_marks
+from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.marks.bars import baselines_of
+from figrepro.extract.pictures.marks.tracing import Bearings, Traced, make_field, trace_marks
+from figrepro.extract.pictures.ocr.phrases import Phrase, as_lines
+from figrepro.extract.pictures.raster import Array, moved, window
+from figrepro.extract.verify.series import legend_faults
+
+
+class Patch(NamedTuple):
+    """Some ink of a picture, for the ledger."""
+
+    box: Rect
+
+
+@dataclass
+class Cleared:
+    """A picture with its text, legends and furniture painted out, and where they may have hidden a mark."""
+
+    pixels: Array
+    unknown: Array
+
+
+def trace_frame(
+    cleared: Cleared, frame: PictureFrame, paper: Array, axes: list[ReadAxis | None], keys: list[Key]
+) -> Traced:
+    """The marks in a frame, in the picture's coordinates. An axis that is None has no labels."""
+    rows, columns = window(frame.box.grown(MARGIN * frame.em))
+    origin = columns.start, rows.start
+    box = moved(frame.box, -origin[X], -origin[Y])
+    field = make_field(
+        cleared.pixels[rows, columns], cleared.unknown[rows, columns].copy(), paper, box, frame.em, keys
+    )
+    zeros = {
+        way: axis.scale.position(0) - origin[way] if axis and axis.scale and not axis.scale.log else None
+        for way, axis in enumerate(axes)
+        if not axis or axis.scale
+    }
+    ticks = [tick.position - origin[X] for tick in x_axis.ticks] if (x_axis := axes[X]) else []
+    traced = trace_marks(field, keys, Bearings(ticks, baselines_of(zeros, box)))
+    traced.shift(origin)
+    return traced
+
+
+def read_panel(
+    frame: PictureFrame,
+    sides: list[SideAxis | None],
+    traced: Traced,
+    notes: list[Phrase],
+    legend: ReadLegend | None,
+    ledger: Ledger,
+    numbering: dict[SeriesLook, int],
+) -> ReadPanel:
+    if not traced.traces:
+        raise UnreadableError("no markers, lines or bars")
+    x, y = fitted_to_marks(frame, sides, traced.traces, notes)
+    ledger.claim(map(Patch, traced.trimmings), Role.TRIMMING)
+    ledger.claim(map(Patch, traced.unread), Role.UNREAD, "piece(s) of ink")
+    axes = x.axis, y.axis
+    panel = assemble_panel(
+        frame.box,
+        axes,
+        traced.traces,
+        traced.rules,
+        as_lines(notes),
+        ledger=ledger,
+        legend=legend,
+        numbering=numbering,
+    )
+    panel.notes += x.notes + y.notes + traced.notes
+    panel.faults += x.faults + y.faults + traced.faults
+    if legend and legend.inside and not legend.borrowed:
+        panel.faults += (
+            legend_faults([panel], legend.names) if len(legend.names) > 1 and traced.unread else []
+        )
+    panel.host = frame.host.box if frame.host else None
+    return panel

@@ -1,0 +1,153 @@
+"""A whole picture, as a figure: its panels, or the reason that it has none."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from figrepro.base import limits
+from figrepro.base.errors import Place, error
+from figrepro.extract.model.errors import UnreadableError
+from figrepro.extract.model.figure import ReadFigure
+from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.ink import SeriesLook
+from figrepro.extract.model.ledger import Ledger
+from figrepro.extract.model.text import joined
+from figrepro.extract.naming.panels import panel_names, skip_reasons
+from figrepro.extract.page.titles import find_titles
+from figrepro.extract.pictures.clearing import Clearing
+from figrepro.extract.pictures.frames.axes import FrameAxes
+from figrepro.extract.pictures.frames.finding import PictureFrame, find_frames, frame_of_lines
+from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.frames.sequences import numbers_in, value_of
+from figrepro.extract.pictures.hints import Hints
+from figrepro.extract.pictures.loading import load_picture, working_zoom
+from figrepro.extract.pictures.ocr import finding
+from figrepro.extract.pictures.ocr.phrases import Phrase, as_lines
+from figrepro.extract.pictures.panels import read_panel, trace_frame
+from figrepro.extract.pictures.printed import add_slivers, use_printed_numbers
+from figrepro.extract.pictures.raster import extent_of
+from figrepro.extract.pictures.refusals import is_photograph, why_no_chart
+from figrepro.extract.verify.series import legend_faults
+
+# No chart is smaller than this, in pixels.
+_SMALLEST = 40
+
+
+def read_picture(path: Path, hints: Hints) -> list[ReadFigure]:
+    picture = load_picture(path)
+    if hints.region:
+        left, top, right, bottom = hints.region
+        if right > picture.width or bottom > picture.height:
+            size = f"The picture is {picture.width} pixels wide and {picture.height} high."
+            raise error("the region reaches outside this picture", Place(str(path)), size)
+        picture = picture.crop((left, top, right, bottom))
+    figure = ReadFigure(None)
+    read_chart(figure, picture, hints)
+    return [figure]
+
+
+def read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
+    """Fill in a figure from its picture. From here on, its unit is a pixel."""
+    zoom = working_zoom(*picture.size)
+    if zoom < 1:
+        size = max(round(picture.width * zoom), 1), max(round(picture.height * zoom), 1)
+        picture = picture.resize(size, Image.Resampling.HAMMING)
+    pixels = np.ascontiguousarray(np.asarray(picture)[::-1])
+
+    def photograph(region: Rect, zoom: float) -> Image.Image:
+        part = region.left, picture.height - region.top, region.right, picture.height - region.bottom
+        size = max(round(region.width * zoom), 1), max(round(region.height * zoom), 1)
+        return picture.transform(
+            size, Image.Transform.EXTENT, part, Image.Resampling.BICUBIC, fillcolor="white"
+        )
+
+    figure.provenance, figure.photograph, figure.region = "digitised", photograph, extent_of(pixels)
+    if min(picture.size) < _SMALLEST:
+        figure.skipped.append(f"too small to be a chart, at {picture.width} × {picture.height} pixels")
+        return
+    if is_photograph(pixels) and not any(hints.ends):
+        figure.skipped.append("a photograph or a shaded drawing, not a chart")
+        return
+    phrases = finding.find_phrases(pixels)
+    plain = [
+        phrase
+        for phrase in phrases
+        if (phrase.text.isdigit() and phrase.confidence > 0.85) or not phrase.may_be_marks
+    ]
+    canvas = Canvas(pixels, finding.lettering(plain, pixels.shape))
+    frames = find_frames(canvas, numbers_in(phrases), phrases)
+    guessed = not frames
+    if guessed:
+        em = float(np.median([phrase.size for phrase in phrases] or [min(picture.size) / 30]))
+        whole = PictureFrame(extent_of(pixels), em, canvas.paper) if all(hints.ends) else None
+        frames = [frame] if (frame := frame_of_lines(canvas, em) or whole) else []
+    if len(frames) > limits.PANELS.most:
+        figure.skipped.append(f"over the limit of {limits.PANELS.wording}")
+    elif frames:
+        _read_frames(figure, canvas, frames, phrases, hints)
+    if not figure.panels and (reason := why_no_chart(canvas, phrases, figure.skipped, guessed)):
+        figure.skipped = [reason]
+
+
+def _read_frames(
+    figure: ReadFigure, canvas: Canvas, frames: list[PictureFrame], phrases: list[Phrase], hints: Hints
+) -> None:
+    axes = FrameAxes(canvas, frames, phrases, hints)
+    clearing = Clearing(canvas, frames, axes)
+    ledger, lines = (
+        Ledger(),
+        as_lines([phrase for phrase in clearing.free if not _is_bar_label(phrase, frames)]),
+    )
+    titles = find_titles(frames, lines, ledger)
+    names = panel_names(frames, titles).values()
+    free = [p for p in clearing.free if not any(line.box.encloses(p.box) for line in ledger.roles)]
+    numbering: dict[SeriesLook, int] = {}
+    failures, slivers = {}, []
+    for frame, name in zip(frames, names, strict=True):
+        sides = [axes.sides.get((frame, way)) for way in (X, Y)]
+        notes = [phrase for phrase in free if _is_note_of(phrase, frame, frames)]
+        try:
+            for way in (way for way in (X, Y) if not sides[way] and (frame, way) in axes.failures):
+                raise UnreadableError(f"{axes.failures[frame, way]}; give its ends with --{'xy'[way]}-range")
+            keys, legend = clearing.legend_of(frame)
+            traced = trace_frame(
+                clearing.without_insets(frame),
+                frame,
+                clearing.papers[frame],
+                [side.axis if side else None for side in sides],
+                keys,
+            )
+            panel = read_panel(frame, sides, traced, notes, legend, clearing.ledger_of(frame), numbering)
+        except UnreadableError as reason:
+            failures[name] = str(reason)
+            figure.doubtful.append(frame.box)
+            continue
+        panel.name, panel.style = name, clearing.styles[frame]
+        panel.title = titles[frame].heading
+        panel.labels = joined(titles[frame].labels[X]), joined(titles[frame].labels[Y])
+        if frame in axes.twins:
+            panel.faults.append("there is a second y axis, and every series is read against the left one")
+        slivers += use_printed_numbers(panel, notes)
+        figure.panels.append(panel)
+    add_slivers(slivers, figure.panels)
+    figure.skipped += skip_reasons(failures, len(frames))
+    if not failures:
+        figure.faults += legend_faults(figure.panels, (key.name for keys in clearing.legends for key in keys))
+
+
+def _is_note_of(phrase: Phrase, frame: PictureFrame, frames: list[PictureFrame]) -> bool:
+    distance = phrase.box.distance(frame.box)
+    nearest = min(
+        frames,
+        key=lambda other: (
+            other.box.distance(phrase.box) + 2 * phrase.size * (phrase.box.right < other.box.left),
+            other.box.area,
+        ),
+    )
+    return distance < 1.5 * phrase.size and nearest is frame
+
+
+def _is_bar_label(phrase: Phrase, frames: list[PictureFrame]) -> bool:
+    """A number that sticks out of its frame is no title of the next."""
+    return value_of(phrase.text) is not None and any(frame.box.distance(phrase.box) < 2 for frame in frames)
