@@ -241,3 +241,9 @@ def test_new_keeps_every_measure_of_a_wide_file_with_two_columns_of_names():
     )
     assert cli("new", "a.csv", "--kind", "table").exit_code == 0
     assert sorted(figrepro.load("a.yaml").values().value) == [1.5, 2, 3, 4.5, 5, 6, 7, 8]
+
+
+def test_panels_are_whole_tables_one_above_another():
+    figure = load("kind: table\nrow: m\ncolumn: b\nvalue: v\npanel: size", GROUPED)
+    upper, lower = (axes.get_position() for axes in figure.picture.new_figure().axes)
+    assert upper.y0 > lower.y1 and figure.export("tex", "t").count(b"toprule") == 2

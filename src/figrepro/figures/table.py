@@ -51,7 +51,11 @@ class TableOptions(kit.Options):
 
     @model_validator(mode="before")
     @classmethod
-    def _one_column_needs_no_names(cls, keys: Any) -> Any:
+    def _with_defaults(cls, keys: Any) -> Any:
+        """Panels stand one above another, and one column of values needs no `column`."""
+        if panel := keys.get("panel"):
+            panel = panel if isinstance(panel, dict) else {"column": panel}
+            keys = keys | {"panel": panel if "row" in panel else {"columns": 1, **panel}}
         value = keys.get("value")
         column = value.get("column") if isinstance(value, dict) else value
         is_single = not (isinstance(column, list | tuple) and len(column) > 1) and "*" not in str(column)

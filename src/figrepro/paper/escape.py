@@ -89,7 +89,8 @@ def _character(character: str) -> str:
     if command is None or character not in SETTABLE:
         name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
         raise error(
-            f"pdflatex cannot set `{character}` ({name})", hint="Write `caption` and `alt` without it."
+            f"pdflatex cannot set `{character}` ({name})",
+            hint="Write `caption` and `alt` without it; in a table, use `rename`.",
         )
     return rf"{{\fontencoding{{T1}}\selectfont{command}}}" if _NEEDS_T1.search(command) else f"{{{command}}}"
 

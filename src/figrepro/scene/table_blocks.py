@@ -6,7 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from figrepro.scene.tabulation import BEST, Tabulation
-from figrepro.scene.text import Run, emphasised, from_runs, join, lines_of, runs_of
+from figrepro.scene.text import emphasised, from_runs, join, lines_of, runs_of
+
+_SHORTEST_LINE = 2  # Characters, so that no arrow is left on a line of its own.
 
 
 class BodyCell(NamedTuple):
@@ -120,13 +122,16 @@ def _spans(headings: Sequence[TableHeading]) -> Iterator[HeadingSpan]:
 
 
 def _folded(text: str) -> str:
-    """With a line break for the space that is nearest to its middle."""
+    """With a line break at the space or hyphen that is nearest to its middle."""
     units = [
         unit
         for run in runs_of(text)
         for unit in ([run] if run.is_math else (run._replace(text=c) for c in run.text))
     ]
-    spaces = [index for index, unit in enumerate(units) if unit.text == " " and index < len(units) - 2]
-    if spaces and "\n" not in text:
-        units[min(spaces, key=lambda index: abs(2 * index - len(units)))] = Run("\n")
+    breaks = [
+        index for index, unit in enumerate(units[:-_SHORTEST_LINE]) if index and unit.text in (" ", "-")
+    ]
+    if breaks and "\n" not in text:
+        middle = min(breaks, key=lambda index: abs(2 * index - len(units)))
+        units[middle] = units[middle]._replace(text=units[middle].text.strip() + "\n")
     return from_runs(units)
