@@ -16,7 +16,7 @@ from figrepro.compose.grouping import in_numeric_order, nested_names, regroup, s
 from figrepro.compose.series import Series
 from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_notation, typed_spreads
 from figrepro.compose.unused_columns import MOST_ROWS_KEPT, difference_hint, require_one_metric
-from figrepro.scene.colors import MARKERS
+from figrepro.scene.colors import MARKER_CYCLE
 from figrepro.scene.marks import Style
 from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
 from figrepro.spec.data import matching_rows
@@ -46,8 +46,7 @@ class Dataset:
 
     def style(self, series: str, **defaults: object) -> Style:
         """A series' style: the spec's settings, over the kind's `defaults`, over its turn in the palette."""
-        markers = [marker for marker in MARKERS if marker != "none"]
-        turn = {"marker": markers[self.turns[series] % len(markers)]}
+        turn = {"marker": MARKER_CYCLE[self.turns[series] % len(MARKER_CYCLE)]}
         return Style(**{**turn, **defaults, **self.styles[series]})  # type: ignore[arg-type]
 
     def clickable(self, origin: Place) -> Place:

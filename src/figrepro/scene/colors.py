@@ -29,8 +29,11 @@ MARKERS = {
     "star": "*",
     "triangle-right": ">",
     "hexagon": "h",
+    "tick": "|",
     "none": "none",
 }
+# Those that series take in turn. A tick is too slight, and only for those who ask.
+MARKER_CYCLE = tuple(marker for marker in MARKERS if marker not in ("tick", "none"))
 DASHES = ("solid", "dashed", "dashdot", "dotted", "none")
 _MID_LUMINANCE = 0.19  # Black and white have about the same contrast with it.
 _LIGHTEST_INK = 0.3  # Has a contrast of 3 to 1 with white.
