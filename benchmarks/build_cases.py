@@ -3,12 +3,14 @@
 import re
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from timing import FIGREPRO, Command, Comparison, Cost, alternate, from_cold, python, run
+from timing import FIGREPRO, ROOT, Command, Comparison, Cost, alternate, from_cold, python, run
 
 # The slowest first, which is the scripts' best order under two jobs.
 FIGURES = ("length_accuracy", "stacked_improvement", "sampling_curves", "scatter")
@@ -37,6 +39,23 @@ def check(rounds: int) -> Iterator[Comparison]:
     command = [FIGREPRO, "check", "four"]
     full, idle = alternate(rounds, lambda: run([*command, "--force"]), lambda: run(command))
     yield Comparison("`check` with nothing changed, against our full one", idle.seconds, full.seconds, 0.1)
+
+
+def checked_scripts(rounds: int) -> Iterator[Comparison]:
+    sources = {"a small script": (ROOT / "docs/samples/plot_results.py").read_text()}
+    for name, format in (("sampling_curves", "pdf"), ("length_accuracy", "png")):
+        _, peer, *arguments = script(name, format)
+        sources[f"the `{name}` script, to {format.upper()}"] = (
+            f"import sys\nsys.argv[1:] = {arguments}\n{Path(peer).read_text()}"
+        )
+    for index, (case, source) in enumerate(sources.items()):
+        (file := Path(f"script{index}.py")).write_text(source)
+        options = [file, "--baseline", "of_scripts"]
+        run([FIGREPRO, "accept", *options])
+        ours, peer = alternate(
+            rounds, partial(run, [FIGREPRO, "check", *options]), partial(run, [sys.executable, file])
+        )
+        yield Comparison(f"`check` of {case}, against running it", ours.seconds, peer.seconds, 1.5)
 
 
 def watch(rounds: int) -> Iterator[Comparison]:
@@ -98,4 +117,4 @@ def libraries(rounds: int) -> Iterator[Comparison]:
         )
 
 
-CASES = (cold, check, watch, many, libraries)
+CASES = (cold, check, checked_scripts, watch, many, libraries)

@@ -250,3 +250,30 @@ def test_a_result_in_a_title_or_label_does_not_hide_the_value_that_changed():
         axes.set_title(f"Mean {(3 + last) / 2:.1f}")
 
     assert "Mean 4.2 / ours (best 5.4) / x = 2: y 5 → 5.4" in changes(drawn(draw, 5), drawn(draw, 5.4))
+
+
+def test_a_secondary_axis_and_a_missing_date_are_read():
+    def draw(axes, label):
+        axes.plot(np.array(["2024-03-01", "NaT"], "datetime64[D]"), [1, 2])
+        axes.secondary_yaxis("right", functions=(np.negative, np.negative)).set_ylabel(label)
+
+    assert numbers(lambda axes: draw(axes, ""))["line", "2024-03-01", "y"] == 1
+    assert 'right axis: label "a" → "b"' in changes(drawn(draw, "a"), drawn(draw, "b"))
+
+
+def test_measurements_between_labelled_ticks_keep_their_positions():
+    def draw(axes):
+        axes.scatter([3.1, 3.9, 4.3], [1, 2, 3], label="measured")
+        axes.plot([3.1, 4.1], [4, 5], label="dodged")
+        axes.set_xticks([3, 4], ["1k", "10k"])
+
+    found = numbers(draw)
+    assert found["measured", "3.9", "y"] == 2 and found["dodged", "10k", "y"] == 5
+
+
+def test_a_colour_bar_follows_its_values_unless_its_limits_are_stated():
+    def draw(axes, scale, top=None):
+        axes.figure.colorbar(axes.imshow([[1, scale]], vmax=top))
+
+    assert changes(drawn(draw, 2), drawn(draw, 3)) == ["panel / column 1: value 2 → 3"]
+    assert "color_limits [auto, auto] → [auto, 9]" in changes(drawn(draw, 2), drawn(draw, 2, 9))[0]

@@ -54,7 +54,7 @@ assert __name__ == "__main__" and sys.argv == [os.path.join("code", "plot.py")] 
 print("chatter")
 def draw(value):
     plt.clf(); plt.axhline(value); plt.axis("off")
-draw(helper.VALUE); plt.savefig("one.png"); plt.savefig("one.svg"); plt.show()
+draw(helper.VALUE); plt.savefig("one.png", transparent=True); plt.savefig("one.svg"); plt.show()
 draw(2); plt.show()
 draw(3); plt.show(); plt.savefig("late")
 for value, name in ((4, "a"), (5, "b")):

@@ -81,6 +81,9 @@ def _specs_in(path: Path) -> list[SpecFile]:
         if is_script(path):
             hint = "Run it with Python. `figrepro accept`, `check` and `values` take scripts."
             raise error("is a script, not a spec", Place(str(path)), hint)
+        if path.suffix == ".ipynb":
+            hint = "In the notebook, call `figrepro.capture(figure).accept(NAME)`, and later `.check(NAME)`."
+            raise error("is a notebook, not a spec", Place(str(path)), hint)
         return [spec_at(path)]
     if not path.is_dir():
         nearby = [child.name for child in path.parent.glob("*") if child.suffix in _SUFFIXES]

@@ -8,6 +8,7 @@ from matplotlib import ticker
 from matplotlib.axis import Axis
 
 from figrepro.capturing.appearance import font_of, rounded
+from figrepro.capturing.panels import is_color_bar
 from figrepro.capturing.positions import locator_of, stated_ticks
 from figrepro.capturing.reading import Appearance
 
@@ -44,6 +45,8 @@ def axis_settings(axis: Any) -> Appearance:
 
 def _limits(axis: Axis, name: str) -> list[float | None]:
     axes: Any = axis.axes
+    if is_color_bar(axes):
+        return [None, None]  # They are those of its colour scale.
     # An equal aspect may be kept by widening the limits to suit the page.
     if getattr(axes, f"get_autoscale{name}_on")() or (
         axes.get_adjustable() == "datalim" and axes.get_aspect() != "auto"

@@ -51,8 +51,12 @@ def joined(
 
 def _settle_direction(reading: Reading, positions: Mapping[Direction, Positions]) -> None:
     if reading.along is None and reading.at is None and "y" in reading.columns:
-        is_named = {key: positions[key].names(reading.columns[key]) is not None for key in ACROSS}
+        is_named = {key: _categories(reading, key, positions) is not None for key in ACROSS}
         reading.along = "y" if is_named["y"] and not is_named["x"] else "x"
+
+
+def _categories(reading: Reading, key: Direction, positions: Mapping[Direction, Positions]) -> Labels | None:
+    return positions[key].names(reading.columns[key], may_be_measured=reading.noun != "bars")
 
 
 def _may_own(centre: Reading, spread: Reading) -> bool:
@@ -97,7 +101,7 @@ def _name_rows(reading: Reading, positions: Mapping[Direction, Positions]) -> No
     if reading.at is not None or reading.along is None:
         return
     along, across = reading.along, ACROSS[reading.along]
-    if (names := positions[along].names(reading.columns[along])) is not None:
+    if (names := _categories(reading, along, positions)) is not None:
         reading.at = names
         reading.shape.append(reading.columns.pop(along))
     elif reading.noun == "band":

@@ -22,11 +22,8 @@ class PanelAxes:
 
     @property
     def title(self) -> str:
-        titles = (axes.get_title(place) for axes in (self.axes, *self.twins) for place in TITLE_PLACES)
+        titles = (title.get_text() for axes in (self.axes, *self.twins) for title in titles_of(axes).values())
         return one_line(next(filter(None, titles), ""))
-
-
-TITLE_PLACES: tuple[Any, ...] = ("center", "left", "right")
 
 
 def subfigures_of(figure: Any) -> Iterator[Any]:
@@ -51,7 +48,8 @@ def panels_of(figure: Figure) -> list[PanelAxes]:
             add(child, host)
 
     visible = set(subfigures_of(figure))
-    for axes in figure.axes:
+    loose = [artist for part in subfigures_of(figure) for artist in part.artists if isinstance(artist, Axes)]
+    for axes in dict.fromkeys([*figure.axes, *loose]):
         if axes.get_figure(root=False) in visible:
             add(axes, None)
     _name(panels)
@@ -97,7 +95,7 @@ def numbered(name: str, counts: Counter[str]) -> str:
 
 def contents_of(axes: Any) -> list[Artist]:
     """What was drawn in an Axes, apart from its frame, its axes, its titles and other Axes."""
-    frame = [axes.patch, *axes.spines.values(), *axes._axis_map.values(), *titles_of(axes)]
+    frame = [axes.patch, *axes.spines.values(), *axes._axis_map.values(), *titles_of(axes).values()]
     if is_color_bar(axes):
         bar = axes._colorbar  # These follow from the colour scale, which is read where it is used.
         frame += [bar.solids, *bar.solids_patches, bar.dividers, *bar._extend_patches, *bar.lines]
@@ -107,8 +105,8 @@ def contents_of(axes: Any) -> list[Artist]:
     ]
 
 
-def titles_of(axes: Any) -> list[Any]:
-    return [axes.title, axes._left_title, axes._right_title]
+def titles_of(axes: Any) -> dict[str, Any]:
+    return {"centre": axes.title, "left": axes._left_title, "right": axes._right_title}
 
 
 def legends_for(panel: PanelAxes, figure: Figure) -> list[Legend]:

@@ -17,6 +17,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from figrepro import __version__
 from figrepro.base.errors import FigreproError, error
 from figrepro.capturing.panels import panels_of
 from figrepro.capturing.rendering import Rendering
@@ -42,7 +43,8 @@ def rendering_of(figure: Figure, png: bytes) -> Rendering:
     fonts = {font_manager.findfont(text.get_fontproperties()) for text in drawn_texts(figure)}
     checksum = zlib.crc32(b"".join(sorted(Path(font).read_bytes() for font in fonts)))
     names = {axes: panel.name for panel in panels_of(figure) for axes in (panel.axes, *panel.twins)}
-    return Rendering(png, measure_figure(figure, names), software() | {"fonts": f"{checksum:08x}"})
+    stamp = {"figrepro": __version__, **software(), "fonts": f"{checksum:08x}"}
+    return Rendering(png, measure_figure(figure, names), stamp)
 
 
 class _MeasuringCanvas(FigureCanvasAgg):

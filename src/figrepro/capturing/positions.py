@@ -21,6 +21,7 @@ class Positions:
         self._axis = axis
         self.is_time = axis is not None and (_period(axis) is not None or _holds_dates(axis))
         names = {} if axis is None or self.is_time else _named_ticks(axis)
+        self._is_categorical = hasattr(axis.get_units(), "_mapping") if axis else False  # type: ignore[no-untyped-call]
         self._ticks = np.array(sorted(names), dtype=float)
         self.categories = tuple(names[tick] for tick in self._ticks)
         steps = np.diff(self._ticks)
@@ -31,13 +32,19 @@ class Positions:
     def has_names(self) -> bool:
         return bool(self.categories)
 
-    def names(self, positions: Floats) -> Labels | None:
-        """The category of each position, if each has one."""
+    def names(self, positions: Floats, *, may_be_measured: bool = False) -> Labels | None:
+        """The category of each position, if each has one.
+
+        Measurements may lie anywhere between labelled ticks, where a category's marks keep one offset.
+        """
         if not self.categories or not len(positions):
             return None
         nearest = np.searchsorted((self._ticks[1:] + self._ticks[:-1]) / 2, positions)
         is_missing = np.isnan(positions)
         if is_missing.all() or (np.abs(self._ticks[nearest] - positions) > self._reach).any():
+            return None
+        offsets = (positions - self._ticks[nearest])[~is_missing]
+        if may_be_measured and not self._is_categorical and not np.allclose(offsets, offsets[0]):
             return None
         return Labels(np.where(is_missing, len(self.categories), nearest), (*self.categories, ""))
 

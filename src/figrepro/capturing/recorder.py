@@ -47,7 +47,7 @@ class Recorder:
         self._on_screen: dict[Figure, None] = {}  # Shown without waiting, so they may still change.
         self._last_closed: Figure | None = None
         self._own_png: Rendering | None = None
-        self._last_rendering: tuple[str, Rendering] | None = None
+        self._last_rendering: tuple[object, Rendering] | None = None
 
     def install(self) -> None:
         from matplotlib import pyplot
@@ -141,11 +141,10 @@ class Recorder:
         if len(figure.get_children()) > 1:  # More than its background.
             self._take(figure, "", 0, False, {})
 
-    def _picture(self, figure: Figure, identity: str, cropping: dict[str, Any]) -> Rendering:
+    def _picture(self, figure: Figure, key: object, cropping: dict[str, Any]) -> Rendering:
         own, self._own_png = self._own_png, None
         if not self._wants_pictures:
             return _BLANK
-        key = identity + repr(cropping)
         if own or not self._last_rendering or self._last_rendering[0] != key:  # Or only the format is new.
             dpi = min(_MOST_DPI, int(_LONGEST_SIDE_PIXELS / max(figure.get_size_inches())) + 1)
             self._last_rendering = key, own or render(figure, dpi, **cropping)
@@ -156,7 +155,7 @@ class Recorder:
             with warnings.catch_warnings(action="ignore"):  # The script may have made them errors.
                 scene = scene_of(figure)
                 identity = _identity(scene)
-                rendering = self._picture(figure, identity, cropping)
+                rendering = self._picture(figure, (Path(file).stem, identity, repr(cropping)), cropping)
             self.note(Take(file, page, identity, scene, rendering, self._serial(figure), has_type_3))
         except Exception as cause:  # Raised into the script, it might be caught there and lost.
             if os.environ.get("FIGREPRO_DEBUG"):
@@ -213,9 +212,11 @@ def _laid_out_as_it_is(figure: Any) -> Iterator[None]:
 
 
 def _identity(scene: Scene) -> str:
+    """Equal for Scenes that differ only in their background, as a transparent save's does."""
     digest = hashlib.sha1(usedforsecurity=False)
-    settings = [scene.title, scene.observed, *((panel.name, panel.observed) for panel in scene.panels)]
-    digest.update(ascii(settings).encode())
+    for name, things in (("", scene.observed), *((panel.name, panel.observed) for panel in scene.panels)):
+        shown = {thing: settings for thing, settings in things.items() if thing not in ("page", "panel")}
+        digest.update(ascii((scene.title, name, shown)).encode())
     for _, block in scene.numbers():
         digest.update(ascii((block.series, block.at and block.at.names)).encode())
         for column in block.columns.values():

@@ -12,7 +12,7 @@ from matplotlib.axis import Axis as MatplotlibAxis
 from matplotlib.figure import Figure
 
 from figrepro.capturing import panels
-from figrepro.capturing.appearance import color_name, rounded
+from figrepro.capturing.appearance import color_name, color_scale, rounded
 from figrepro.capturing.axis_settings import axis_settings
 from figrepro.capturing.blocks import blocks_of
 from figrepro.capturing.joining import joined
@@ -131,7 +131,7 @@ def _panel(panel: PanelAxes, figure: Figure) -> Panel:
         contents.note(f"{side} axis", axis_settings(axis))
         contents.add(Unread(panels.contents_of(twin), twin), keys, side)
     for axes in (host, *panel.twins):
-        for place, title in zip(panels.TITLE_PLACES, panels.titles_of(axes), strict=True):
+        for place, title in panels.titles_of(axes).items():
             if title.get_text():
                 contents.note("title", lettering(title) | {"position": place})
     layer = Layer(numbers=tuple(contents.numbers), entries=tuple(contents.entries))
@@ -153,6 +153,8 @@ def _frame_settings(axes: Any) -> Appearance:
             "zero_at": rounded(axes.get_theta_offset()),
             "direction": rounded(axes.get_theta_direction()),
         }
+    if panels.is_color_bar(axes):
+        settings |= color_scale(axes._colorbar.mappable)
     if axes.name == "3d":
         settings["view"] = rounded([axes.elev, axes.azim, axes.roll])
     return settings

@@ -27,6 +27,10 @@ def style_settings(page: Page) -> dict[Any, Any]:
     with theme.applied():
         keys: list[Any] = [key for key in matplotlib.rcParams if key.startswith(_TAKEN_FROM_THEME)]
         settings = {key: matplotlib.rcParams[key] for key in keys}
+    # An SVG that keeps its text names these to the viewer, which knows nothing of our own.
+    *known, generic = (family.strip(" '") for family in theme.typeface.css.split(","))
+    settings["font.family"] = [*settings["font.family"], generic]
+    settings[f"font.{generic}"] = [*known, "DejaVu Sans"]
     height = page.height or min(_HEIGHT_FOR_WIDTH * page.width, _MOST_HEIGHT)
     return {
         **settings,

@@ -16,6 +16,7 @@ from matplotlib.figure import FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import Formatter, Locator
+from matplotlib.transforms import blended_transform_factory
 
 from figrepro.base.columns import Floats
 from figrepro.render.figure import ThemedFigure
@@ -155,8 +156,25 @@ def editable(figure: ThemedFigure, layout: Layout) -> EditableFigure:
     assert isinstance(figure, EditableFigure)
     figure.rooms = rooms
     figure.planned_limits = {axes: tuple(axes.viewLim.extents) for axes in figure.axes}
-    figure.planned_artists = {axes: [*axes.lines, *axes.collections, *axes.texts] for axes in figure.axes}
+    figure.planned_artists = {
+        axes: [*axes.lines, *axes.collections, *_pin_outer_texts(axes)] for axes in figure.axes
+    }
     return figure
+
+
+def _pin_outer_texts(axes: Axes) -> list[Artist]:
+    """Keep the texts beside a panel there, whatever its limits become. Gives those within it."""
+    inner: list[Artist] = []
+    for text in (text for text in axes.texts if text.get_transform() is axes.transData):
+        shares = (axes.transData - axes.transAxes).transform(text.get_position())
+        is_inner = (shares >= 0) & (shares <= 1)
+        if is_inner.all():
+            inner.append(text)
+        else:
+            frames = (axes.transData if within else axes.transAxes for within in is_inner)
+            x, y = np.where(is_inner, text.get_position(), shares)
+            text.set(position=(x, y), transform=blended_transform_factory(*frames))
+    return inner
 
 
 def _label_series(axes: Axes, plan: PanelPlan) -> None:

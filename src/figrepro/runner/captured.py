@@ -25,6 +25,9 @@ _REMEDIES = {
     "clipped-text": 'Make the figure with `layout="constrained"`, or save it with `bbox_inches="tight"`.',
     "text-size": "Draw it at its printed size, as `with figrepro.style(VENUE):` does.",
     "legend-over-data": "Move it with `loc` or `bbox_to_anchor`.",
+    "text-over-marks": "Move the text.",
+    "inset-over-data": "Move the inset.",
+    "false-tick": "Give the ticks more digits, or fewer ticks.",
     "too-tall": "Make it less high, or split the panels between figures.",
     "too-wide": "Give it less `width`.",
     "hairline": "Give it more `linewidth`.",
@@ -84,7 +87,9 @@ class CapturedFigure(Subject):
                 message = f"scaled to {scale:.0%} to fit the page, {message}"
             if self._has_venue or finding.rule != "too-tall":
                 remedy = _REMEDIES.get(finding.rule, finding.remedy)
-                findings.append(Finding(finding.rule, message, remedy, is_advice=not self._has_venue))
+                findings.append(
+                    Finding(finding.rule, message, remedy, finding.is_advice or not self._has_venue)
+                )
         return findings
 
     @property

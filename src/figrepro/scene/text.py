@@ -234,7 +234,10 @@ def moment(seconds: float, zone: str) -> datetime:
 
 def iso_time(seconds: float, zone: str) -> str:
     """`2024-03-05`, with the time of day and its offset only where it has them."""
-    time = moment(seconds, zone)
+    try:
+        time = moment(seconds, zone)
+    except (ValueError, OverflowError):  # It is missing, or beyond the calendar.
+        return exact(seconds)
     return time.isoformat() if zone else time.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
 
 

@@ -74,10 +74,10 @@ def _box(parts: list[Artist], along: Direction) -> tuple[list[Reading], int] | N
         count += 1
     columns = {name: floats([value]) for name, value in numbers.items()}
     shape = [column for outline in outlines[:count] for column in outline.values()]
+    line_colors = " ".join(appearance_of(line)["color"] for line in parts[1:count])
+    appearance = appearance_of(parts[0]) | {"line_colors": line_colors}
     label = next(filter(None, map(label_of, parts[:count])), "")
-    readings = [
-        Reading("boxes", parts[0], appearance_of(parts[0]), columns, along, shape=[*shape], series=label)
-    ]
+    readings = [Reading("boxes", parts[0], appearance, columns, along, shape=[*shape], series=label)]
     for part, line in marked[:1]:
         count += 1
         if len(line[along]):

@@ -13,7 +13,7 @@ from figrepro.capturing.positions import Positions
 from figrepro.capturing.readers import shapes
 from figrepro.capturing.readers.points import CHANNELS
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Reading, fingerprint, floats
+from figrepro.capturing.reading import Reading, fingerprint, floats, in_data_units
 
 # The more cells a grid has, the less is said of each.
 _MOST_AS_A_TABLE = 2500
@@ -52,6 +52,7 @@ def _edges(image: Any, reading: Reading) -> tuple[Floats, Floats]:
     reading.shape += [getattr(image, name) for name in ("_Ax", "_Ay") if hasattr(image, name)]
     left, right, bottom, top = floats(image.get_extent())
     reading.appearance["extent"] = rounded([left, right, bottom, top])
+    reading.shape.append(in_data_units(image, image.get_transform(), [(left, bottom), (right, top)]))
     rows, columns = image.get_size()
     first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
     return np.linspace(left, right, columns + 1), np.linspace(first, last, rows + 1)

@@ -36,6 +36,7 @@ def three_dimensional(unread: Unread) -> Iterator[Reading]:
             appearance = {"fingerprint": fingerprint(_numbers(points))}
             if not isinstance(artist, Collection):
                 appearance |= appearance_of(artist)
+                del appearance["layer"]  # A draw sorts them by depth.
             elif artist.get_array() is not None:
                 appearance |= color_scale(artist)
                 appearance["fingerprint"] += fingerprint(_numbers(artist.get_array()))
@@ -67,7 +68,7 @@ def contour_labels(unread: Unread) -> Iterator[Reading]:
 
 def contours(lines: Any, unread: Unread) -> Iterator[Reading]:
     outlines = [path.vertices for path in lines.get_paths()]
-    if lines.labelTexts and hasattr(lines, "_contour_generator"):
+    if lines.labelTexts and getattr(lines, "_contour_generator", None):
         # Labels cut gaps in the lines, as wide as their text is on the page.
         trace = lines._contour_generator.create_contour
         outlines = [outline for level in lines.levels for outline in trace(level)[0]]
