@@ -9,7 +9,7 @@ from typing import NamedTuple
 from figrepro.render.geometry import Box
 from figrepro.render.layout.color_bars import ColorBarPlan, color_bars
 from figrepro.render.layout.heights import Heights, aspect_of, heights_for
-from figrepro.render.layout.neighbours import roles_of, with_shared_room
+from figrepro.render.layout.neighbours import sharing_of, with_shared_room
 from figrepro.render.layout.panels import TITLE_PAD, plan_panel
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.slots import Slot
@@ -81,7 +81,7 @@ class _Solver:
     ) -> None:
         self._slots, self._cells, self._arrangement, self._room = slots, cells, arrangement, room
         self._em = slots[0].theme.em
-        self._roles = roles_of(slots, cells, arrangement)
+        self._sharing = sharing_of(slots, cells, arrangement)
         self._plans: list[PanelPlan] = []
         self._rows = max(cell.row + cell.rows for cell in cells)
         self._columns = max(cell.column + cell.columns for cell in cells)
@@ -96,8 +96,8 @@ class _Solver:
             before = self._state()
             boxes, height, relative_height = self._boxes()
             self._plans = [
-                plan_panel(slot.sized(box.right - box.left, box.top - box.bottom), role)
-                for slot, box, role in zip(self._slots, boxes, self._roles, strict=True)
+                plan_panel(slot.sized(box.right - box.left, box.top - box.bottom), sharing)
+                for slot, box, sharing in zip(self._slots, boxes, self._sharing, strict=True)
             ]
             self._slots = with_shared_room(self._slots, self._plans)
             bars = list(color_bars(self._plans, boxes))
@@ -196,8 +196,8 @@ class _Solver:
 
     def _row_gaps(self) -> list[float]:
         """Above each row. Rows that share their ticks stand closer."""
-        pairs = zip(self._cells, self._roles, strict=True)
-        ticked = {cell.row + cell.rows for cell, role in pairs if "x" not in role.without_ticks}
+        pairs = zip(self._cells, self._sharing, strict=True)
+        ticked = {cell.row + cell.rows for cell, sharing in pairs if "x" not in sharing.without_ticks}
         return [0, *(_ROW_GAP * self._em if row in ticked else self._gap for row in range(1, self._rows))]
 
     def _grow_margins(self, bars: Sequence[ColorBarPlan]) -> None:

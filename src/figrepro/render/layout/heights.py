@@ -46,13 +46,13 @@ def heights_for(slots: Sequence[Slot], width: float, ease: float, *, is_alone: b
         return Heights(min(_LEAST * em, natural), natural)
     needs = [[renderer_of(mark).needs for mark in panel.marks] for panel in panels]
     if not (count := max(len(panel.y.categories) for panel in panels)):
-        natural = min(max(width * _SHAPES[is_alone], _NATURAL[0] * em), _NATURAL[1] * em)
+        names = max(_height_of_line_names(slot) for slot in slots)
+        natural = min(max(width * (1 if names else _SHAPES[is_alone]), _NATURAL[0] * em), _NATURAL[1] * em)
         notes = max(sum(need.labelled_points for need in own) for own in needs)
         natural = max(natural, min(notes * _AREA_OF_A_LABEL * theme.small**2 / width, _TALLEST * width))
         # A grid whose columns are given may have very small panels, which should keep their shape.
         most = _TALLEST_IN_TABLE * width if panels[0].place else np.inf
         natural = max(min(natural, most), min(natural * math.sqrt(ease), _TALLEST * width))
-        names = max(_height_of_line_names(slot) for slot in slots)
         return Heights(max(min(_LEAST * em, most), names), max(natural, _ROOMY_NAMES * names))
 
     all_needs = [need for own in needs for need in own]

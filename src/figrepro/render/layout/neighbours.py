@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from figrepro.render.geometry import Projection
-from figrepro.render.layout.panels import Role
+from figrepro.render.layout.panels import Sharing
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.slots import Slot
 from figrepro.scene import Arrangement, Cell
 
 
-def roles_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangement) -> list[Role]:
+def sharing_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangement) -> list[Sharing]:
     placed = list(zip(cells, slots, strict=True))
     by_right_edge = {(cell.row, cell.rows, cell.column + cell.columns): slot for cell, slot in placed}
     by_left_edge = {(cell.row, cell.rows, cell.column): slot for cell, slot in placed}
     by_top_edge = {(cell.column, cell.columns, cell.row): slot for cell, slot in placed}
-    roles, row_titles = [], [slot.panel.row_title for slot in slots if slot.panel.row_title]
+    sharings, row_titles = [], [slot.panel.row_title for slot in slots if slot.panel.row_title]
     for cell, slot in placed:
         outer = {
             "x": by_top_edge.get((cell.column, cell.columns, cell.row + cell.rows)),
@@ -40,8 +40,8 @@ def roles_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangem
             repeats = arrangement.repeat_labels or panel.subfigure.arrangement.repeat_labels
             if ours.label == theirs.label and not repeats and (is_kin or name in without_ticks):
                 without_label.append(name)
-        roles.append(Role(without_ticks, without_label, row_titles))
-    return roles
+        sharings.append(Sharing(without_ticks, without_label, row_titles))
+    return sharings
 
 
 def with_shared_room(slots: Sequence[Slot], plans: Sequence[PanelPlan]) -> list[Slot]:

@@ -25,10 +25,11 @@ LABEL_PAD, TITLE_PAD = 0.4, 0.55  # These three are in font sizes.
 _OVERHANG = 1.5  # How much longer than its axis a title or label may be.
 _MOST_LABEL_ROOM = 0.3  # The share of an axis that one widening may give to bars' labels.
 _WIDEST_ROW_TITLE = 0.15  # The share of the page past which a level one wraps.
+_SHORTEST_WITH_BARE_TICKS = 4  # In font sizes. On a shorter axis, ticks without texts are clutter.
 _WIDENINGS = 4
 
 
-class Role(NamedTuple):
+class Sharing(NamedTuple):
     """The scales whose tick labels, and whose label, a neighbour already shows."""
 
     without_ticks: Collection[str] = ()
@@ -36,7 +37,7 @@ class Role(NamedTuple):
     row_titles: Collection[str] = ()  # All those of its grid, which turn together.
 
 
-def plan_panel(slot: Slot, role: Role) -> PanelPlan:
+def plan_panel(slot: Slot, sharing: Sharing) -> PanelPlan:
     plan = _with_room_for_bar_labels(PanelPlan(slot).with_bar_labels())
     for inset in slot.insets:
         plan = with_inset(plan, inset, _plan_inset)
@@ -46,7 +47,7 @@ def plan_panel(slot: Slot, role: Role) -> PanelPlan:
         plan = with_legend(plan, slot.legend)
     faults = plan.faults + int(are_struck(plan.labels, np.empty((0, 4))).sum())
     panel, em, face = slot.panel, slot.theme.em, slot.theme.typeface
-    axes = {name: _plan_axis(plan, name, role) for name in ("x", "y", "right") if name in panel.scales}
+    axes = {name: _plan_axis(plan, name, sharing) for name in ("x", "y", "right") if name in panel.scales}
     letter, untagged = split_tag(panel, slot.theme.page.venue)
     title = wrap(untagged, plan.x.length + _OVERHANG * em, em, face)
     is_cramped = plan.is_cramped or any(
@@ -55,7 +56,7 @@ def plan_panel(slot: Slot, role: Role) -> PanelPlan:
     )
     faults += sum(axis.ticks.lacks_names for axis in axes.values())
     plan = _with_margin_labels(replace(plan, axes=axes, title=title, is_cramped=is_cramped, faults=faults))
-    plan = replace(plan, row_title=_row_title(plan, role), tag=_tag(letter, plan))
+    plan = replace(plan, row_title=_row_title(plan, sharing), tag=_tag(letter, plan))
     return replace(plan, margins=_margins(plan))
 
 
@@ -127,20 +128,21 @@ def _plan_inset(slot: Slot) -> PanelPlan:
     theme = replace(
         theme, page=replace(theme.page, font_size=theme.small), look=replace(theme.look, frame="box")
     )
-    plan = plan_panel(replace(slot, theme=theme), Role())
+    plan = plan_panel(replace(slot, theme=theme), Sharing())
     title = TITLE_PAD * theme.em + plan.title_height if plan.title_height else 0
     return replace(plan, margins=plan.margins._replace(top=max(plan.margins.top, title)))
 
 
-def _plan_axis(plan: PanelPlan, name: str, role: Role) -> AxisPlan:
+def _plan_axis(plan: PanelPlan, name: str, sharing: Sharing) -> AxisPlan:
     projection, scale, theme = plan.slot.projections[name], plan.panel.scales[name], plan.theme
     ticks = choose_ticks(projection, theme, horizontal=name == "x")
-    if name in role.without_ticks:
-        ticks = Ticks() if scale.categories else Ticks(ticks.values, [""] * len(ticks.values))
+    if name in sharing.without_ticks:
+        is_tiny = projection.length < _SHORTEST_WITH_BARE_TICKS * theme.em and theme.look.grid == "none"
+        ticks = Ticks() if scale.categories or is_tiny else Ticks(ticks.values, [""] * len(ticks.values))
     if plan.labels and name != "right":
         nearest = min(label.box.bottom if name == "x" else label.box.left for label in plan.labels)
         ticks = replace(ticks, pushed=max(-nearest, 0))
-    label = "" if name in role.without_label else scale.label
+    label = "" if name in sharing.without_label else scale.label
     label = wrap(label, projection.length + _OVERHANG * theme.em, theme.em, theme.typeface)
     groups = plan_groups(projection, tick_depth(ticks, theme), theme, horizontal=name == "x")
     return AxisPlan(ticks, label, groups if ticks.values else Groups())
@@ -157,12 +159,14 @@ def _tag(letter: str, plan: PanelPlan) -> Tag | None:
     return Tag(letter, size, min(-axis_depth(plan.axes["y"], theme), before_title))
 
 
-def _row_title(plan: PanelPlan, role: Role) -> Label | None:
+def _row_title(plan: PanelPlan, sharing: Sharing) -> Label | None:
     """Upright if all are no longer than the panel is high, and otherwise level."""
     theme, text = plan.theme, plan.panel.row_title
     if not text:
         return None
-    widest, tallest = max(measure(title, theme.small, theme.typeface) for title in (text, *role.row_titles))
+    widest, tallest = max(
+        measure(title, theme.small, theme.typeface) for title in (text, *sharing.row_titles)
+    )
     is_turned = 2 * tallest < widest <= plan.y.length
     if not is_turned and 2 * tallest < plan.y.length:
         text = wrap(

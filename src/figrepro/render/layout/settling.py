@@ -2,21 +2,34 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
-from figrepro.scene import Layer, Panel, Scene
+from figrepro.scene import Cell, Layer, Panel, Scene
 from figrepro.scene.colors import as_ink
 from figrepro.scene.distinct import told_apart
 from figrepro.scene.text import emphasised, from_runs, join, runs_of
 from figrepro.scene.venues import Venue
 
 _TAG = re.compile(r"(\((([a-z])\3*)\))( |$)")
+_TINY = 5  # In font sizes.
+_FINE_LINE, _FINE_MARKER = 0.6, 1.5  # Points.
 _ON_THE_RIGHT = " (right axis)"
 
 
 def settled(scene: Scene) -> Scene:
-    scene = told_apart(scene)
+    scene = told_apart(_with_fine_marks(scene) if _has_tiny_panels(scene) else scene)
     panels = (replace(panel, layers=tuple(map(_with_sides, panel.layers))) for panel in scene.panels)
     return replace(scene, panels=tuple(panels))
+
+
+def _has_tiny_panels(scene: Scene) -> bool:
+    """Whether it is a table of so many columns or rows that each panel is a thumbnail."""
+    cells = [
+        panel.place for panel in scene.panels if isinstance(panel.place, Cell) and not panel.subfigure.name
+    ]
+    columns, rows = len({cell.column for cell in cells}), len({cell.row for cell in cells})
+    least, page = _TINY * scene.page.font_size, scene.page
+    return page.width < columns * least or (page.height or page.venue.max_height) < rows * least
 
 
 def split_tag(panel: Panel, venue: Venue) -> tuple[str, str]:
@@ -43,6 +56,29 @@ def axis_ink(panel: Panel, name: str) -> str | None:
         colors[layer.y == name] |= {thing.style.color for thing in shown}
     ours, theirs = colors[True], colors[False]
     return as_ink(min(ours)) if len(ours) == 1 and ours.isdisjoint(theirs) else None
+
+
+def _with_fine_marks(scene: Scene) -> Scene:
+    """Thin lines without markers, and small points, where the spec leaves those open."""
+
+    def fine(thing: Any) -> Any:
+        style = thing.style
+        changes: dict[str, Any] = {
+            "marker_size": _FINE_MARKER,
+            "line_width": max(_FINE_LINE, scene.page.venue.min_line_width),
+        }
+        changes |= {"marker": "none"} if style.dash != "none" else {}
+        return replace(
+            thing, style=replace(style, **{key: changes[key] for key in changes.keys() - style.stated})
+        )
+
+    def refined(layer: Layer) -> Layer:
+        return replace(layer, marks=tuple(map(fine, layer.marks)), entries=tuple(map(fine, layer.entries)))
+
+    return replace(
+        scene,
+        panels=tuple(replace(panel, layers=tuple(map(refined, panel.layers))) for panel in scene.panels),
+    )
 
 
 def _with_sides(layer: Layer) -> Layer:

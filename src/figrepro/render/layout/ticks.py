@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from figrepro.base.columns import Floats
 from figrepro.render.geometry import Projection
 from figrepro.render.text.typeset import line_count, measure, with_superscripts, wrap
 from figrepro.render.theme import Theme
+from figrepro.scene import Scale
 
 # In sizes of small text.
 _ROOM_FOR_A_NUMBER = {True: 4, False: 2.8}  # By whether the axis is horizontal.
@@ -46,12 +48,24 @@ class _Candidate(NamedTuple):
 
 
 def choose_ticks(projection: Projection, theme: Theme, *, horizontal: bool) -> Ticks:
-    scale, ticks = projection.scale, Ticks()
+    if projection.scale.categories or projection.scale.tick_labels:
+        return _first_that_fit(projection, projection.scale, theme, horizontal)
+    return _numbers_that_fit(
+        replace(projection, length=round(projection.length, 6)), projection.scale, theme, horizontal
+    )
+
+
+def _first_that_fit(projection: Projection, scale: Scale, theme: Theme, horizontal: bool) -> Ticks:
+    ticks = Ticks()
     for candidate in _candidates(projection, theme, horizontal):
         ticks = _measured(candidate, projection, theme, horizontal)
         if not ticks.collide:
             break
     return replace(ticks, lacks_names=len(ticks.values) < len(scale.categories) and not scale.is_countable)
+
+
+# Panels of a grid share their numbers. Names are not kept, as a name equals the same name in bold.
+_numbers_that_fit = lru_cache(maxsize=256)(_first_that_fit)
 
 
 def row_height(names: Sequence[str], theme: Theme, *, is_tight: bool) -> float:
@@ -85,10 +99,19 @@ def _candidates(projection: Projection, theme: Theme, horizontal: bool) -> Itera
         names = [text or number for text, number in zip(given, numbered(values).labels, strict=False)]
     else:
         room = projection.length / (theme.small * _ROOM_FOR_A_NUMBER[horizontal])
+        fewest = None
         for values in _round_values(projection, int(np.clip(room, 2, _MOST_TICKS))):
+            if len(values) < 2 and fewest:  # One tick makes no scale, so two are turned if they must be.
+                continue
             yield numbered(values)
+            if horizontal and len(values) <= _FEWEST_TICKS + 2 and (short := scale.short_texts(values)):
+                yield _Candidate(values, short)
             if len(values) > _FEWEST_TICKS + 1 and len(values) % 2:  # Or the next may have only two.
                 yield numbered(values[::2])
+            if len(values) > 1:
+                fewest = numbered(values)
+        if horizontal and fewest:
+            yield fewest._replace(angle=90)
     if names:
         yield from _named(values, names, projection.length, theme, horizontal)
     else:

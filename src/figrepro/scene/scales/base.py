@@ -104,6 +104,10 @@ class Scale(Axis, ABC):
     def tick_texts(self, values: Floats) -> list[str]:
         """A text for each tick, written alike."""
 
+    def short_texts(self, values: Floats) -> list[str]:
+        """A briefer way to write the ticks, for a short axis, if there is one."""
+        return []
+
     def minor_values(self, low: float, high: float, length: float, major: Sequence[float]) -> Floats:
         """Values for minor ticks on an axis `length` points long. Some may be out of range, or major."""
         return np.empty(0)

@@ -13,6 +13,7 @@ from figrepro.scene.text import NUMBER_FORMAT, exact, format_number, power_of
 
 _PLAIN_RANGE = (1e-3, 1e15)  # Outside it, numbers are written as powers of ten.
 _ABBREVIATED_FROM = 1e5
+_ROUND_STEP, _PAST_YEARS = 500, 3000
 _WITHOUT_QUARTERS = (0.01, 10)  # Steps and epochs are whole numbers, and quarters cost a digit.
 _MOST_DIGITS, _ROUNDED, _NOISE = 9, 0.0101, 1e-12
 _MINOR_STEPS, _MOST_MINOR = 5, 500
@@ -40,6 +41,15 @@ class LinearScale(Scale):
             if len(set(texts)) == len(set(numbers)) and all(map(self.states, texts, numbers)):
                 return texts
         return [exact(value).replace("-", "−") for value in numbers]
+
+    def short_texts(self, values: Floats) -> list[str]:
+        """In thousands, unless they could be years."""
+        is_round = (
+            not self.format
+            and not (values % _ROUND_STEP).any()
+            and np.abs(values).max(initial=0) >= _PAST_YEARS
+        )
+        return [format_number(value, "count") for value in values.tolist()] if is_round else []
 
     def states(self, text: str, value: float) -> bool:
         """Exactly, or to within a hundredth of a value such as ⅓, which has no short decimal."""

@@ -14,6 +14,7 @@ from figrepro.scene.text import abbreviated, format_number, power_of
 
 _PLAIN_RANGE = (0.01, 1e6)
 _ROOM_FOR_MINOR_TICKS = 25  # Points in a decade.
+_SHORT_RATIO = 7  # Over a shorter range, evenly stepped ticks are still well apart.
 _IN_UNITS_OF_1024 = (2**13, 2**50)
 
 
@@ -41,7 +42,7 @@ class LogScale(LinearScale):
         powers = self.within(decades, low, high)
         if len(powers) >= self._fewest_powers:
             return powers[:: math.ceil(len(powers) / (2 * count))]
-        for factors in self._factors:
+        for factors in self._factors if high / low > _SHORT_RATIO else ():
             values = self.within(np.outer(decades, factors).ravel(), low, high)
             fewest = 2 if len(factors) == 1 else 3  # Powers alone are worth having fewer ticks for.
             if fewest <= len(values) <= count + 2:
@@ -81,7 +82,8 @@ class LogScale(LinearScale):
         return self.log_base if self._are_powers(values) else 10
 
     def _decimals(self, values: Floats) -> list[int]:
-        return [decimals_of(value) for value in values]
+        is_short = values.max(initial=0) < _SHORT_RATIO * values.min(initial=1e300)
+        return super()._decimals(values) if is_short else [decimals_of(value) for value in values]
 
 
 @dataclass(frozen=True)
