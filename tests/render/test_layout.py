@@ -168,3 +168,11 @@ def test_long_names_beside_bars_wrap_and_leave_room_for_the_bars():
     axes = figure.picture.new_figure().axes[0]
     assert (failures(figure), len(axes.get_yticks())) == ([], 6)
     assert axes.get_position().width > 0.5
+
+
+@pytest.mark.parametrize("panels", [4, 12])
+def test_panels_are_over_an_inch_tall_with_three_ticks(panels):
+    data = "x,y,p\n" + "".join(f"{x * 997},{n + x / 3},{n}\n" for n in range(panels) for x in range(20))
+    figure = draw(CURVES + "panel: p\nvenue: neurips", data)
+    assert min(axes.bbox.height for axes in figure.axes) > 1.2 * figure.dpi
+    assert min(len(ticks) for axes in figure.axes for ticks in (axes.get_xticks(), axes.get_yticks())) >= 3

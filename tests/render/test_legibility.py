@@ -163,3 +163,30 @@ def test_aaai_has_no_stroke_under_half_a_point():
     spec = CURVES + "series: s\nvenue: aaai\nstyles: {'*': {marker_size: 1.5}"
     assert min(line.get_markeredgewidth() for line in draw(spec + "}").axes[0].lines) == 0.5
     assert [finding.rule for finding in load(spec + ", a: {line_width: 0.4}}").findings()] == ["hairline"]
+
+
+def test_a_legend_in_the_gap_of_a_line_covers_nothing():
+    data = "x,y,s\n0,1,a\n1,1,a\n2,,a\n9,1,a\n10,1,a\n"
+    with pytest.warns(figrepro.FigreproWarning, match="missing"):
+        assert load(CURVES + "series: s\nlegend: {at: [0.5, 0.5]}", data).findings() == []
+
+
+def test_an_inset_leaves_the_legend_its_corner():
+    spec = CURVES + "series: s\nlegend: upper left\ninsets: [{zoom: {x: [0, 1]}}]\nwidth: 4in"
+    figure = load(spec, NAMED_CURVES)
+    axes = figure.picture.new_figure().axes[0]
+    assert axes.bbox.fully_contains(*axes.get_legend().get_window_extent().p1)
+    assert figure.findings() == []
+
+
+def test_a_table_of_thumbnails_has_fine_lines_and_a_scale():
+    cells = [
+        f"row {row},{column},{x},{x % 7}" for row in (1, 2) for column in range(13) for x in (0, 9000, 19_000)
+    ]
+    figure = load(CURVES + "panel: {column: c, row: r}\nwidth: 4in", "\n".join(["r,c,x,y", *cells]))
+    panels = figure.picture.new_figure().axes
+    assert {(line.get_marker(), line.get_linewidth()) for axes in panels for line in axes.lines} == {
+        ("none", 0.6)
+    }
+    assert [label.get_text() for label in panels[-1].get_xticklabels()] == ["0", "15K"]
+    assert figure.findings() == []

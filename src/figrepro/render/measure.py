@@ -20,8 +20,8 @@ from matplotlib.transforms import Bbox
 
 from figrepro.base.columns import Floats
 from figrepro.render.labels import DECORATION
-from figrepro.render.obstacles import overlapping, stacked
-from figrepro.render.strikes import struck_texts
+from figrepro.render.obstacles import crossing, overlapping, stacked
+from figrepro.render.strikes import segments_of, struck_texts
 from figrepro.scene.measured import DrawnAxis, DrawnText, Measured
 
 _ON_THE_EDGE = 1e-9  # The share of an axis by which a tick may pass its end and still be drawn.
@@ -175,6 +175,8 @@ def _touches(artist: Any, box: Bbox, pixels: float) -> bool:
 
     def crosses(path: Any, is_filled: bool) -> bool:
         drawn = artist.get_transform().transform_path(path)
+        if not is_filled:  # matplotlib's own test would join the ends of a gap.
+            return bool(crossing(segments_of(drawn), np.array([box.extents])).any())
         return len(path.vertices) > 1 and bool(drawn.intersects_bbox(box, is_filled))
 
     if isinstance(artist, Line2D):

@@ -9,6 +9,7 @@ from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.path import Path
 from matplotlib.text import Text
 
 from figrepro.base.columns import Floats
@@ -89,6 +90,11 @@ def _segments(artist: Any) -> Iterator[Floats]:
         is_outlined = np.any(artist.get_linewidth()) and _is_strong(artist.get_edgecolor())
         paths = [artist.get_path()] if isinstance(artist, Patch) else artist.get_paths()
         paths = paths if is_outlined or _is_strong(artist.get_facecolor()) else []
-    for path in paths:
-        for line in artist.get_transform().transform_path(path).to_polygons(closed_only=False):
-            yield np.hstack([line[:-1], line[1:]])
+    return (segments_of(artist.get_transform().transform_path(path)) for path in paths)
+
+
+def segments_of(path: Path) -> Floats:
+    """As x and y of one end and then of the other. A gap in a line is none."""
+    return stacked(
+        np.hstack([line[:-1], line[1:]]) for line in map(np.asarray, path.to_polygons(closed_only=False))
+    )

@@ -15,6 +15,7 @@ from figrepro.scene.marks import Rule
 
 _MARGIN = 0.05
 _BESIDE_NAMES = 0.7  # Room past the first and last category, which lie 1 apart.
+_BESIDE_GROUPS = 0.55  # Groups of thin bars need the room more.
 _FEWEST_WHOLE_PLACES, _FEWEST_WHOLE_VALUES = 1, 3
 _SAMPLE = 251
 _BELOW_SHORTEST_BAR = 3  # A factor, on a log axis, without which that bar would have no length.
@@ -25,7 +26,11 @@ def projection_for(panels: Sequence[Panel], name: str, scale: Scale) -> Projecti
     key = "y" if name == "right" else name
     renderers = list(_on_scale(panels, name))
     if scale.categories:
-        pad = 0.5 if any(renderer.needs.tiles for renderer in renderers) else _BESIDE_NAMES
+        are_grouped = any(
+            renderer.needs.stands_on and renderer.needs.thickness < 0.5 for renderer in renderers
+        )
+        pad = _BESIDE_GROUPS if are_grouped and not panels[0].place else _BESIDE_NAMES
+        pad = 0.5 if any(renderer.needs.tiles for renderer in renderers) else pad
         ends = -pad, len(scale.categories) - 1 + pad
         return Projection(*(ends[::-1] if key == "y" else ends), scale)
     extents = [(renderer.mark, renderer.extent()) for renderer in renderers]

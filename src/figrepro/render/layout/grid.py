@@ -60,14 +60,18 @@ def best_grid(slots: Sequence[Slot], arrangement: Arrangement, room: Room) -> Gr
     def size(grid: Grid) -> float:
         return min(grid.relative_size, 1 if arrangement.columns else grid.roominess)
 
-    tried, most_height = [], max(room.most_height, room.height or 0) + 0.1
+    tried: list[Grid] = []
+    most_height = max(room.most_height, room.height or 0) + 0.1
     for columns in sorted(counts | ({most} if most == arrangement.columns else set()), reverse=True):
         cells = [Cell(*divmod(index, columns)) for index in range(len(slots))]
         grid = _Solver(slots, cells, arrangement, room).solve(narrowest)
+        is_outgrowing = bool(tried) and grid.height > max(most_height, tried[-1].height)
         tried.append(grid)
-        if grid.height > most_height or (size(grid) >= 1 and not grid.faults):
+        if is_outgrowing or (grid.height <= most_height and size(grid) >= 1 and not grid.faults):
             break
-    fitting = [grid for grid in tried if grid.height <= most_height] or tried
+    fitting = [grid for grid in tried if grid.height <= most_height] or [
+        min(tried, key=lambda grid: grid.height)
+    ]
     return max(
         fitting, key=lambda grid: (not grid.faults, min(grid.relative_size, 1), size(grid), -grid.faults)
     )

@@ -64,7 +64,7 @@ def heights_for(slots: Sequence[Slot], width: float, ease: float, *, is_alone: b
     thinnest_labelled = min((need.thickness for need in all_needs if need.prints_values), default=1)
     tight, row = (
         max(
-            _LINE * theme.small / thinnest_labelled,
+            measure("0", theme.small, theme.typeface).height / thinnest_labelled,
             *(row_height(scale.categories, theme, is_tight=is_tight) for scale in scales),
         )
         for is_tight in (True, False)

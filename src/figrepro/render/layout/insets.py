@@ -37,16 +37,20 @@ def with_inset(plan: PanelPlan, slot: Slot, planner: Callable[[Slot], PanelPlan]
     side = "lower" if place.position.startswith("lower") else "upper"
     tried = []
     for trial in chain([plan], () if place.at or plan.insets else plan.with_headrooms(side)):
-        taken = np.vstack([trial.taken(), *wanted_place(trial)])
+        taken, legend = trial.taken(), wanted_place(trial)
+        under_legend = sum(box.padded(_CLEARANCE * plan.theme.small).overlap(taken) for box in legend)
+        taken = np.vstack([taken, *legend])
         if place.is_zoom:
             taken = np.vstack([taken, zoomed_region(trial, slot)])
         for inset in (inset for shape in shapes for inset in _placed(shape, place, trial)):
             guides = list(_zoom_outline(trial, inset)) if place.is_zoom else []
             with_it = replace(trial, insets=[*trial.insets, inset._replace(guides=guides)])
-            if not (hidden := inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)):
+            hidden = inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)
+            if not hidden and not under_legend:
                 return with_it
             tried.append((hidden, with_it))
-    return replace(min(tried, key=lambda attempt: attempt[0])[1], faults=plan.faults + 1)
+    hidden, best = min(tried, key=lambda attempt: attempt[0])
+    return replace(best, faults=plan.faults + bool(hidden))
 
 
 def zoomed_region(parent: PanelPlan, zoom: Slot) -> Box:

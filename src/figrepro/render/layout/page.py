@@ -15,7 +15,7 @@ from figrepro.render.layout.slots import Slot, slots_of
 from figrepro.render.marks import renderer_of
 from figrepro.render.text.typeset import measure, wrap
 from figrepro.render.theme import Theme
-from figrepro.scene import Inset, Legend, Scene
+from figrepro.scene import Inset, Legend, Panel, Scene
 
 _EDGE = 1.0  # Points kept clear all round, for antialiasing.
 _GAP = 0.6  # Between the title, the legend and the panels, in font sizes.
@@ -76,7 +76,31 @@ def _with_ease(scene: Scene, slots: Sequence[Slot], theme: Theme, ease: float) -
     elif position in ("inside", *CORNERS) and len(are_above) > 1 and not first.panel.subfigure.name:
         # One legend above its panel leaves a gap above the others, so they all go there.
         layout = _on_page(untitled, titled, theme, "above", ease)
+    if (
+        scene.legend.position == "auto"
+        and len(slots) > 1
+        and True in are_above
+        and any(e.template for e in scene.entries())
+    ):
+        layout = min(layout, _with_split_legend(scene, slots, theme, ease), key=lambda own: own.height)
     return replace(layout, panels=[with_callouts(plan) for plan in layout.panels])
+
+
+def _with_split_legend(scene: Scene, slots: Sequence[Slot], theme: Theme, ease: float) -> Layout:
+    """Each panel keeps the entries that show its own numbers, and the rest are listed once, at the top."""
+
+    def keeping(panel: Panel, *, computed: bool) -> Panel:
+        layers = (
+            replace(
+                layer, entries=tuple(entry for entry in layer.entries if bool(entry.template) == computed)
+            )
+            for layer in panel.layers
+        )
+        return replace(panel, layers=tuple(layers), legend_position=panel.legend_position or "inside")
+
+    common = replace(scene, panels=tuple(keeping(panel, computed=False) for panel in scene.panels))
+    own = [replace(slot, panel=keeping(slot.panel, computed=True)) for slot in slots]
+    return _on_page(common, own, theme, "top", ease)
 
 
 def _legend_position(scene: Scene, slots: Sequence[Slot]) -> str:

@@ -26,6 +26,7 @@ _OVERHANG = 1.5  # How much longer than its axis a title or label may be.
 _MOST_LABEL_ROOM = 0.3  # The share of an axis that one widening may give to bars' labels.
 _WIDEST_ROW_TITLE = 0.15  # The share of the page past which a level one wraps.
 _SHORTEST_WITH_BARE_TICKS = 4  # In font sizes. On a shorter axis, ticks without texts are clutter.
+_LEAST_FOR_BARS = 0.3
 _WIDENINGS = 4
 
 
@@ -212,6 +213,17 @@ def _margins(plan: PanelPlan) -> Margins:
     )
 
 
+def _share_of_bars(plan: PanelPlan, key: str) -> float:
+    """How much of the value axis the bars span."""
+    length = plan.slot.projections[key].length
+    ends = [
+        getattr(view, key)(values).clip(0, length) / length
+        for renderer, view in plan.renderers()
+        for _, values in renderer.tips()
+    ]
+    return float(np.nanmax(shares := np.concatenate(ends)) - np.nanmin(shares))
+
+
 def _with_room_for_bar_labels(plan: PanelPlan) -> PanelPlan:
     """Widen open limits until the labels are inside, except to the right where no frame is in their way."""
     key, side = ("y", 1) if plan.panel.x.categories else ("x", 0)
@@ -226,5 +238,8 @@ def _with_room_for_bar_labels(plan: PanelPlan) -> PanelPlan:
             min(need + 0.2 * plan.theme.small, _MOST_LABEL_ROOM * length) if need else 0
             for need in (before, after)
         )
-        plan = plan.with_room(key, *needs)
+        roomier = plan.with_room(key, *needs)
+        if _share_of_bars(roomier, key) < _LEAST_FOR_BARS:
+            break
+        plan = roomier
     return plan

@@ -19,7 +19,7 @@ from figrepro.render.theme import Theme
 # What a place costs, in points of leader line: for each square point that it covers,
 _COVERING_TEXT, _COVERING_DATA, _COVERING_BACKDROP, _NEAR_ANOTHER_POINT = 200, 20, 0.5, 0.4
 # for a fault however small, for a leader across a mark, for each point outside, and for each better place.
-_FAULT, _CROSSING, _OUTSIDE, _LATER = 300, 12, 1e6, 0.05
+_FAULT, _CROSSING, _OUTSIDE, _LATER = 300, 30, 1e6, 0.05
 _ARROW_CROSSING = 60  # Unlike a point among others, what is commented on can mostly be reached freely.
 
 _HALO, _BETWEEN_LABELS, _GOOD_COST = (4, 2.2), 0.15, 4  # In sizes of small text.

@@ -1,7 +1,7 @@
 """Choosing ticks that fit: numbers thin out; names wrap, then turn, and thin out only as a last resort."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
@@ -16,7 +16,7 @@ from figrepro.render.theme import Theme
 from figrepro.scene import Scale
 
 # In sizes of small text.
-_ROOM_FOR_A_NUMBER = {True: 4, False: 2.8}  # By whether the axis is horizontal.
+_ROOM_FOR_A_NUMBER = {True: 4, False: 2.5}  # By whether the axis is horizontal.
 _BETWEEN_WORDS, _BETWEEN_LINES, _BETWEEN_PARAGRAPHS = 0.2, 0.05, 0.6
 _BETWEEN_NUMBERS = 0.5
 _LONGEST_TURNED = (14, 28)  # The second is for names that have no room to wrap.
@@ -99,23 +99,30 @@ def _candidates(projection: Projection, theme: Theme, horizontal: bool) -> Itera
         names = [text or number for text, number in zip(given, numbered(values).labels, strict=False)]
     else:
         room = projection.length / (theme.small * _ROOM_FOR_A_NUMBER[horizontal])
-        fewest = None
-        for values in _round_values(projection, int(np.clip(room, 2, _MOST_TICKS))):
-            if len(values) < 2 and fewest:  # One tick makes no scale, so two are turned if they must be.
-                continue
-            yield numbered(values)
-            if horizontal and len(values) <= _FEWEST_TICKS + 2 and (short := scale.short_texts(values)):
-                yield _Candidate(values, short)
-            if len(values) > _FEWEST_TICKS + 1 and len(values) % 2:  # Or the next may have only two.
-                yield numbered(values[::2])
-            if len(values) > 1:
-                fewest = numbered(values)
-        if horizontal and fewest:
-            yield fewest._replace(angle=90)
+        yield from _numbers(projection, int(np.clip(room, 2, _MOST_TICKS)), numbered, horizontal)
+        return
     if names:
         yield from _named(values, names, projection.length, theme, horizontal)
     else:
         yield from (numbered(values[::stride]) for stride in range(1, len(values) + 1))
+
+
+def _numbers(
+    projection: Projection, wanted: int, numbered: Callable[[Floats], _Candidate], horizontal: bool
+) -> Iterator[_Candidate]:
+    """One tick makes no scale, so two far apart come first, even if they must turn."""
+    scale, options = projection.scale, list(_round_values(projection, wanted))
+    for values in (values for values in options if len(values) > 1):
+        yield numbered(values)
+        if horizontal and len(values) <= _FEWEST_TICKS + 2 and (short := scale.short_texts(values)):
+            yield _Candidate(values, short)
+        if len(values) > _FEWEST_TICKS + 1 and len(values) % 2:  # Or the next may have only two.
+            yield numbered(values[::2])
+    if len(options[0]) > 1:
+        ends = options[0][[0, -1]]
+        pair = _Candidate(ends, scale.short_texts(ends) or numbered(ends).labels)
+        yield from (pair._replace(angle=angle) for angle in ((0, 90) if horizontal else (0,)))
+    yield numbered(options[0][:1])
 
 
 def _round_values(projection: Projection, wanted: int) -> Iterator[Floats]:

@@ -39,6 +39,7 @@ class BandRenderer(Renderer[Band]):
         if mark.whiskers:
             boxes = spanning(at, low, at, high, 0.25 * view.theme.em)
         else:
+            low, high = np.minimum(low, high), np.maximum(low, high)  # Names run downwards.
             at, low, high = subdivided(place.length + value.length, at, low, high)
             boxes = spanning(
                 at[:-1], np.minimum(low[:-1], low[1:]), at[1:], np.maximum(high[:-1], high[1:]), 0
