@@ -7,7 +7,7 @@ from matplotlib.collections import Collection
 
 from figrepro.base.columns import Floats, Labels
 from figrepro.capturing.positions import Positions
-from figrepro.capturing.reading import ACROSS, Direction, Reading, follows_data
+from figrepro.capturing.reading import ACROSS, ArtistReading, Direction, follows_data
 from figrepro.scene import Numbers
 from figrepro.scene.text import iso_time
 
@@ -18,7 +18,7 @@ _ALONG, _ACROSS = ("left", "right"), ("base", "low", "high", "q1", "q2", "q3", "
 
 
 def blocks_of(
-    reading: Reading, series: str, part: str, positions: Mapping[Direction, Positions]
+    reading: ArtistReading, series: str, part: str, positions: Mapping[Direction, Positions]
 ) -> Iterator[Numbers]:
     if not len(reading):
         return
@@ -41,7 +41,9 @@ def blocks_of(
     yield Numbers(series, columns, at, part=part, times=dict.fromkeys(times, ""))
 
 
-def _time_axis(reading: Reading, name: str, positions: Mapping[Direction, Positions]) -> Direction | None:
+def _time_axis(
+    reading: ArtistReading, name: str, positions: Mapping[Direction, Positions]
+) -> Direction | None:
     """The axis of time on which a column holds moments, if it does."""
     along = reading.along or "x"
     lies_on: dict[str, Direction] = {"x": "x", "y": "y"}

@@ -7,7 +7,7 @@ import numpy as np
 from figrepro.base.columns import Floats, Integers, Labels
 from figrepro.capturing.appearance import merged
 from figrepro.capturing.positions import Positions
-from figrepro.capturing.reading import ACROSS, Direction, Reading
+from figrepro.capturing.reading import ACROSS, ArtistReading, Direction
 from figrepro.capturing.series import LegendKey, SeriesNames
 
 _SPREADS, _CENTRES = ("error bars", "band", "range"), ("line", "points", "bars")
@@ -19,8 +19,8 @@ _DECIMALS = 9  # To which two positions must agree to be one.
 
 
 def joined(
-    readings: list[Reading], keys: list[LegendKey], positions: Mapping[Direction, Positions]
-) -> list[Reading]:
+    readings: list[ArtistReading], keys: list[LegendKey], positions: Mapping[Direction, Positions]
+) -> list[ArtistReading]:
     """A reading for each series, with its name."""
     names = SeriesNames(readings, keys)
     readings = names.split(readings)
@@ -49,23 +49,25 @@ def joined(
     return _pieces_joined(kept)
 
 
-def _settle_direction(reading: Reading, positions: Mapping[Direction, Positions]) -> None:
+def _settle_direction(reading: ArtistReading, positions: Mapping[Direction, Positions]) -> None:
     if reading.along is None and reading.at is None and "y" in reading.columns:
         is_named = {key: _categories(reading, key, positions) is not None for key in ACROSS}
         reading.along = "y" if is_named["y"] and not is_named["x"] else "x"
 
 
-def _categories(reading: Reading, key: Direction, positions: Mapping[Direction, Positions]) -> Labels | None:
+def _categories(
+    reading: ArtistReading, key: Direction, positions: Mapping[Direction, Positions]
+) -> Labels | None:
     return positions[key].names(reading.columns[key], may_be_measured=reading.noun != "bars")
 
 
-def _may_own(centre: Reading, spread: Reading) -> bool:
+def _may_own(centre: ArtistReading, spread: ArtistReading) -> bool:
     if spread.series or centre.along != spread.along:
         return centre.along == spread.along and centre.series == spread.series
     return spread.noun != "band" or centre.appearance.get("color") == spread.appearance.get("color")
 
 
-def _attach(spread: Reading, centre: Reading) -> bool:
+def _attach(spread: ArtistReading, centre: ArtistReading) -> bool:
     """Make a spread's ends columns of `centre`, if each of its rows is at one of that one's."""
     assert spread.along
     prefix = "" if spread.along == centre.along else f"{ACROSS[spread.along]}_"
@@ -96,7 +98,7 @@ def _rows_at(wanted: Floats, positions: Floats) -> Integers | None:
     return order[first] if is_one_each else None
 
 
-def _name_rows(reading: Reading, positions: Mapping[Direction, Positions]) -> None:
+def _name_rows(reading: ArtistReading, positions: Mapping[Direction, Positions]) -> None:
     """Put categories in place of positions, which shift when a category or a series is added."""
     if reading.at is not None or reading.along is None:
         return
@@ -111,10 +113,10 @@ def _name_rows(reading: Reading, positions: Mapping[Direction, Positions]) -> No
             reading.series = ", ".join(filter(None, (reading.series, names[0])))
 
 
-def _pieces_joined(readings: list[Reading]) -> list[Reading]:
+def _pieces_joined(readings: list[ArtistReading]) -> list[ArtistReading]:
     """One reading for a series that was drawn a category at a time."""
-    groups: list[list[Reading]] = []
-    open_groups: dict[tuple[object, ...], list[tuple[list[Reading], set[str]]]] = {}
+    groups: list[list[ArtistReading]] = []
+    open_groups: dict[tuple[object, ...], list[tuple[list[ArtistReading], set[str]]]] = {}
     for reading in readings:
         if reading.at is not None and reading.noun not in _NEVER_IN_PIECES:
             names = {reading.at.names[code] for code in np.unique(reading.at.codes)} - {""}
@@ -133,7 +135,7 @@ def _pieces_joined(readings: list[Reading]) -> list[Reading]:
     return [_concatenated(group) for group in groups]
 
 
-def _concatenated(group: list[Reading]) -> Reading:
+def _concatenated(group: list[ArtistReading]) -> ArtistReading:
     first = group[0]
     if len(group) > 1:
         if first.at is not None:

@@ -20,7 +20,7 @@ _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @dataclass(eq=False)
-class Reading:
+class ArtistReading:
     """One thing that a reader of the figure sees, such as a line or a set of bars."""
 
     noun: str

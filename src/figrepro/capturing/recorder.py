@@ -47,7 +47,7 @@ class Recorder:
         self._on_screen: dict[Figure, None] = {}  # Shown without waiting, so they may still change.
         self._last_closed: Figure | None = None
         self._own_png: Rendering | None = None
-        self._last_rendering: tuple[object, Rendering] | None = None
+        self._last_picture: tuple[object, str, Rendering] | None = None
 
     def install(self) -> None:
         from matplotlib import pyplot
@@ -99,9 +99,7 @@ class Recorder:
         if not is_ours and not canvas.is_saving():  # Or it is a frame of an animation.
             file, page = _destination(filename)
             format = options.get("format") or Path(file).suffix[1:] or canvas.get_default_filetype()
-            has_type_3 = "pgf" not in (options.get("backend"), matplotlib.get_backend()) and _uses_type_3(
-                format
-            )
+            has_type_3 = _uses_type_3(format, options.get("backend") or matplotlib.get_backend())
             if file and not file.lower().endswith(f".{format.lower()}"):
                 file += f".{format}"
             cropping = {key: options[key] for key in _CROPPING if key in options}
@@ -112,13 +110,10 @@ class Recorder:
     def _print_png(self, original: Any, canvas: Any, target: Any, **options: Any) -> None:
         """The script's own PNG serves as the picture, which saves drawing the figure again."""
         original(canvas, target, **options)
-        if (
-            self._wants_pictures
-            and os.path.isfile(file := _destination(target)[0])
-            and not hasattr(target, "write")
-        ):
+        is_a_file = isinstance(target, str | os.PathLike) and os.path.isfile(target)
+        if self._wants_pictures and is_a_file:
             with suppress(Exception), warnings.catch_warnings(action="ignore"):  # `_take` will meet it again.
-                self._own_png = rendering_of(canvas.figure, Path(file).read_bytes())
+                self._own_png = rendering_of(canvas.figure, Path(target).read_bytes())
 
     def _show(self, _: Any, *, block: bool | None = None) -> None:
         from matplotlib import pyplot
@@ -134,28 +129,32 @@ class Recorder:
 
     def _savefig(self, original: Any, *args: Any, **options: Any) -> None:
         """Where there is no screen, `show` closes nothing, and scripts count on that to save afterwards."""
-        is_late = self._last_closed is not None and not _open_figures()
-        (self._last_closed.savefig if is_late and self._last_closed else original)(*args, **options)
+        if self._last_closed is not None and not _open_figures():
+            original = self._last_closed.savefig
+        original(*args, **options)
 
     def _shown(self, figure: Figure) -> None:
         if len(figure.get_children()) > 1:  # More than its background.
             self._take(figure, "", 0, False, {})
 
-    def _picture(self, figure: Figure, key: object, cropping: dict[str, Any]) -> Rendering:
+    def _picture(self, figure: Figure, file: str, identity: str, cropping: dict[str, Any]) -> Rendering:
         own, self._own_png = self._own_png, None
         if not self._wants_pictures:
             return _BLANK
-        if own or not self._last_rendering or self._last_rendering[0] != key:  # Or only the format is new.
+        (stem, suffix), last = os.path.splitext(file), self._last_picture
+        key = (stem, identity, repr(cropping))
+        is_only_another_format = last is not None and last[0] == key and last[1] != suffix
+        if own or not (last and is_only_another_format):
             dpi = min(_MOST_DPI, int(_LONGEST_SIDE_PIXELS / max(figure.get_size_inches())) + 1)
-            self._last_rendering = key, own or render(figure, dpi, **cropping)
-        return self._last_rendering[1]
+            last = self._last_picture = key, suffix, own or render(figure, dpi, **cropping)
+        return last[2]
 
     def _take(self, figure: Figure, file: str, page: int, has_type_3: bool, cropping: dict[str, Any]) -> None:
         try:
             with warnings.catch_warnings(action="ignore"):  # The script may have made them errors.
                 scene = scene_of(figure)
                 identity = _identity(scene)
-                rendering = self._picture(figure, (Path(file).stem, identity, repr(cropping)), cropping)
+                rendering = self._picture(figure, file, identity, cropping)
             self.note(Take(file, page, identity, scene, rendering, self._serial(figure), has_type_3))
         except Exception as cause:  # Raised into the script, it might be caught there and lost.
             if os.environ.get("FIGREPRO_DEBUG"):
@@ -191,9 +190,9 @@ def _destination(target: Any) -> tuple[str, int]:
     return os.path.abspath(path) if isinstance(path, str | os.PathLike) else "", page
 
 
-def _uses_type_3(format: str) -> bool:
+def _uses_type_3(format: str, backend: str) -> bool:
     settings: Any = matplotlib.rcParams
-    if format.lower() not in ("pdf", "ps", "eps") or settings["text.usetex"]:
+    if format.lower() not in ("pdf", "ps", "eps") or settings["text.usetex"] or backend in ("pgf", "cairo"):
         return False
     if format.lower() == "pdf":
         return settings["pdf.fonttype"] == 3 and not settings["pdf.use14corefonts"]

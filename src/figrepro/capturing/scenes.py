@@ -21,7 +21,7 @@ from figrepro.capturing.positions import Positions
 from figrepro.capturing.readers import read_all
 from figrepro.capturing.readers.texts import lettering
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Appearance, Direction, Reading, fingerprint
+from figrepro.capturing.reading import Appearance, ArtistReading, Direction, fingerprint
 from figrepro.capturing.series import LegendKey, keys_of, one_line
 from figrepro.scene import Axis, Entry, Layer, Numbers, Page, Panel, Scale, Scene, scale_for
 from figrepro.scene.marks import Style
@@ -87,10 +87,8 @@ class _Contents:
                 totals = [np.nansum(np.abs(column)) for column in reading.columns.values()]
                 settings["shape"] = fingerprint(reading.shape or totals)
             if reading.series:
-                series, thing = (
-                    reading.series,
-                    f"{reading.series.removesuffix(f' {reading.noun}')} {reading.noun}",
-                )
+                series = reading.series
+                thing = series if series.endswith(f" {reading.noun}") else f"{series} {reading.noun}"
             else:
                 series = thing = numbered(f"{side} {reading.noun}".lstrip(), self._unnamed)
             self.note(thing, settings)
@@ -101,7 +99,7 @@ class _Contents:
                 self.entries += _entry(reading)
 
 
-def _entry(reading: Reading) -> Iterator[Entry]:
+def _entry(reading: ArtistReading) -> Iterator[Entry]:
     """How a series is told from the others, for lint."""
     look = reading.appearance
     if isinstance(color := look.get("color"), str) and color.startswith("#"):
@@ -122,11 +120,8 @@ def _panel(panel: PanelAxes, figure: Figure) -> Panel:
     unread = Unread(panels.contents_of(host), host)
     contents.add(unread, keys, "")
     for twin in panel.twins:
-        axis = (
-            twin.yaxis
-            if twin.yaxis.get_visible() and getattr(twin, "_orientation", "y") == "y"
-            else twin.xaxis
-        )
+        is_upright = twin.yaxis.get_visible() and getattr(twin, "_orientation", "y") == "y"
+        axis = twin.yaxis if is_upright else twin.xaxis
         side = axis.get_label_position()
         contents.note(f"{side} axis", axis_settings(axis))
         contents.add(Unread(panels.contents_of(twin), twin), keys, side)

@@ -9,7 +9,7 @@ from matplotlib.legend import Legend
 
 from figrepro.capturing.appearance import appearance_of
 from figrepro.capturing.readers.points import CHANNELS
-from figrepro.capturing.reading import Appearance, Reading
+from figrepro.capturing.reading import Appearance, ArtistReading
 
 # What tells series apart besides colour.
 _PATTERNS = ("dash_pattern", "marker", "hatch", "line_width")
@@ -40,7 +40,7 @@ def one_line(text: str) -> str:
 class SeriesNames:
     """Names for one panel's readings, from the keys of its legends."""
 
-    def __init__(self, readings: list[Reading], keys: list[LegendKey]) -> None:
+    def __init__(self, readings: list[ArtistReading], keys: list[LegendKey]) -> None:
         for reading in readings:
             reading.series = one_line(reading.series)
         labels = {reading.series for reading in readings}
@@ -48,10 +48,10 @@ class SeriesNames:
         self._unclaimed = [key for key in keys if key.text not in labels]
         self._shown = {key.text for key in keys}
 
-    def split(self, readings: list[Reading]) -> list[Reading]:
+    def split(self, readings: list[ArtistReading]) -> list[ArtistReading]:
         return [part for reading in readings for part in _split_by_color(reading, self._unclaimed)]
 
-    def give(self, reading: Reading) -> None:
+    def give(self, reading: ArtistReading) -> None:
         """The text of the key that looks like it, unless its own label is shown."""
         if reading.noun not in _SHOWN_IN_LEGENDS or reading.series in self._shown:
             return
@@ -78,7 +78,7 @@ def _only_match(appearance: Appearance, keys: list[LegendKey]) -> str:
     return texts.pop() if len(texts) == 1 else ""
 
 
-def _split_by_color(reading: Reading, keys: list[LegendKey]) -> Iterator[Reading]:
+def _split_by_color(reading: ArtistReading, keys: list[LegendKey]) -> Iterator[ArtistReading]:
     """One `scatter` of several colours as a reading for each, if the legend names them all."""
     if reading.noun != "points" or CHANNELS[0] not in reading.columns:
         yield reading

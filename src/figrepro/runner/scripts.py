@@ -104,14 +104,15 @@ def accept_script(task: Inspection, seconds: float) -> Iterator[tuple[str, "Acce
 
 def _require_repeatable(name: str, figure: "Subject", again: dict[str, "Subject"]) -> None:
     from figrepro.checks.baselines.diff import diff
+    from figrepro.checks.baselines.pixels import decoded, diff_pixels
 
     if name not in again:
         hint = "A figure is known by its file's name, so leave the time and chance out of that."
         raise error(f"`{name}` was not made again in a second run, so it is not accepted", hint=hint)
-    changes = [str(change) for change in diff(figure.snapshot, again[name].snapshot)]
-    if changes or figure.picture.export("png") != again[name].picture.export("png"):
-        how = changes[0] if changes else "its pixels"
-        message = f"`{name}` is random, so it is not accepted: it differed between two runs ({how})"
+    changes = diff(figure.snapshot, again[name].snapshot)
+    changes = changes or diff_pixels(*(decoded(each.picture.export("png")) for each in (figure, again[name])))
+    if changes:
+        message = f"`{name}` is random, so it is not accepted: it differed between two runs ({changes[0]})"
         raise error(message, hint=_HOW_TO_SEED)
 
 

@@ -27,12 +27,12 @@ from figrepro.capturing.readers import (
     texts,
 )
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Reading
+from figrepro.capturing.reading import ArtistReading
 
 # These come first, as each takes the several artists that together show one thing.
 _OF_GROUPS = (opaque.three_dimensional, opaque.contour_labels, boxes.read, errorbars.read, bars.read)
 # The first class that fits has the artist.
-_OF_SINGLES: tuple[tuple[Any, Callable[[Any, Unread], Iterable[Reading]]], ...] = (
+_OF_SINGLES: tuple[tuple[Any, Callable[[Any, Unread], Iterable[ArtistReading]]], ...] = (
     (Line2D, lines.read),
     (PathCollection, points.read),
     (Filled, bands.read),
@@ -47,14 +47,14 @@ _OF_SINGLES: tuple[tuple[Any, Callable[[Any, Unread], Iterable[Reading]]], ...] 
 )
 
 
-def read_all(unread: Unread) -> list[Reading]:
+def read_all(unread: Unread) -> list[ArtistReading]:
     """What the artists show, in the order that they were added."""
     readings = [reading for read in _OF_GROUPS for reading in read(unread)]
     readings += _singles(unread)
     return sorted(readings, key=lambda reading: unread.order(reading.artist))
 
 
-def _singles(unread: Unread) -> Iterator[Reading]:
+def _singles(unread: Unread) -> Iterator[ArtistReading]:
     for artist in unread.drain():
         read = next(read for family, read in _OF_SINGLES if isinstance(artist, family))
         yield from read(artist, unread)

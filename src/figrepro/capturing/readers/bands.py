@@ -8,10 +8,10 @@ import numpy as np
 from figrepro.capturing.appearance import appearance_of
 from figrepro.capturing.readers import shapes
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import ACROSS, Direction, Reading, in_data_units, xy_columns
+from figrepro.capturing.reading import ACROSS, ArtistReading, Direction, in_data_units, xy_columns
 
 
-def read(band: Any, unread: Unread) -> Iterator[Reading]:
+def read(band: Any, unread: Unread) -> Iterator[ArtistReading]:
     along: Direction = band.t_direction
     outlines = [in_data_units(band, band.get_transform(), path.vertices) for path in band.get_paths()]
     if not outlines:
@@ -24,4 +24,4 @@ def read(band: Any, unread: Unread) -> Iterator[Reading]:
         return
     edges = first[ACROSS[along]], second[ACROSS[along]]
     columns = {along: first[along], "low": np.minimum(*edges), "high": np.maximum(*edges)}
-    yield Reading("band", band, appearance_of(band), columns, along, shape=[*outlines])
+    yield ArtistReading("band", band, appearance_of(band), columns, along, shape=[*outlines])

@@ -11,13 +11,13 @@ from matplotlib.patches import Rectangle
 from figrepro.base.columns import Floats, without_noise
 from figrepro.capturing.appearance import appearance_of, merged
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import ACROSS, Direction, Reading, floats, label_of
+from figrepro.capturing.reading import ACROSS, ArtistReading, Direction, floats, label_of
 
 _DIGITS = 14  # A bar's centre is computed from its edge, which was computed from its centre.
 _TOUCHING = 1e-9  # Of a bar's width.
 
 
-def read(unread: Unread) -> Iterator[Reading]:
+def read(unread: Unread) -> Iterator[ArtistReading]:
     if unread.axes is None:
         return
     for container in unread.axes.containers:
@@ -46,7 +46,7 @@ def _sides(bars: list[Rectangle], along: Direction) -> tuple[Floats, Floats, Flo
     return (x + width / 2, width, y, height) if along == "x" else (y + height / 2, height, x, width)
 
 
-def _bars(bars: list[Rectangle], along: Direction, label: str, unread: Unread) -> Iterator[Reading]:
+def _bars(bars: list[Rectangle], along: Direction, label: str, unread: Unread) -> Iterator[ArtistReading]:
     centre, thickness, base, length = _sides(bars, along)
     if not thickness.any() and not length.any():
         return  # A legend's sample.
@@ -63,6 +63,6 @@ def _bars(bars: list[Rectangle], along: Direction, label: str, unread: Unread) -
     # `hist` labels the first bar, and `bar` the container.
     labels = set(filter(None, map(label_of, bars)))
     appearance = merged([appearance_of(bar) for bar in bars])
-    reading = Reading("bars", bars[0], appearance, columns, along, shape=[centre, thickness])
+    reading = ArtistReading("bars", bars[0], appearance, columns, along, shape=[centre, thickness])
     reading.series = label or (labels.pop() if len(labels) == 1 else "")
     yield reading

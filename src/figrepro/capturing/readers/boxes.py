@@ -11,12 +11,12 @@ from figrepro.base.columns import Floats
 from figrepro.capturing.appearance import appearance_of
 from figrepro.capturing.readers.lines import points_of
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import ACROSS, Direction, Reading, floats, label_of, xy_columns
+from figrepro.capturing.reading import ACROSS, ArtistReading, Direction, floats, label_of, xy_columns
 
 _MOST_PARTS = 8  # In their order: the box, two whiskers, two caps, the median, the mean and the outliers.
 
 
-def read(unread: Unread) -> Iterator[Reading]:
+def read(unread: Unread) -> Iterator[ArtistReading]:
     artists = list(unread)
     start = 0
     while start < len(artists):
@@ -34,7 +34,7 @@ def _outline(artist: Artist) -> dict[str, Floats]:
     return xy_columns(points_of(artist) if type(artist) is Line2D else [])
 
 
-def _box(parts: list[Artist], along: Direction) -> tuple[list[Reading], int] | None:
+def _box(parts: list[Artist], along: Direction) -> tuple[list[ArtistReading], int] | None:
     """The box that starts at the first of `parts`, and how many of them it is made of."""
     if len(parts) < 4 or not all(
         type(line) is Line2D and np.size(line.get_xdata()) == 2 for line in parts[1:3]
@@ -77,9 +77,9 @@ def _box(parts: list[Artist], along: Direction) -> tuple[list[Reading], int] | N
     line_colors = " ".join(appearance_of(line)["color"] for line in parts[1:count])
     appearance = appearance_of(parts[0]) | {"line_colors": line_colors}
     label = next(filter(None, map(label_of, parts[:count])), "")
-    readings = [Reading("boxes", parts[0], appearance, columns, along, shape=[*shape], series=label)]
+    readings = [ArtistReading("boxes", parts[0], appearance, columns, along, shape=[*shape], series=label)]
     for part, line in marked[:1]:
         count += 1
         if len(line[along]):
-            readings.append(Reading("outliers", part, appearance_of(part), line, along, owner=parts[0]))
+            readings.append(ArtistReading("outliers", part, appearance_of(part), line, along, owner=parts[0]))
     return readings, count

@@ -6,10 +6,10 @@ from matplotlib.container import BarContainer, ErrorbarContainer
 
 from figrepro.capturing.readers import lines, shapes
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Reading, label_of
+from figrepro.capturing.reading import ArtistReading, label_of
 
 
-def read(unread: Unread) -> Iterator[Reading]:
+def read(unread: Unread) -> Iterator[ArtistReading]:
     containers = unread.axes.containers if unread.axes else []
     first_bars = {
         id(bars.errorbar): bars.patches[0] for bars in containers if isinstance(bars, BarContainer) and bars

@@ -13,7 +13,7 @@ from figrepro.capturing.positions import Positions
 from figrepro.capturing.readers import shapes
 from figrepro.capturing.readers.points import CHANNELS
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Reading, fingerprint, floats, in_data_units
+from figrepro.capturing.reading import ArtistReading, fingerprint, floats, in_data_units
 
 # The more cells a grid has, the less is said of each.
 _MOST_AS_A_TABLE = 2500
@@ -21,20 +21,20 @@ _MOST_CELLS_NAMED = 100_000
 _MOST_VALUES = 4_000_000
 
 
-def read(grid: Any, unread: Unread) -> Iterator[Reading]:
+def read(grid: Any, unread: Unread) -> Iterator[ArtistReading]:
     if grid.get_array() is None:
         yield from shapes.collection(grid, unread) if isinstance(grid, Collection) else ()
         return
     values = grid.get_array()
     if hasattr(grid, "get_coordinates"):
         corners = floats(grid.get_coordinates())
-        reading = Reading("mesh", grid, appearance_of(grid), shape=[corners])
+        reading = ArtistReading("mesh", grid, appearance_of(grid), shape=[corners])
         edges = corners[0, :, 0], corners[:, 0, 1]
         if values.ndim == 1:
             has_cells = values.size == (len(edges[0]) - 1) * (len(edges[1]) - 1)
             values = values.reshape(len(edges[1]) - has_cells, -1)
     else:
-        reading = Reading("image", grid, color_scale(grid) if values.ndim == 2 else {})
+        reading = ArtistReading("image", grid, color_scale(grid) if values.ndim == 2 else {})
         reading.appearance |= {"origin": grid.origin, "opacity": color_scale(grid)["opacity"]}
         edges = _edges(grid, reading)
     if values.size > _MOST_VALUES:
@@ -44,7 +44,7 @@ def read(grid: Any, unread: Unread) -> Iterator[Reading]:
     yield reading
 
 
-def _edges(image: Any, reading: Reading) -> tuple[Floats, Floats]:
+def _edges(image: Any, reading: ArtistReading) -> tuple[Floats, Floats]:
     """Where the image's columns and rows begin and end. Its extent is noted on the way."""
     if not isinstance(image, AxesImage):
         return np.zeros(0), np.zeros(0)
@@ -58,7 +58,7 @@ def _edges(image: Any, reading: Reading) -> tuple[Floats, Floats]:
     return np.linspace(left, right, columns + 1), np.linspace(first, last, rows + 1)
 
 
-def _fill(reading: Reading, values: Floats, edges: tuple[Floats, Floats], unread: Unread) -> None:
+def _fill(reading: ArtistReading, values: Floats, edges: tuple[Floats, Floats], unread: Unread) -> None:
     height, width = values.shape[:2]
     names = ("value",) if values.ndim == 2 else (*CHANNELS, "opacity")
     reading.columns = dict(zip(names, values.reshape(height * width, -1).T, strict=False))

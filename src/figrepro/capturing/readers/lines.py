@@ -10,8 +10,8 @@ from figrepro.capturing.appearance import appearance_of
 from figrepro.capturing.readers.unread import Unread
 from figrepro.capturing.reading import (
     ACROSS,
+    ArtistReading,
     Direction,
-    Reading,
     floats,
     follows_data,
     in_data_units,
@@ -24,10 +24,10 @@ _CAPS = ("_", "|")  # The markers at the ends of figrepro's own error bars.
 _CAPPED_STEM = 8  # seaborn draws an error bar as one line: a cap, a gap, the stem, a gap and a cap.
 
 
-def read(line: Line2D, unread: Unread) -> Iterator[Reading]:
+def read(line: Line2D, unread: Unread) -> Iterator[ArtistReading]:
     appearance = appearance_of(line)
     if isinstance(line, AxLine):
-        yield Reading("guide", line, appearance, _guide(line))
+        yield ArtistReading("guide", line, appearance, _guide(line))
         return
     points = points_of(line)
     columns = xy_columns(points)
@@ -37,16 +37,16 @@ def read(line: Line2D, unread: Unread) -> Iterator[Reading]:
     along, is_plain = unread.named_direction, appearance["marker"] == "none" and not label_of(line)
     if rule := next((key for key in "xy" if _is_rule(columns[key], is_data, key)), None):
         at = Labels.repeat("", 1)
-        yield Reading("rule", line, appearance, {rule: columns[rule][:1]}, at=at, shape=[points])
+        yield ArtistReading("rule", line, appearance, {rule: columns[rule][:1]}, at=at, shape=[points])
     elif is_plain and along and (stem := _stem(columns, along)):
-        yield Reading("range", line, appearance, stem, along, shape=[points])
+        yield ArtistReading("range", line, appearance, stem, along, shape=[points])
     elif is_plain and along and (level := _level(columns, along)):
-        yield Reading("level", line, appearance, level, along, shape=[points])
+        yield ArtistReading("level", line, appearance, level, along, shape=[points])
     elif appearance["marker"] in _CAPS and str(line.get_label()).startswith(SERIES):
-        yield Reading("caps", line, appearance, shape=[points])
+        yield ArtistReading("caps", line, appearance, shape=[points])
     else:
         noun = "points" if appearance["dash"] == "none" or len(points) == 1 else "line"
-        yield Reading(noun, line, appearance, columns, shape=[points] if noun == "line" else [])
+        yield ArtistReading(noun, line, appearance, columns, shape=[points] if noun == "line" else [])
 
 
 def points_of(line: Line2D) -> Floats:

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from figrepro.capturing.appearance import appearance_of, color_scale, rounded
 from figrepro.capturing.readers import texts
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Reading, fingerprint, floats
+from figrepro.capturing.reading import ArtistReading, fingerprint, floats
 
 # Where mplot3d keeps an artist's points. Its public methods give them as projected at the last draw.
 _POINTS_IN_3D = ("_verts3d", "_offsets3d", "_sizes3d", "_segments3d", "_segment3d", "_3dverts_codes")
@@ -27,7 +27,7 @@ _COMMON_ATTRIBUTES = frozenset(vars(Artist())) | {"figure", "_transformSet", "_r
 _MOST_DEPTH = 4
 
 
-def three_dimensional(unread: Unread) -> Iterator[Reading]:
+def three_dimensional(unread: Unread) -> Iterator[ArtistReading]:
     artist: Any
     for artist in unread:
         if hasattr(artist, "get_position_3d"):
@@ -47,7 +47,7 @@ def three_dimensional(unread: Unread) -> Iterator[Reading]:
         else:
             continue
         unread.take(artist)
-        yield Reading("3-D text" if isinstance(artist, Text) else "3-D shape", artist, appearance)
+        yield ArtistReading("3-D text" if isinstance(artist, Text) else "3-D shape", artist, appearance)
 
 
 def _points_in_3d(artist: Any) -> Any:
@@ -59,33 +59,33 @@ def _points_in_3d(artist: Any) -> Any:
     return [getattr(artist, name) for name in _POINTS_IN_3D if hasattr(artist, name)] or None
 
 
-def contour_labels(unread: Unread) -> Iterator[Reading]:
+def contour_labels(unread: Unread) -> Iterator[ArtistReading]:
     """Takes the labels on contours: matplotlib chooses how many there are, and where."""
     for artist in unread:
         if isinstance(artist, ContourSet) and [*filter(unread.take, artist.labelTexts)]:
-            yield Reading("contour labels", artist, {"levels": rounded(artist.labelLevelList)})
+            yield ArtistReading("contour labels", artist, {"levels": rounded(artist.labelLevelList)})
 
 
-def contours(lines: Any, unread: Unread) -> Iterator[Reading]:
+def contours(lines: Any, unread: Unread) -> Iterator[ArtistReading]:
     outlines = [path.vertices for path in lines.get_paths()]
     if lines.labelTexts and getattr(lines, "_contour_generator", None):
         # Labels cut gaps in the lines, as wide as their text is on the page.
         trace = lines._contour_generator.create_contour
         outlines = [outline for level in lines.levels for outline in trace(level)[0]]
     appearance = appearance_of(lines) | {"levels": rounded(lines.levels), "filled": lines.filled}
-    yield Reading("contours", lines, appearance | {"fingerprint": fingerprint(outlines)})
+    yield ArtistReading("contours", lines, appearance | {"fingerprint": fingerprint(outlines)})
 
 
-def unknown(artist: Any, unread: Unread) -> Iterator[Reading]:
+def unknown(artist: Any, unread: Unread) -> Iterator[ArtistReading]:
     noun = type(artist).__name__
     if isinstance(artist, InsetIndicator):
-        yield Reading("inset frame", artist, appearance_of(artist.rectangle))
+        yield ArtistReading("inset frame", artist, appearance_of(artist.rectangle))
     elif isinstance(artist, QuiverKey):
         state = [artist.X, artist.Y, artist.U, artist.label]
-        yield Reading("arrow key", artist, {"fingerprint": fingerprint(_numbers(state))})
+        yield ArtistReading("arrow key", artist, {"fingerprint": fingerprint(_numbers(state))})
     elif isinstance(artist, AnnotationBbox):
         unread.add([artist.offsetbox])
-        yield Reading("note", artist, {"fingerprint": fingerprint(_numbers([artist.xy, artist.xybox]))})
+        yield ArtistReading("note", artist, {"fingerprint": fingerprint(_numbers([artist.xy, artist.xybox]))})
     elif isinstance(artist, OffsetBox) and type(artist).__module__.startswith(
         ("matplotlib.", "mpl_toolkits.")
     ):
@@ -93,7 +93,7 @@ def unknown(artist: Any, unread: Unread) -> Iterator[Reading]:
     else:
         unread.add(artist.get_children())
         state = [value for name, value in sorted(vars(artist).items()) if name not in _COMMON_ATTRIBUTES]
-        yield Reading(noun, artist, {"fingerprint": fingerprint(_numbers(state))})
+        yield ArtistReading(noun, artist, {"fingerprint": fingerprint(_numbers(state))})
 
 
 def _numbers(value: Any, depth: int = 0) -> Iterator[ArrayLike]:

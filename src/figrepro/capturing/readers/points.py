@@ -8,12 +8,12 @@ from matplotlib.collections import PathCollection
 from figrepro.capturing.appearance import appearance_of, own_colors, rounded
 from figrepro.capturing.readers import shapes
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Reading, floats, in_data_units, xy_columns
+from figrepro.capturing.reading import ArtistReading, floats, in_data_units, xy_columns
 
 CHANNELS = ("red", "green", "blue")
 
 
-def read(points: PathCollection, unread: Unread) -> Iterator[Reading]:
+def read(points: PathCollection, unread: Unread) -> Iterator[ArtistReading]:
     if not shapes.has_offsets(points):
         yield from shapes.collection(points, unread)
         return
@@ -29,7 +29,7 @@ def read(points: PathCollection, unread: Unread) -> Iterator[Reading]:
     elif len(colors := own_colors(points)[:, :3]) > 1 and (colors != colors[0]).any():
         columns |= dict(zip(CHANNELS, np.resize(np.round(colors * 255), (count, 3)).T, strict=True))
         appearance["color"] = "varied"
-    reading = Reading("points", points, appearance, columns)
+    reading = ArtistReading("points", points, appearance, columns)
     if "draw" in vars(points) and (along := unread.named_direction):
         # seaborn spreads a swarm anew at each draw, to suit the page.
         columns[along] = np.round(columns[along])

@@ -15,7 +15,7 @@ from figrepro.capturing.readers.bars import bounds
 from figrepro.capturing.readers.unread import Unread
 from figrepro.capturing.reading import (
     ACROSS,
-    Reading,
+    ArtistReading,
     floats,
     follows_data,
     in_data_units,
@@ -26,7 +26,7 @@ from figrepro.capturing.reading import (
 _WEDGE_DECIMALS = 4
 
 
-def patch(shape: Any, unread: Unread) -> Iterator[Reading]:
+def patch(shape: Any, unread: Unread) -> Iterator[ArtistReading]:
     appearance, transform = appearance_of(shape), shape.get_data_transform()
     is_data = follows_data(shape, transform)
 
@@ -37,7 +37,9 @@ def patch(shape: Any, unread: Unread) -> Iterator[Reading]:
         share = row(share=(shape.theta2 - shape.theta1) / 360)
         # Its angles follow from the shares. The direction of the circle's start shows only in the pixels.
         geometry = [np.round(np.hypot(*shape.center), _WEDGE_DECIMALS), shape.r, shape.width or 0]
-        reading = Reading("wedges", shape, appearance, share, at=Labels.of([label_of(shape)]), shape=geometry)
+        reading = ArtistReading(
+            "wedges", shape, appearance, share, at=Labels.of([label_of(shape)]), shape=geometry
+        )
         reading.series = ""
         yield reading
     elif isinstance(shape, patches.StepPatch):
@@ -46,27 +48,29 @@ def patch(shape: Any, unread: Unread) -> Iterator[Reading]:
         left, right = edges[:-1], edges[1:]
         columns = {along: (left + right) / 2, ACROSS[along]: values, "left": left, "right": right}
         columns |= {"base": np.resize(base, len(values))} if base.any() else {}
-        yield Reading("steps", shape, appearance, columns, along)
+        yield ArtistReading("steps", shape, appearance, columns, along)
     elif isinstance(shape, patches.Rectangle) and is_data[0] != is_data[1]:
         x, y, width, height = bounds(shape)
         start, length = (x, width) if is_data[0] else (y, height)
         appearance["runs_along"] = along = "y" if is_data[0] else "x"
         columns, at = row(low=start, high=start + length), Labels.repeat("", 1)
-        yield Reading("span", shape, appearance, columns, along, at, shape=[x, y, width, height])
+        yield ArtistReading("span", shape, appearance, columns, along, at, shape=[x, y, width, height])
     elif isinstance(shape, patches.FancyArrowPatch):
         appearance["head"] = type(shape.get_arrowstyle()).__name__
-        yield Reading("arrow", shape, appearance, xy_columns(_arrow_points(shape)))
+        yield ArtistReading("arrow", shape, appearance, xy_columns(_arrow_points(shape)))
     elif hasattr(shape, "bbox") or hasattr(shape, "bbox1") or isinstance(shape, patches.Shadow):
-        yield Reading("outline", shape, appearance)  # It follows another artist, wherever that is laid out.
+        yield ArtistReading(
+            "outline", shape, appearance
+        )  # It follows another artist, wherever that is laid out.
     elif isinstance(shape, patches.Ellipse):
         x, y = _converted(shape, shape.center)
         columns = row(x=x, y=y, width=shape.width, height=shape.height, angle=shape.angle)
-        yield Reading("ellipse", shape, appearance, columns, shape=[shape.get_path().vertices])
+        yield ArtistReading("ellipse", shape, appearance, columns, shape=[shape.get_path().vertices])
     else:
         corners = shape.get_patch_transform().transform(_vertices(shape.get_path()))
         points = in_data_units(shape, transform, corners)
         if len(points) and (points != points[0]).any():  # Or it is a legend's sample.
-            yield Reading("shape", shape, appearance, xy_columns(points), shape=[points])
+            yield ArtistReading("shape", shape, appearance, xy_columns(points), shape=[points])
 
 
 def _arrow_points(arrow: Any) -> Any:
@@ -94,10 +98,10 @@ def has_offsets(shapes: Collection) -> bool:
     return getattr(shapes, "_offsets", True) is not None
 
 
-def collection(shapes: Any, unread: Unread) -> Iterator[Reading]:
+def collection(shapes: Any, unread: Unread) -> Iterator[ArtistReading]:
     appearance = appearance_of(shapes)
     if isinstance(shapes, Quiver | Barbs):
-        yield _field(shapes, Reading("arrows", shapes, appearance, xy_columns(shapes.get_offsets())))
+        yield _field(shapes, ArtistReading("arrows", shapes, appearance, xy_columns(shapes.get_offsets())))
         return
     if isinstance(shapes, TriMesh):
         shapes.get_paths()  # It makes them only when asked.
@@ -106,7 +110,9 @@ def collection(shapes: Any, unread: Unread) -> Iterator[Reading]:
         return
     points = in_data_units(shapes, shapes.get_transform(), np.concatenate(outlines))
     noun = "lines" if isinstance(shapes, LineCollection) else "shapes"
-    reading = Reading(noun, shapes, appearance, xy_columns(points), shape=[points, [*map(len, outlines)]])
+    reading = ArtistReading(
+        noun, shapes, appearance, xy_columns(points), shape=[points, [*map(len, outlines)]]
+    )
     count = len(outlines)
     if has_offsets(shapes) and floats(shapes.get_offsets()).any():
         reading.columns = xy_columns(shapes.get_offsets())
@@ -122,10 +128,10 @@ def collection(shapes: Any, unread: Unread) -> Iterator[Reading]:
         reading.columns["value"] = floats(values).ravel()
     elif values is not None:
         at = Labels.of(f"number {index}" for index in range(np.size(values)))
-        yield Reading("colours", shapes, {}, {"value": floats(values).ravel()}, at=at)
+        yield ArtistReading("colours", shapes, {}, {"value": floats(values).ravel()}, at=at)
 
 
-def _as_ranges(reading: Reading) -> None:
+def _as_ranges(reading: ArtistReading) -> None:
     """Lines that all run along one axis become a position and two ends."""
     for along, across in ACROSS.items():
         at, ends = reading.columns[along], reading.columns[across]
@@ -135,7 +141,7 @@ def _as_ranges(reading: Reading) -> None:
             return
 
 
-def _field(arrows: Any, reading: Reading) -> Reading:
+def _field(arrows: Any, reading: ArtistReading) -> ArtistReading:
     """A vector at each point. The drawn arrows are scaled to suit the page."""
     if isinstance(arrows, Quiver):
         parts = [

@@ -10,7 +10,7 @@ from matplotlib.text import Annotation, Text
 
 from figrepro.capturing.appearance import appearance_of, color_name, font_of, rounded
 from figrepro.capturing.readers.unread import Unread
-from figrepro.capturing.reading import Appearance, Reading
+from figrepro.capturing.reading import Appearance, ArtistReading
 
 _PLACE_DIGITS = 8
 _PLACES = {code: name for name, code in Legend.codes.items()}
@@ -28,7 +28,7 @@ def lettering(text: Text) -> Appearance:
     }
 
 
-def text(note: Text, unread: Unread) -> Iterator[Reading]:
+def text(note: Text, unread: Unread) -> Iterator[ArtistReading]:
     has_arrow = isinstance(note, Annotation) and note.arrow_patch is not None
     if not note.get_text().strip() and not has_arrow:
         return
@@ -39,7 +39,7 @@ def text(note: Text, unread: Unread) -> Iterator[Reading]:
         appearance["turned_by"] = None if note.get_transform_rotates_text() else rounded(note.get_rotation())
     if isinstance(note, Annotation):
         appearance |= {"points_to": _point(note, note.xy), "arrow": has_arrow}
-    reading = Reading("text", note, appearance)
+    reading = ArtistReading("text", note, appearance)
     reading.series = ""
     yield reading
 
@@ -48,7 +48,7 @@ def _point(note: Text, point: Any) -> list[Any]:
     return [rounded(value, _PLACE_DIGITS) if isinstance(value, Real) else str(value) for value in point]
 
 
-def legend(key: Legend, unread: Unread) -> Iterator[Reading]:
+def legend(key: Legend, unread: Unread) -> Iterator[ArtistReading]:
     place: Any = getattr(key, "_loc", None)
     labels = key.get_texts()
     appearance = {
@@ -59,12 +59,12 @@ def legend(key: Legend, unread: Unread) -> Iterator[Reading]:
         "position": _PLACES.get(place) if isinstance(place, int) else rounded(place),
         "frame": key.get_frame_on(),
     }
-    yield Reading("legend", key, appearance)
+    yield ArtistReading("legend", key, appearance)
 
 
-def table(cells: Table, unread: Unread) -> Iterator[Reading]:
+def table(cells: Table, unread: Unread) -> Iterator[ArtistReading]:
     found = {
         f"row {row}, column {column}": [cell.get_text().get_text(), color_name(cell.get_facecolor())]
         for (row, column), cell in sorted(cells.get_celld().items())
     }
-    yield Reading("table", cells, {"cells": len(found), **found})
+    yield ArtistReading("table", cells, {"cells": len(found), **found})
