@@ -83,7 +83,6 @@ def test_a_row_of_units_joins_the_names(read):
 BARE = {
     "no header": ("1 2.5\n2 3.5\n3 4.0\n", "column 2"),
     "commas": ("1,2.5\n2,3.5\n3,4.0\n", "column 2"),
-    "names": ("a,2.5\nb,3.5\nc,4.0\n", "column 2"),
     "dates": ("2024-01-01,2.5\n2024-01-02,3.5\n2024-01-03,4\n", "column 2"),
     "a comment": ("# speed, in metres a second\n1 2.5\n# rerun now\n2 3.5\n3 4.0\n", "column 2"),
     "names in a comment": ("# made-up speed data\n# x y\n1\t2.5\n2\t3.5\n3\t4.0\n", "y"),
@@ -97,6 +96,13 @@ BARE = {
 @pytest.mark.parametrize(("content", "column"), BARE.values(), ids=BARE)
 def test_every_row_of_a_bare_file_is_read(read, content, column):
     assert read(content).numbers(column).tolist() == [2.5, 3.5, 4]
+
+
+def test_a_first_row_of_data_with_a_name_in_it_is_pointed_out_until_the_spec_agrees(read):
+    content = "a,2.5\nb,3.5\n"
+    with pytest.warns(FigreproWarning, match=r"(?s)data.csv:1: .*read as data.*header_line"):
+        assert len(read(content)) == 2
+    assert len(read(content, wanted={"column 2"})) == 2
 
 
 @pytest.mark.parametrize("header", ["model,1,8", "lr,0.01,0.001", "model,2020,2021", ",0,1"])

@@ -136,4 +136,4 @@ def _is_regular(table: Sequence[list[str]]) -> bool:
     header, *rows = table or [[]]
     widths = {len(cells) for cells in rows}
     is_even = len(header) > 1 and widths in ({len(header)}, {len(header) + 1})
-    return is_even and any(is_number(cell) for cells in rows for cell in cells)
+    return is_even and any(is_number(cell) for cells in table for cell in cells)

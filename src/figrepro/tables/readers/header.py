@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 
 from figrepro.base.errors import error, listing, warn
 from figrepro.tables.cells import tidy
-from figrepro.tables.numerals import is_number
+from figrepro.tables.numerals import is_missing, is_number
 from figrepro.tables.options import ReadOptions
 from figrepro.tables.readers import shape
 from figrepro.tables.readers.shape import TextRow, filled, in_use, is_note
@@ -51,17 +51,28 @@ def find_header(
         return _named(TextRow(below[0].line, first.cells), below[1:], source)
     is_named = is_stated or shape.names_wanted(first.cells, options.wanted)
     if options.header_line == 0 or (not is_named and shape.is_data(first.cells, below)):
-        return _without_header(above, [first, *below], source, is_stated)
-    if below and shape.are_two_levels(first.cells, below[0].cells, below[1:]):
+        header = _without_header(above, [first, *below], source, is_stated)
+        has_name = any(cell[:1].isalpha() and not is_missing(cell) for cell in first.cells)
+        if has_name and header.doubt and not shape.names_wanted(header.names, options.wanted):
+            warn("this row is read as data, as it is like those below", source.at(first.line), header.doubt)
+        return header
+
+    def touch(upper: TextRow, lower: TextRow) -> bool:
+        """In a table that is typeset, rules may lie between the two rows."""
+        return delimiter == "|" or lower.line == upper.line + 1
+
+    if below and touch(first, below[0]) and shape.are_two_levels(first.cells, below[0].cells, below[1:]):
         return _joined(first, below[0], below[1:], source)
-    if above and shape.are_two_levels(above[-1].cells, first.cells, below):
+    if above and touch(above[-1], first) and shape.are_two_levels(above[-1].cells, first.cells, below):
         return _joined(above[-1], first, below, source)
     if delimiter in " \t" and _has_row_names(first.cells, below):
         first = TextRow(first.line, ["", *first.cells])
     if not is_stated:
         _warn_of_doubt(above, first, source)
     hint = f"Line {first.line} is read as the header. If it is not, set `header_line` under `data`."
-    is_plain = not above and all(shape.is_words(row.cells) == (row is first) for row in [first, *below[:5]])
+    is_plain = (
+        not above and shape.is_words(first.cells) and not any(shape.is_words(row.cells) for row in below)
+    )
     header = _named(first, below, source, "" if is_stated or is_plain else hint)
     # Specs may count the bar that opens a Markdown row as a column of its own.
     is_unnamed = delimiter == "|" and not first.cells[0]
