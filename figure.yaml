@@ -1,6 +1,5 @@
 kind: trend
 x: x
 y: y
-series: s
-highlight: b
+fit: power
 data: figure.csv

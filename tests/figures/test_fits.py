@@ -218,6 +218,7 @@ def test_a_fit_is_solid_ink_unless_the_spec_sets_an_opacity():
         ("fit: {floor: true}", "only a power law"),
         ("fit: {corner: upper left}", "of: frontier"),
         ("fit: {model: log, extend: 0}", "no place at x = 0"),
+        ("fit: {model: exponential, predict: 1e6}", "no value at x = 1000000"),
         ("fit: {extend: far}", "extend"),
         ("fit: {degree: 2, label: '{slope}'}", "names nothing"),
         ("fit: {robust: true}\nslope: y", "plain line"),

@@ -21,6 +21,7 @@ from figrepro.stats.fits import Fit, Method
 from figrepro.stats.fits.solving import NoFitError
 
 _DAY = 86_400
+_LARGEST = 1e100  # As for the data.
 _BAND_OPACITY = 0.15
 _DASH_BEYOND = {"solid": "dashed", "dotted": "dashdot"}  # What the data cannot vouch for looks different.
 _WORDS = dict(
@@ -119,7 +120,7 @@ class Fitter:
 
     def _add_curve(self, name: str, fit: Fit, span: FitSpan, style: Style) -> None:
         x = span.samples(span.first, span.last)
-        self.panel.marks.append(Line(name, style, x, self._on_axis(fit.at(x))))
+        self.panel.marks.append(Line(name, style, x, fit.at(x)))
         beyond = replace(style, dash=_DASH_BEYOND.get(style.dash, "dotted"))
         ends = zip((span.first, span.last), span.reach(self.fitting.extend), (-1, 1), strict=True)
         for edge, target, direction in ends:
@@ -153,7 +154,7 @@ class Fitter:
         if not len(x):
             return
         columns = {"predicted": fit.at(x)}
-        if (undefined := ~np.isfinite(columns["predicted"])).any():
+        if (undefined := ~(np.abs(columns["predicted"]) < _LARGEST)).any():
             message = f"the fit of {series} has no value at x = {span.text(x[undefined][0])}"
             raise error(message, hint="Stay nearer to the data.")
         if fit.n > fit.method.unknowns and "slope" not in series.columns:
@@ -181,11 +182,9 @@ class Fitter:
             return "exponent: {slope:.3g}" + ", floor: {floor:.3g}" * method.has_floor
         if method.model == "exponential":
             return "doubling: {doubling:.3g}" + " days" * self._is_dated
-        return (
-            "slope: {slope:.3g}"
-            if method.model == "log"
-            else "slope: {slope:.2e}" + " a day" * self._is_dated
-        )
+        if method.model == "log":
+            return "slope: {slope:.3g}"
+        return "slope: {slope:.2e}" + " a day" * self._is_dated
 
 
 def _stated_slope(series: Series) -> Series:

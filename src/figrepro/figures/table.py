@@ -11,7 +11,8 @@ from pydantic import Field, model_validator
 from figrepro import kit
 
 _MOST_CELLS = 5000
-_MOST_TYPED_DIGITS = 7  # Past this a cell was not typed, but holds all the digits of a float.
+# Past both of these a cell was not typed, but holds all the digits of a float.
+_MOST_TYPED_DIGITS, _MOST_TYPED_DECIMALS = 7, 4
 _SIGNIFICANT = 3
 _SMALLEST_PLAIN, _LARGEST_PLAIN, _LARGEST_COUNT = 1e-3, 1e6, 1e15
 _SIDES = ("row", "column")
@@ -115,7 +116,8 @@ def draw(options: TableOptions, data: kit.Dataset) -> kit.Sheet:
     slots = {side: kit.Slots.of(data, side) for side in _SIDES}
     known = {alias: name for names in data.aliases.values() for alias, name in names.items()}
     highlighted = tuple(known[name] for name in options.highlight if name in known)
-    outer = (options.column and options.column.label) or ""
+    outer = (options.column and (options.column.label or options.value.label)) or ""
+    contest = ", ".join(f"{key} {value}" for key, value in options.best or () if value)
     panels = []
     for name, (rows,) in data.panels.items():
         grid = _Grid(options, data, rows, {side: slots[side][name] for side in _SIDES})
@@ -134,9 +136,7 @@ def draw(options: TableOptions, data: kit.Dataset) -> kit.Sheet:
             column_groups=grid.groups["column"] or (outer,) * grid.shape[1] * bool(outer),
             highlighted=highlighted,
             formats=_in_words(options, "format", options.value.format),
-            best=_in_words(
-                options, "best", ", ".join(f"{key} {value}" for key, value in options.best or () if value)
-            ),
+            best=_in_words(options, "best", contest),
             missing=options.missing,
         )
         bare = kit.Axis(limits=(0, 1), ticks=())
@@ -201,15 +201,12 @@ def _texts(grid: _Grid) -> tuple[np.ndarray, np.ndarray]:
     values, spreads = np.full(grid.shape, grid.options.missing, object), np.full(grid.shape, "", object)
     for cell in map(tuple, np.argwhere(~np.isnan(grid.values))):
         style = formats[cell]
-        values[cell] = kit.format_number(grid.values[cell], style) + "%" * bool(
-            is_signed[cell] and "%" not in style
-        )
+        values[cell] = kit.format_number(grid.values[cell], style) + ("%" if is_signed[cell] else "")
         if np.isnan(low[cell] + high[cell]):
             continue
         if is_range:
-            spreads[cell] = (
-                f" [{kit.format_number(low[cell], style)}, {kit.format_number(high[cell], style)}]"
-            )
+            ends = (kit.format_number(end[cell], style) for end in (low, high))
+            spreads[cell] = f" [{', '.join(ends)}]"
         else:
             half = kit.stats.without_noise(np.array((high[cell] - low[cell]) / 2), digits=9)
             spreads[cell] = f" ± {kit.format_number(float(half), style.removeprefix('+'))}"
@@ -220,6 +217,7 @@ def _formats(grid: _Grid) -> np.ndarray:
     """Each cell's format: as stated, or else the same along the lines that hold like numbers."""
     typed = np.full(grid.shape, np.inf) if grid.options.aggregate else grid["decimals"]
     halves = (grid["high"] - grid["low"]) / 2
+    # A spread that was typed with more decimals than its value keeps them.
     for key in ("error",) if "error" in grid.cells.columns else ("low", "high"):
         given = grid[key][..., None] * 10.0 ** np.arange(_MOST_TYPED_DIGITS + 1)
         typed = np.fmax(typed, np.sum(np.abs(given - given.round()) > 1e-6, axis=-1))
@@ -253,11 +251,13 @@ def _own_format(values: kit.Floats, halves: kit.Floats, typed: kit.Floats, grid:
     """The decimals that were typed; or else three digits, and as many more as it takes to show a spread."""
     largest, decimals = np.abs(values).max(initial=0), typed.max(initial=0)
     whole_digits = math.floor(math.log10(largest)) + 1 if largest else 1
-    if decimals == 0 or decimals + whole_digits <= _MOST_TYPED_DIGITS:
+    if decimals <= _MOST_TYPED_DECIMALS or decimals + whole_digits <= _MOST_TYPED_DIGITS:
         return f"{',' * (whole_digits > 4)}.{min(decimals, 19):.0f}f"
     if largest and not _SMALLEST_PLAIN <= largest < _LARGEST_PLAIN:
         return "count" if 1 < largest < _LARGEST_COUNT and not grid.options.aggregate else ".2e"
     decimals = max(_SIGNIFICANT - whole_digits, int(whole_digits <= _SIGNIFICANT))
+    if largest and not grid.options.aggregate:  # What was given as more than zero must not read as zero.
+        decimals = max(decimals, -math.floor(math.log10(np.abs(values[values != 0]).min())))
     if (halves > 0).any():
         decimals = max(decimals, -math.floor(math.log10(np.median(halves[halves > 0]))))
     return f"{',' * (whole_digits > 4)}.{min(decimals, _MOST_TYPED_DIGITS)}f"

@@ -2,11 +2,21 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from figrepro.spec.appearance import Dash, LineWidth
 from figrepro.spec.fields import Color, Coordinate, InvalidValueError, Model, Name, Several, Text
 from figrepro.spec.options import Filter
+
+
+def _form_of_reach(value: Any) -> str:
+    return "switch" if str(value).lower() in ("true", "false") else "places"
+
+
+Reach = Annotated[
+    Annotated[bool, Tag("switch")] | Annotated[Several[Coordinate], Field(max_length=2), Tag("places")],
+    Discriminator(_form_of_reach),
+]
 
 
 class FitStyle(Model):
@@ -33,7 +43,7 @@ class Fitting(Model):
         default="lower left", description="The better corner, for the frontier"
     )
     pooled: bool = Field(default=False, description="One fit over all of a panel's series")
-    extend: Annotated[Several[Coordinate], Field(max_length=2)] | bool = Field(
+    extend: Reach = Field(
         default=False, description="Continue past the data: true for the whole panel, or to one or two x"
     )
     predict: Several[Coordinate] = Field(default=(), description="The x at which to list the curve's value")
@@ -42,13 +52,6 @@ class Fitting(Model):
         default=None, description="Legend text, with {series}, {slope}, {r2} and so on"
     )
     style: FitStyle | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _extend_as_switch(cls, value: Any) -> Any:
-        if isinstance(value, dict) and (word := str(value.get("extend")).lower()) in ("true", "false"):
-            return value | {"extend": word == "true"}
-        return value
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
