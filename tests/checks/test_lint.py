@@ -56,7 +56,7 @@ def test_a_tick_that_misstates_its_place_is_found():
 
 def test_too_wide_holds_for_a_custom_venue_of_the_default_width():
     assert rules_broken(SERIES + "venue: {text_width: 6.5in}\nwidth: 9in") == ["too-wide"]
-    assert rules_broken(SERIES + "width: 9in") == []
+    assert rules_broken(SERIES + "venue: {font_size: 9}\nwidth: 9in") == []
 
 
 def test_four_default_bars_differ_in_greyscale_and_for_color_blind_readers():

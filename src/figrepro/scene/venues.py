@@ -24,10 +24,11 @@ class Venue(NamedTuple):
     min_line_width: float = 0.25
     allows_title: bool = True
     needs_description: bool = False
+    limits_width: bool = True  # False if nobody has said how wide the text is.
     panel_letter_size: float | None = None  # If it wants panels tagged with a bare bold letter.
 
 
-DEFAULT = Venue("default", 6.5 * INCH, 3.25 * INCH, font="sans")
+DEFAULT = Venue("default", 6.5 * INCH, 3.25 * INCH, font="sans", limits_width=False)
 
 VENUES = {
     venue.name: venue

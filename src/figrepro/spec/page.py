@@ -42,6 +42,8 @@ def _venue(options: VenueOptions, known: dict[str, Venue], place: Place) -> Venu
     changes = options.model_dump(exclude={"like"}, exclude_none=True)
     if not changes:
         return like or DEFAULT
+    if options.text_width:
+        changes["limits_width"] = True
     if options.text_width and not like:
         changes.setdefault("column_width", options.text_width)
     venue = (like or DEFAULT)._replace(name="custom", **changes)

@@ -11,7 +11,7 @@ from figrepro.checks.lint.reading import reading_findings
 from figrepro.checks.lint.series import series_findings
 from figrepro.scene import Scene
 from figrepro.scene.measured import DrawnText, Measured
-from figrepro.scene.venues import DEFAULT, MM
+from figrepro.scene.venues import MM
 
 __all__ = ["Finding", "lint"]
 
@@ -87,7 +87,7 @@ def _page(scene: Scene, drawn: Measured) -> Iterator[Finding]:
             f"the figure is {drawn.height / MM:.0f} mm high, over the venue's {venue.max_height / MM:.0f} mm"
         )
         yield Finding("too-tall", message, "Reduce `height`, or split the panels between figures.")
-    if venue.name != DEFAULT.name and drawn.width > venue.text_width + _SAME_LENGTH:
+    if venue.limits_width and drawn.width > venue.text_width + _SAME_LENGTH:
         message = (
             f"the figure is {drawn.width / MM:.0f} mm wide, over the venue's {venue.text_width / MM:.0f} mm"
         )

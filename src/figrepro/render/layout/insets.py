@@ -11,6 +11,7 @@ from figrepro.render.geometry import Box
 from figrepro.render.layout.panel_legends import wanted_place
 from figrepro.render.layout.plans import InsetPlan, PanelPlan
 from figrepro.render.layout.slots import Slot
+from figrepro.render.obstacles import crossing, stacked
 from figrepro.scene import Inset
 
 _CORNERS = ((0, 1), (2, 1), (2, 3), (0, 3))  # Of a box, in order round it.
@@ -38,12 +39,15 @@ def with_inset(plan: PanelPlan, slot: Slot, planner: Callable[[Slot], PanelPlan]
     tried = []
     for trial in chain([plan], () if place.at or plan.insets else plan.with_headrooms(side)):
         taken, legend = trial.taken(), wanted_place(trial)
-        under_legend = sum(box.padded(_CLEARANCE * plan.theme.small).overlap(taken) for box in legend)
+        under_legend = sum(box.overlap(taken) for box in legend)
         taken = np.vstack([taken, *legend])
         if place.is_zoom:
             taken = np.vstack([taken, zoomed_region(trial, slot)])
         for inset in (inset for shape in shapes for inset in _placed(shape, place, trial)):
             guides = list(_zoom_outline(trial, inset)) if place.is_zoom else []
+            guides[1:] = [
+                line for line in guides[1:] if not crossing(line.reshape(1, 4), stacked(legend)).any()
+            ]
             with_it = replace(trial, insets=[*trial.insets, inset._replace(guides=guides)])
             hidden = inset.outline.padded(_CLEARANCE * plan.theme.small / 2).overlap(taken)
             if not hidden and not under_legend:

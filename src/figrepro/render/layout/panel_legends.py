@@ -47,7 +47,7 @@ def wanted_place(plan: PanelPlan) -> list[Box]:
     legend = with_legend(
         PanelPlan(replace(plan.slot, panel=replace(plan.panel, layers=layers))), settings
     ).legend
-    return [legend.box] if legend else []
+    return [legend.box.padded(_INSET * plan.theme.small)] if legend else []
 
 
 def _attempts(

@@ -40,7 +40,8 @@ class CellsRenderer(Renderer[Cells]):
     def labels(self, view: View) -> list[Label]:
         if self.mark.labelled is False:
             return []
-        if (labels := self._fitting_labels(view)) is None:
+        labels = self._fitting_labels(view, self.mark.decimals)
+        if labels is None and (labels := self._fitting_labels(view, None)) is None:
             hint = "Set a shorter format in `labels`, a larger `width`, or `labels: false`."
             warn("the values do not fit in their cells, so they are not printed", None, hint)
         return labels or []
@@ -76,7 +77,7 @@ class CellsRenderer(Renderer[Cells]):
             )
             canvas.axes.add_collection(lines, autolim=False)
 
-    def _fitting_labels(self, view: View) -> list[Label] | None:
+    def _fitting_labels(self, view: View, decimals: int | None) -> list[Label] | None:
         """The cells' values, or None if they were not insisted on and do not fit."""
         cells, (x, y, theme, color) = self.mark, view
         assert color
@@ -85,7 +86,7 @@ class CellsRenderer(Renderer[Cells]):
         width, height = x.length / columns, y.length / rows
         if not cells.labelled and min(width, height) < theme.small:
             return None
-        labels, style = [], cells.format or even_format(cells.values, cells.decimals)
+        labels, style = [], cells.format or even_format(cells.values, decimals)
         for row, column in np.argwhere(~np.isnan(cells.values)):
             value = float(cells.values[row, column])
             text = with_superscripts(format_number(value, style), theme.typeface)
