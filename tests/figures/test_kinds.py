@@ -166,6 +166,16 @@ def test_colour_by_a_number_spans_its_bar(keys):
     assert figure.axes[0].collections[-1].get_facecolors()[[0, -1]].tolist() == [[1, 0, 0, 1], [0, 0, 1, 1]]
 
 
+def test_a_colour_bar_of_dates_and_a_zero_on_a_log_one():
+    spec, rows = "kind: scatter\nx: x\ny: x\ncolor: ", "x,day\n1,2020-06-01\n0,2024-06-01\n"
+    assert "2022" in texts_of(figure := load(spec + "day", rows))
+    block = figure.scene.panels[0].numbers[0]
+    assert block.text("color", block.columns["color"][0]) == "2024-06-01"
+    assert "figure.csv:3: a log axis cannot show color = 0" in error_of(
+        spec + "{column: x, scale: log}", rows
+    )
+
+
 def test_each_value_of_colour_is_a_curve():
     rows = "x,y,k\n1,1,10\n2,2,10\n1,3,1000\n2,4,1000\n"
     figure = draw(CURVES + "color: {column: k, scale: log}\ncolors: [red, blue]", rows)

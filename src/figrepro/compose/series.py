@@ -181,7 +181,8 @@ class Series:
         """Those of the columns that this series has, for the Scene. `at` defaults to the `x` column."""
         columns = {key: self[key] for key in keys if key in self.columns}
         derived = self.derived & set(columns)
-        return Numbers(self.name, columns, at, derived, self.origins, self.provenance, part)
+        times = {key: zone for key, zone in self.times.items() if key in columns}
+        return Numbers(self.name, columns, at, derived, self.origins, self.provenance, part, times)
 
     def _with_summary(self, value: str, columns: dict[str, Floats], spread: Spread | None) -> "Series":
         if spread and spread.of in FROM_DEVIATION and columns["n"].max() < 2:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from figrepro import kit
 
-_SOLID, _OVERLAID = 0.85, 0.3
+_OVERLAID = 0.3
 
 
 class AreaOptions(kit.SeriesOptions):
@@ -47,7 +47,7 @@ def _draw_areas(panel: kit.Drawing, options: AreaOptions, data: kit.Dataset, are
     for series, rows in zip(areas, places, strict=True):
         y = series["share" if options.normalize else "y"]
         start = stack.add(rows, y) if options.stack else np.zeros(len(y))
-        style = data.style(series.name, marker="none", opacity=_SOLID if is_solid else _OVERLAID)
+        style = data.style(series.name, marker="none", opacity=1 if is_solid else _OVERLAID)
         panel.marks.append(kit.Band(series.name, style, series["x"], start, start + y, grounded=True))
         if not is_solid or style.edge or len(series) == 1:
             rim = kit.Style(style.edge or style.color, dash="solid", line_width=style.line_width)

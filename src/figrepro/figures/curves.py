@@ -10,6 +10,7 @@ from figrepro import kit
 
 _CLOSE, _DENSE = 8, 25  # Points in a curve, past which markers are small, and then only on a few.
 _TOLD_BY_COLOR = 4  # The first colours of the palette differ even in greyscale.
+_THIN = 0.6
 _MOST_LINES = 2000
 _REFERENCE_DASHES = ("dashed", "dashdot", "dotted")
 _NUMBERS = (
@@ -123,7 +124,7 @@ def _lines(series: kit.Series, options: CurvesOptions) -> dict[str, kit.Series]:
     if len(values) == 1 or (not options.aggregate and len(values) > min(len(series) / 2, _MOST_LINES)):
         return {"": series}
     if len(values) > _MOST_LINES:
-        hint = "Name the column that tells the lines apart in `runs`."
+        hint = "Give `color` a column with one value for each line."
         raise kit.error(f"`color` splits {series} into {len(values):,} lines", options.place("color"), hint)
     names = kit.Labels(codes, tuple(f"color {value:.15g}" for value in values))
     return dict(replace(series, names={**series.names, "line": names}).split("line"))
@@ -179,7 +180,7 @@ def _draw_lines(
         panel.add_errorbars(series, style, in_y=bool(options.errorbars))
         if options.smooth:
             faint = replace(
-                style, marker="none", dash="solid", opacity=0.3, line_width=0.6, layer=style.layer - 1
+                style, marker="none", dash="solid", opacity=0.3, line_width=_THIN, layer=style.layer - 1
             )
             panel.marks.append(kit.Line(name, faint, x, series["y"], steps=steps, shades=shades))
         y = series.columns.get("smoothed", series["y"])
@@ -195,7 +196,7 @@ def _style(series: kit.Series, lines: int, options: CurvesOptions, data: kit.Dat
     if (is_dense and count == 1) or options.steps or options.order == "rows" or lines > 1:
         defaults["marker"] = "none"
     if lines > 1 and not options.color:
-        defaults |= {"opacity": 0.6, "line_width": 0.8}
+        defaults |= {"line_width": _THIN}
     if "marker" in defaults and (options.color or count > _TOLD_BY_COLOR):
         dashes = ("solid", *_REFERENCE_DASHES)
         turn = data.series_names.index(series.name) // (1 if options.color else _TOLD_BY_COLOR)

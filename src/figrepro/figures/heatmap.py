@@ -38,6 +38,10 @@ class HeatmapOptions(kit.Options):
 
 def draw(options: HeatmapOptions, data: kit.Dataset) -> kit.Sheet:
     _check(options)
+    if "value" in data.times:
+        raise kit.error(
+            "a cell shows a number, not a date", options.place("value"), "Name a column of numbers."
+        )
     columns, rows = kit.Slots.of(data, "x"), kit.Slots.of(data, "y")
     x_label = data.headings["x"] if options.x.label is None else options.x.label
     y_label = data.headings["y"] if options.y.label is None else options.y.label

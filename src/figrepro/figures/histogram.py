@@ -11,7 +11,7 @@ from figrepro import kit
 _MOST_BINS = 10_000
 _MOST_SEPARATED = 80  # Past this many bins, lines between them would be most of the picture.
 _ALIKE = 0.25  # The least share of all the panels' range that each must span.
-_SOLID, _OVERLAID = 0.85, 0.35
+_OVERLAID = 0.35
 _LABELS = {None: "Count", "share": "Share", "percent": "Share (%)", "density": "Density"}
 
 
@@ -124,7 +124,7 @@ def _draw_panel(
     floor = np.zeros(len(edges) - 1)
     for series, own in zip(members, counts, strict=True):
         y = _normalized(own, np.sum(counts if options.stack else own), edges, options)
-        style = data.style(series.name, marker="none", opacity=_OVERLAID if is_overlaid else _SOLID)
+        style = data.style(series.name, marker="none", opacity=_OVERLAID if is_overlaid else 1)
         _draw_bins(panel, series.name, style, edges, floor, floor + y, is_overlaid)
         columns = {"left": edges[:-1], "right": edges[1:], "y": y} | ({"n": own} if options.normalize else {})
         panel.numbers.append(kit.Numbers(series.name, columns, at, frozenset(columns)))
