@@ -168,10 +168,11 @@ def test_colour_by_a_number_spans_its_bar(keys):
 
 def test_a_colour_bar_of_dates_and_a_zero_on_a_log_one():
     spec, rows = "kind: scatter\nx: x\ny: x\ncolor: ", "x,day\n1,2020-06-01\n0,2024-06-01\n"
-    assert "2022" in texts_of(figure := load(spec + "day", rows))
+    figure = load(spec + "day", rows)
+    assert "2022" in texts_of(figure)
     block = figure.scene.panels[0].numbers[0]
     assert block.text("color", block.columns["color"][0]) == "2024-06-01"
-    assert "figure.csv:3: a log axis cannot show color = 0" in error_of(
+    assert "figure.csv:3: a log value axis cannot show color = 0" in error_of(
         spec + "{column: x, scale: log}", rows
     )
 

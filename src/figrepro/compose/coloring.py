@@ -22,15 +22,7 @@ class ColorOptions(SeriesOptions):
     colors: ColorMap = Field(default="viridis", description="A matplotlib colour map, or a list of colours")
 
     def color_bar(self, data: Dataset) -> ColorScale | None:
-        if not self.color:
-            return None
-        bar = axis(self.color, data.headings["color"])
-        if "color" in data.times:
-            bar = replace(bar, scale="time", zone=data.times["color"])
-        elif bar.scale.startswith("log"):
-            for series in data:
-                series.require_positive("color")
-        return ColorScale.of(bar, self.colors)
+        return ColorScale.of(axis(self.color, data.headings["color"]), self.colors) if self.color else None
 
     def style(self, data: Dataset, series: str, **defaults: object) -> Style:
         """As `Dataset.style`, but grey where colour is data, so that the legend shows none that is false."""

@@ -174,7 +174,8 @@ def _panel(name: str, layers: Sequence[DrawnLayer], override: PanelOptions) -> P
     for layer in colored:
         assert layer.sheet.color
         with located(layer.spec.options.place("kind")):
-            color = ColorScale.of(settled(layer.sheet.color, None), layer.sheet.color.colors)
+            bar = settled(layer.sheet.color, layer.data.times.get("color"))
+            color = ColorScale.of(bar, layer.sheet.color.colors)
             if scales.setdefault("color", color) != color:
                 raise error(
                     "the layers need different colour bars", hint="Colour only one of them by a number."

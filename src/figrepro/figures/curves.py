@@ -12,7 +12,8 @@ _CLOSE, _DENSE = 8, 25  # Points in a curve, past which markers are small, and t
 _TOLD_BY_COLOR = 4  # The first colours of the palette differ even in greyscale.
 _THIN = 0.6
 _MOST_LINES = 2000
-_REFERENCE_DASHES = ("dashed", "dashdot", "dotted")
+_DASHES = ("solid", "dashed", "dashdot", "dotted")
+_REFERENCE_DASHES = _DASHES[1:]
 _NUMBERS = (
     "x",
     "y",
@@ -186,35 +187,45 @@ def _draw_lines(
         y = series.columns.get("smoothed", series["y"])
         panel.marks.append(kit.Line(name, style, x, y, is_sparse, steps=steps, shades=shades))
         panel.numbers.append(series.numbers(*_NUMBERS, part=part))
-    if not options.color or len(data.series_names) <= _TOLD_BY_COLOR:
+    if not _is_named_by_color_bar(options, data):
         panel.add_entry(longest.name, style)
 
 
 def _style(series: kit.Series, lines: int, options: CurvesOptions, data: kit.Dataset) -> kit.Style:
-    is_dense, count = len(series) > _DENSE, len(data.series_names)
+    name, is_dense = series.name, len(series) > _DENSE
+    is_lone_and_dense = is_dense and len(data.series_names) == 1
+    is_a_shape = options.steps or options.order == "rows" or lines > 1
     defaults: dict[str, object] = {"dash": "solid"}
-    if (is_dense and count == 1) or options.steps or options.order == "rows" or lines > 1:
-        defaults["marker"] = "none"
+    if is_lone_and_dense or (is_a_shape and data.styles[name].get("dash") != "none"):
+        defaults = {"marker": "none", "dash": _telling_dash(name, options, data)}
     if lines > 1 and not options.color:
-        defaults |= {"line_width": _THIN}
-    if "marker" in defaults and (options.color or count > _TOLD_BY_COLOR):
-        dashes = ("solid", *_REFERENCE_DASHES)
-        turn = data.series_names.index(series.name) // (1 if options.color else _TOLD_BY_COLOR)
-        defaults["dash"] = "solid" if options.color and count > _TOLD_BY_COLOR else dashes[turn % len(dashes)]
-    if data.styles[series.name].get("dash") == "none" and not (is_dense and count == 1):
-        defaults.pop("marker", None)
-    style = options.style(data, series.name, **defaults)
+        defaults["line_width"] = _THIN
+    style = options.style(data, name, **defaults)
     if style.dash == "none" and style.marker == "none":
         raise kit.error(f"{series} has neither a line nor markers", options.place("styles"), "Give it one.")
-    has_own_colors = any("color" in data.style(name).stated for name in data.series_names[:_TOLD_BY_COLOR])
-    if (
-        is_dense
-        and style.dash != "none"
-        and count <= _TOLD_BY_COLOR
-        and not (has_own_colors or options.color)
-    ):
+    if is_dense and style.dash != "none" and not options.color and _is_told_by_color(data):
         return replace(style, role="bare curve")
     return replace(style, role="close points") if len(series) > _CLOSE else style
+
+
+def _telling_dash(name: str, options: CurvesOptions, data: kit.Dataset) -> str:
+    """For a line without markers: a dash that sets it apart where colour does not."""
+    turn = data.series_names.index(name)
+    if options.color:
+        return "solid" if _is_named_by_color_bar(options, data) else _DASHES[turn]
+    return _DASHES[turn // _TOLD_BY_COLOR % len(_DASHES)]
+
+
+def _is_told_by_color(data: kit.Dataset) -> bool:
+    return all(
+        data.turns[name] < _TOLD_BY_COLOR and "color" not in data.style(name).stated
+        for name in data.series_names
+    )
+
+
+def _is_named_by_color_bar(options: CurvesOptions, data: kit.Dataset) -> bool:
+    """With more series than dashes, a legend of grey lines would tell nothing."""
+    return options.color is not None and len(data.series_names) > len(_DASHES)
 
 
 def _band(series: kit.Series, style: kit.Style, options: CurvesOptions) -> kit.Band:
