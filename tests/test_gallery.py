@@ -11,6 +11,7 @@ from figrepro.testing import spec_tests
 
 GALLERY = ROOT / "gallery"
 SPECS = sorted(GALLERY.glob("*.yaml"))
+DISTINCT_VENUES = {venue._replace(name=""): name for name, venue in VENUES.items()}.values()
 
 test_figure = spec_tests(GALLERY, baseline=GALLERY / "baselines")
 
@@ -25,7 +26,7 @@ def test_the_page_quotes_every_spec_and_the_specs_show_every_kind():
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.stem)
 def test_no_venue_finds_fault(spec):
-    for venue in VENUES:
+    for venue in DISTINCT_VENUES:
         with recorded_warnings():
             failures = [str(found) for found in Pipeline.load(spec, venue).findings() if found.fails]
         assert failures == [], venue
