@@ -136,6 +136,11 @@ TABLES = {
         "id,y_true,y_pred,confidence\n1,0,0,0.9\n2,0,1,0.6\n3,1,1,0.8\n4,1,1,0.7\n",
         {"kind": "heatmap", "x": "y_pred", "y": "y_true", "aggregate": "count"},
     ),
+    "metrics of one model": ("metric,value\nacc,0.5\nf1,0.4\n", {"category": "metric", "panel": None}),
+    "metrics of two": (
+        "model,metric,value\na,acc,0.5\na,ppl,40\nb,acc,0.6\nb,ppl,30\n",
+        {"category": "model", "panel": "metric"},
+    ),
     "grouped in W&B": (
         "Step,a - loss,a - loss__MIN,a - loss__MAX\n1,2,1,3\n2,2,1,3\n",
         {"y": {"column": "value", "label": "loss"}, "band": {"low": "min", "high": "max"}},

@@ -15,10 +15,14 @@ def tell_apart(draft: Draft, names: Sequence[str], keys: Sequence[str], x: str |
     """Give each key a column that tells more rows apart. Any further such column is filtered to one name."""
     free = list(keys)
     chosen: list[str] = []
-    for name in _ranked(draft, names, keys[0]):
+    ranked = _ranked(draft, names, keys[0])
+    for name in ranked:
         if chosen and draft.count([*chosen, name], x) == draft.count(chosen, x):
             continue
-        key = _key_for(draft, name, free)
+        # Unlike metrics get a panel each, unless they are all that there is to name.
+        shares_axis = keys[0] == "series" or (keys[0] == "category" and len(ranked) > 1)
+        panels = [key for key in free if key.startswith("panel")]
+        key = _key_for(draft, name, panels if shares_axis and panels and _has_metrics(draft, name) else free)
         if key is None:
             draft.keep(name, draft.table.labels(name).names[:1])
             continue
@@ -65,12 +69,13 @@ def _ranked(draft: Draft, names: Sequence[str], first_key: str) -> list[str]:
     return ranked
 
 
+def _has_metrics(draft: Draft, name: str) -> bool:
+    is_metric = words.METRIC_NAME.fullmatch(name) and draft.table.has("value")
+    return bool(is_metric) and len(set(map(words.quantity, draft.table.labels(name).names))) > 1
+
+
 def _key_for(draft: Draft, name: str, free: Sequence[str]) -> str | None:
     names = draft.table.labels(name).names
-    is_metric = words.METRIC_NAME.fullmatch(name) and draft.table.has("value")
-    if is_metric and len(set(map(words.quantity, names))) > 1:
-        # Unlike metrics never share an axis.
-        free = [key for key in free if key.startswith("panel")] or free
     count = len(words.seed_pools(names) or names) if draft.keys["kind"] == "curves" else len(names)
     usable = [key for key in free if key != "panel row" or "panel" in draft.keys]
     return next((key for key in usable if count <= MOST[key]), usable[0] if usable else None)
