@@ -71,6 +71,10 @@ class LegendOptions(Model):
         switch = {"true": "auto", "false": "none"}
         return super().expand(switch.get(str(value).lower(), value))
 
+    @classmethod
+    def short_forms(cls, shorthand_schema: dict[str, Any]) -> list[dict[str, Any]]:
+        return [shorthand_schema, {"type": "boolean"}]
+
 
 class GridOptions(Model):
     shorthand = "axis"
@@ -84,6 +88,10 @@ class GridOptions(Model):
     def expand(cls, value: Any) -> Any:
         switch = {"true": "both", "false": "none"}
         return super().expand(switch.get(str(value).lower(), value))
+
+    @classmethod
+    def short_forms(cls, shorthand_schema: dict[str, Any]) -> list[dict[str, Any]]:
+        return [shorthand_schema, {"type": "boolean"}]
 
 
 class PanelOptions(Model):
