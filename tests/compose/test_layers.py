@@ -79,6 +79,11 @@ def test_null_drops_an_inherited_key_and_omit_a_layers_entries():
     assert {entry.series for entry in panel.entries} == {"all"}
 
 
+def test_omitting_one_layer_keeps_anothers_entries_for_the_same_series():
+    first, second = panel_of(BASE + "series: model\nlegend: {omit: curves}\nlayers: {kind: scatter}").layers
+    assert (first.entries, [entry.label for entry in second.entries]) == ((), ["a", "b"])
+
+
 def test_styles_may_name_a_series_of_any_layer(folder):
     (folder / "more.csv").write_text("step,loss,model\n1,1,c\n")
     panel = panel_of(

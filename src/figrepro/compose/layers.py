@@ -87,7 +87,16 @@ def stacked(layers: Sequence[DrawnLayer], panel: str) -> tuple[dict[str, Axis], 
             is_labelled = getattr(getattr(first.spec.options, "y", None), "label", None)
             if all(columns) and axes[name].label == columns[0] != columns[1] and not is_labelled:
                 axes[name] = replace(axes[name], label="")
-    entries = distinct_entries([(layer.names, drawing.entries) for layer, drawing in drawn])
+    first_options = layers[0].spec.options
+    omitted = set(first_options.legend.omit if first_options.legend else ()) - set(
+        layers[0].data.aliases["series"]
+    )
+    # Those of an omitted layer go first, so that a later layer's like entries are not taken for repeats.
+    listed = [
+        (own.names, () if (own.names.name or first_options.kind) in omitted else drawing.entries)
+        for own, drawing in drawn
+    ]
+    entries = distinct_entries(listed)
     stack = [
         Layer(
             tuple(drawing.marks), tuple(map(layer.dated, drawing.numbers)), own, layer.names.name, y=layer.y

@@ -33,7 +33,7 @@ def styled(
     free = [color for color in PALETTE if color not in colors.values()] or PALETTE
     for turn, name in enumerate([name for name in names if name not in colors]):
         colors[name] = free[turn % len(free)]
-    turns = {name: turn for turn, name in enumerate(names)}
+    turns = {name: turn if name else 0 for turn, name in enumerate(names)}
     return {
         layer: replace(
             datasets[layer],

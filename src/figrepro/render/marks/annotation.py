@@ -14,8 +14,10 @@ from figrepro.render.text.typeset import measure, wrap
 from figrepro.scene.annotations import Annotation, Point, Range
 
 _WIDEST = 0.7  # The share of the panel past which the text wraps.
+_WRAPPINGS = (1, 0.6)  # Shares of its width, tried in turn.
 # In sizes of small text.
-_RINGS = (0, 0.5, 1, 1.6, 2.4, 3.4, 4.6)
+_RINGS = (0, 0.5, 1, 1.6, 2.4, 3.4, 4.6, 6, 8)
+_SHORT = 7  # A text no wider stays on one line.
 _CLEARANCE, _FROM_CORNER = 0.3, 0.6
 _ALONG = (0.5, 0.65, 0.35, 0.8, 0.2, 0.92, 0.08)  # Shares of a line's length.
 OwnMark = TypeVar("OwnMark", bound=Annotation)
@@ -30,13 +32,19 @@ class AnnotationRenderer(Renderer[OwnMark]):
         return replace(self.mark, text="")
 
     def callouts(self, view: View, taken: Floats) -> Iterator[Callout]:
-        theme = view.theme
-        if text := wrap(
-            self.mark.text, _WIDEST * view.x.length, theme.small, theme.typeface, break_words=False
-        ):
-            label = Label(text, Box.around(0, 0, *measure(text, theme.small, theme.typeface)), self.ink)
-            if candidates := list(self.candidates(label, view, taken)):
-                yield Callout(candidates)
+        theme, text = view.theme, self.mark.text
+        widest = min(measure(text, theme.small, theme.typeface).width, _WIDEST * view.x.length)
+        shapes = (
+            wrap(text, share * widest, theme.small, theme.typeface, break_words=False)
+            for share in (_WRAPPINGS if widest > _SHORT * theme.small else (1,))
+        )
+        labels = [
+            Label(own, Box.around(0, 0, *measure(own, theme.small, theme.typeface)), self.ink)
+            for own in dict.fromkeys(shapes)
+            if own
+        ]
+        if candidates := [placed for label in labels for placed in self.candidates(label, view, taken)]:
+            yield Callout(candidates)
 
     @property
     def ink(self) -> str:

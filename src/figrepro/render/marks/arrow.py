@@ -13,6 +13,7 @@ from figrepro.render.marks.annotation import (
     AnnotationRenderer,
     beside_line,
     columns_of,
+    near,
 )
 from figrepro.render.marks.base import Canvas
 from figrepro.render.obstacles import along_line
@@ -20,6 +21,7 @@ from figrepro.scene.annotations import Arrow, Point
 from figrepro.scene.marks import Style
 
 _HEAD = "head_length=0.5,head_width=0.18"  # In font sizes.
+_PAST_AN_END = 0.4  # In sizes of small text.
 _SHORT_OF_POINT = 2.0  # Points.
 
 
@@ -36,7 +38,10 @@ class ArrowRenderer(AnnotationRenderer[Arrow]):
 
     def candidates(self, label: Label, view: View, taken: Floats) -> Iterator[Label]:
         if view.shows(*np.array([self.mark.start, self.mark.end]).T).all():
-            yield from beside_line(label, *self._ends(view), view)
+            x, y = self._ends(view)
+            yield from beside_line(label, x, y, view)
+            for end in (1, 0):
+                yield from near(label, x[end], y[end], view, nearest=_PAST_AN_END)
 
     def draw(self, canvas: Canvas) -> None:
         mark = self.mark
