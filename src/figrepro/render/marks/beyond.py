@@ -7,6 +7,7 @@ from matplotlib.patches import Polygon
 
 from figrepro.base.columns import Floats
 from figrepro.render.geometry import View
+from figrepro.render.labels import DECORATION
 from figrepro.render.marks.base import Canvas, Renderer
 from figrepro.scene.marks import Beyond
 
@@ -32,7 +33,8 @@ class BeyondRenderer(Renderer[Beyond]):
         round_the_corner = [(far_x, y[-1]), (far_x, near_y), (near_x, near_y), (near_x, far_y), (x[0], far_y)]
         corners = np.concatenate([np.column_stack([x, y]), round_the_corner])
         color = canvas.brush.paint(mark.style.color, mark.style.opacity)
-        canvas.axes.add_artist(Polygon(corners, facecolor=color, linewidth=0, zorder=self.depth))
+        ground = Polygon(corners, facecolor=color, linewidth=0, zorder=self.depth, label=DECORATION)
+        canvas.axes.add_artist(ground)
 
 
 def _ends(values: Floats, *limits: float) -> tuple[float, float]:
