@@ -17,7 +17,7 @@ if case == "runs":
         "x": steps,
         "y": np.exp(-steps / 1e5) + random.normal(0, 0.05, len(steps)),
     }
-    keys = "kind: curves\nx: x\ny: y\nruns: run\naggregate: mean\nband: std"
+    keys = "kind: curves\nx: x\ny: y\nruns: run\naggregate: mean\nband: sd"
 elif case == "labels":
     columns = {"name": [f"m{row}" for row in rows], "x": random.random(size), "y": random.random(size)}
     keys = "kind: scatter\nx: x\ny: y\nlabel: name\nwidth: text"

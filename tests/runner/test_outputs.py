@@ -94,7 +94,8 @@ def test_the_numbers_follow_every_build_whatever_became_of_the_snippet(clone, fa
     snippet = Path("figures/figure.tex")
     snippet.write_text("% my note\n" + snippet.read_text()) if fate == "annotated" else snippet.unlink()
     edit(DATA, "2,6", "2,7")
-    assert cli("build", "-fpng").exit_code == 0
+    result = cli("build", "-fpng")
+    assert (result.exit_code, "is not kept current" in result.stderr) == (0, fate == "annotated")
     assert NUMBERS.read_text().endswith("{figure}{top}{7}\n")
     assert cli("build", "--check", "-fpdf").exit_code == 0
     assert snippet.read_text().startswith("% my note") if fate == "annotated" else not snippet.exists()
@@ -119,6 +120,10 @@ def test_a_file_of_the_user_is_never_replaced(clone, file, text, command):
     result = cli(*command)
     assert (result.exit_code, contents(".")) == (2, before)
     assert f"{file}: " in result.stderr and "left as it is" in result.stderr
+
+
+def test_a_report_replaces_an_earlier_one(clone):
+    assert [cli("check", "--report", "report.html").exit_code for _ in range(2)] == [0, 0]
 
 
 def test_a_numbers_file_of_the_user_is_kept_too(clone):

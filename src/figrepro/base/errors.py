@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+_LONGEST_WORD, _MOST_CHOICES = 200, 40
+
 
 class Place(NamedTuple):
     """A file, and a line of it counted from 1 where one applies."""
@@ -120,6 +122,6 @@ def suggest(word: str, choices: Iterable[str], what: str = "choices") -> str:
     by_folded = {choice.casefold(): choice for choice in choices if choice}
     if not by_folded:
         return f"There are no {what}."
-    nearest = get_close_matches(word.casefold()[:200], by_folded, n=1)
+    nearest = get_close_matches(word.casefold()[:_LONGEST_WORD], by_folded, n=1)
     guess = f"Did you mean `{by_folded[nearest[0]]}`? " if nearest else ""
-    return f"{guess}The {what} are: {listing((f'`{c}`' for c in by_folded.values()), 40)}."
+    return f"{guess}The {what} are: {listing((f'`{c}`' for c in by_folded.values()), _MOST_CHOICES)}."

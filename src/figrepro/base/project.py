@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from figrepro.base.errors import Place, Problems, error, suggest, warn
 from figrepro.base.inputs import note_file
+from figrepro.base.limits import SPEC_BYTES
 
 DEFAULT_FOLDER = "figures_data"
 DEFAULT_BASELINES = "baseline_images"
@@ -114,7 +115,7 @@ def _is_spec(file: Path) -> bool:
     """Result folders hold other YAML, such as run configs. A damaged spec still has one of these keys."""
     try:
         with file.open("rb") as stream:
-            text = stream.read(2**20).replace(b"\0", b"")
+            text = stream.read(SPEC_BYTES.most).replace(b"\0", b"")
     except OSError:
         return True  # Reading it as a spec will say why.
     if not text.strip() or re.search(

@@ -12,7 +12,7 @@ import click
 
 from figrepro import __version__
 from figrepro.base.errors import FigreproError, FigreproWarning, Place, Problem
-from figrepro.cli.console import BAD_INPUT, report
+from figrepro.cli.console import BAD_INPUT, INTERRUPTED, report
 
 _COMMANDS = {
     "new": "new",
@@ -56,7 +56,7 @@ class _Commands(click.Group):
                 ctx.exit(BAD_INPUT)
             except KeyboardInterrupt:
                 click.echo("Interrupted.", err=True)
-                ctx.exit(130)
+                ctx.exit(INTERRUPTED)
 
 
 def _report_system_error(cause: OSError) -> None:

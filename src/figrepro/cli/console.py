@@ -10,7 +10,8 @@ import click
 from figrepro.base.errors import Problem, Problems
 from figrepro.base.project import DEFAULT_OUTPUTS, SpecFile, find_specs, is_script
 
-FOUND_SOMETHING, BAD_INPUT = 1, 2
+_BAR_WIDTH = 24
+FOUND_SOMETHING, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 paths_argument = click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 venue_option = click.option(
@@ -81,8 +82,8 @@ class Progress:
 
     def _show(self) -> None:
         if self._total:
-            bar = "━" * round(24 * self._done / self._total)
-            click.echo(f"\r{self._verb} {bar:·<24} {self._done}/{self._total}", err=True, nl=False)
+            bar = "━" * round(_BAR_WIDTH * self._done / self._total)
+            click.echo(f"\r{self._verb} {bar:·<{_BAR_WIDTH}} {self._done}/{self._total}", err=True, nl=False)
 
     def __enter__(self) -> "Progress":
         return self

@@ -59,6 +59,8 @@ def load_kind(name: object) -> Kind[Any]:
     if not isinstance(kind, Kind):
         raise error(f"the kind `{name}` is not a `figrepro.kit.Kind`", hint=hint)
     note_file(inspect.getfile(kind.draw))
+    if name in _installed():
+        note_file(getattr(inspect.getmodule(kind.draw), "__file__", ""))
     return kind
 
 

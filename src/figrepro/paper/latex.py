@@ -10,6 +10,7 @@ from figrepro.paper.escape import latex, latex_number, stand_ins
 from figrepro.scene import Scene
 
 HEADER = r"% Written by figrepro. Needs \usepackage{graphicx}."
+_ROUNDING = 0.1  # Points.
 _UNUSABLE_IN_A_NAME = re.compile(r'[\\{}%#$&~^"\x00-\x1f]|  ')
 
 
@@ -17,7 +18,7 @@ def snippet(name: str, scene: Scene, caption: str, alt: str) -> str:
     if unusable := _UNUSABLE_IN_A_NAME.search(name):
         raise error(f"LaTeX cannot use a file name that holds `{unusable[0]}`", hint="Rename the spec.")
     venue = scene.page.venue
-    spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + 0.1
+    spans = venue.column_width < venue.text_width and scene.page.width > venue.column_width + _ROUNDING
     if scene.tables():
         return _table_snippet(name, scene, caption, "table*" if spans else "table")
     environment = "figure*" if spans else "figure"

@@ -8,7 +8,7 @@ from figrepro.base.errors import Place, Problem
 from figrepro.base.inputs import recorded_inputs
 from figrepro.runner.builder import Built, Outcome, Request
 from figrepro.runner.guard import Trouble, guarded
-from figrepro.runner.outputs import stale_outputs, write_outputs
+from figrepro.runner.outputs import stale_outputs, warn_of_edited_snippet, write_outputs
 from figrepro.runner.pipeline import Pipeline
 
 
@@ -20,6 +20,7 @@ def build_one(request: Request) -> Outcome:
         built = Built(asked, destination.formats_due(asked), figure.definitions(destination.name))
         displaced = list(_displaced(request, built.formats))
         written = write_outputs(figure, destination, built.formats)
+        warn_of_edited_snippet(figure, destination)
         figure.warn_of_faults()
     if trouble.errors:
         return Outcome(request, None, *trouble, inputs.files(), inputs.searches)

@@ -1,12 +1,13 @@
 """The files that are built from one figure: which are due, writing them, and whether they are current."""
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from figrepro.base.errors import Place, Problem
+from figrepro.base.errors import FigreproError, Place, Problem, warn
 from figrepro.base.files import require_replaceable, sort_of, write_file, write_if_changed
 from figrepro.base.inputs import note_file
 from figrepro.base.project import FORMATS, PICTURE_FORMATS
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from figrepro.runner.subject import Subject
 
 _MERGE_ATTEMPTS = 5
+_SNIPPET_HEADER = "% Written by figrepro."
 _REBUILD = "Run `figrepro build`."
 
 
@@ -78,6 +80,7 @@ def stale_outputs(
     figure: "Subject", destination: Destination, due: Collection[str]
 ) -> tuple[list[Problem], list[Problem]]:
     """The faults of the outputs that are `due`, and those of any others that figrepro once wrote."""
+    warn_of_edited_snippet(figure, destination)
     faults, others = [], []
     for format in FORMATS:
         note_file(path := destination.file(format))
@@ -97,6 +100,22 @@ def stale_outputs(
     elif destination.has_numbers_due(due) and destination.defined() != figure.definitions(destination.name):
         faults.append(Problem(f"holds other numbers for `{destination.name}`", Place(str(path)), _REBUILD))
     return faults, others
+
+
+def warn_of_edited_snippet(figure: "Subject", destination: Destination) -> None:
+    """A snippet that is no longer ours is never written, so its caption or table can fall behind."""
+    if sort_of(path := destination.file("tex")):
+        return
+    note_file(path)
+    if _SNIPPET_HEADER in (text := _text_of(path)):
+        with suppress(FigreproError):
+            lines = figure.export("tex", destination.name).decode().splitlines()
+            # Lines that only place the figure are the author's to change.
+            if any(
+                line.strip() not in text for line in lines if re.search(r"\\caption|\\Description|&", line)
+            ):
+                hint = "Its first line was changed. Update it by hand, or delete it and build with `-f tex`."
+                warn("is not kept current, and its text differs from the figure's", Place(str(path)), hint)
 
 
 def venue_built_for(destination: Destination) -> str | None:

@@ -18,6 +18,8 @@ from figrepro.spec.options import FigureOptions, Shared
 if TYPE_CHECKING:
     from figrepro.render.picture import Picture
 
+_ROWS_SEARCHED = 5000  # For the line that an undrawable name came from.
+
 
 def statements_of(options: FigureOptions) -> Statements:
     document = options._document
@@ -93,7 +95,7 @@ class Pipeline(Subject):
             (len(name), block.origins[row])
             for panel, block in self.scene.numbers()
             if block.origins is not None and len(block)
-            for row in range(min(len(block), 5000) if block.at is not None else 1)
+            for row in range(min(len(block), _ROWS_SEARCHED) if block.at is not None else 1)
             for name in (panel, block.series, block.at_text(row))
             if name in text
         ]

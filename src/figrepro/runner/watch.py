@@ -17,6 +17,7 @@ from figrepro.runner.pipeline import Pipeline
 from figrepro.runner.workers import collect_seldom
 
 _QUIET_MS = 8  # A save is over once the files have been still for this long.
+_FIRST_PASS_MS = 200
 _WARMED_UP = 4
 _NEVER_INPUTS = tuple(f".{suffix}" for suffix in (*FORMATS, "aux", "figrepro-draft", "swp", "pyc"))
 
@@ -49,7 +50,7 @@ def watch(
             watch_filter=_may_be_input,
             step=_QUIET_MS,
             stop_event=interrupted,
-            rust_timeout=200,
+            rust_timeout=_FIRST_PASS_MS,
             yield_on_timeout=True,
             ignore_permission_denied=True,
         ):

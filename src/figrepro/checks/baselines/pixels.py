@@ -8,6 +8,9 @@ from PIL import Image, ImageFilter
 from figrepro.base.errors import error
 from figrepro.checks.baselines.changes import Change
 
+_FADE = 0.7
+_HALO_PIXELS, _HALO_OPACITY = 8, 140
+
 
 def decoded(png: bytes) -> Image.Image:
     try:
@@ -37,9 +40,12 @@ def difference_picture(old: Image.Image, new: Image.Image) -> bytes:
     before.paste(old)
     after.paste(new)
     differs = Image.fromarray((np.asarray(before) != np.asarray(after)).any(axis=2)).convert("L")
-    picture = Image.blend(after.convert("L").convert("RGB"), Image.new("RGB", size, "white"), 0.7)
+    picture = Image.blend(after.convert("L").convert("RGB"), Image.new("RGB", size, "white"), _FADE)
     picture.paste(
-        "#ffd9a0", mask=differs.filter(ImageFilter.BoxBlur(8)).point(lambda level: 140 * (level > 0))
+        "#ffd9a0",
+        mask=differs.filter(ImageFilter.BoxBlur(_HALO_PIXELS)).point(
+            lambda level: _HALO_OPACITY * (level > 0)
+        ),
     )
     picture.paste("#d1001c", mask=differs)
     buffer = io.BytesIO()

@@ -1,10 +1,9 @@
-"""The small language of named numbers and claims: arithmetic over lookups, and comparisons."""
+"""Working out named numbers and claims: arithmetic over lookups, and comparisons."""
 
 import ast
 import sys
-import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -16,8 +15,8 @@ from figrepro.base.columns import Flags, Floats, difference
 from figrepro.base.errors import error, suggest
 from figrepro.checks.claims.lookups import Lookups
 from figrepro.checks.claims.quantities import Quantity, paired, seconds_of
+from figrepro.checks.claims.syntax import RELATIONS, Expression
 
-_LONGEST, _MOST_NODES = 2000, 400
 _FLOAT_NOISE = 1e-11
 _ARITHMETIC: dict[type[ast.AST], Callable[[Floats, Floats], Floats]] = {
     ast.Add: lambda a, b: difference(a, -b),
@@ -26,75 +25,7 @@ _ARITHMETIC: dict[type[ast.AST], Callable[[Floats, Floats], Floats]] = {
     ast.Div: np.divide,
     ast.Pow: np.power,
 }
-_RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_VALUE_SYNTAX = (
-    ast.BinOp,
-    ast.UnaryOp,
-    ast.USub,
-    ast.UAdd,
-    ast.Call,
-    ast.keyword,
-    ast.Name,
-    ast.Load,
-    ast.Constant,
-    ast.List,
-)
 _SUMMARIES = {"max": np.max, "min": np.min, "mean": np.mean, "median": np.median, "sum": np.sum, "count": len}
-
-
-@dataclass(frozen=True)
-class Expression:
-    source: str
-    tree: ast.expr
-
-    def text(self, node: ast.expr) -> str:
-        return ast.get_source_segment(self.source, node) or ""
-
-
-def parse(source: str, *, is_condition: bool) -> Expression:
-    """Refuses everything but numbers, names, calls, arithmetic and, in a condition, comparisons."""
-    source = source.replace("\n", " ").strip()
-    too_long = error("the expression is too long", hint="Name parts of it under `numbers`.")
-    if len(source) > _LONGEST:
-        raise too_long
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as cause:
-        hint = 'Write, for example, `y("ours") - y("base")`, with `==` for equality.'
-        raise error(f"`{source}` is not an expression: {getattr(cause, 'msg', cause)}", hint=hint) from None
-    if sum(1 for _ in ast.walk(tree)) > _MOST_NODES:
-        raise too_long
-    for operand in _operands(tree, source) if is_condition else [tree]:
-        for node in ast.walk(operand):
-            is_odd_constant = isinstance(node, ast.Constant) and type(node.value) not in (int, float, str)
-            is_odd_call = isinstance(node, ast.Call) and (
-                not isinstance(node.func, ast.Name)
-                or len({k.arg for k in node.keywords}) < len(node.keywords)
-            )
-            is_splat = isinstance(node, ast.keyword) and node.arg is None
-            if (
-                is_odd_constant
-                or is_odd_call
-                or is_splat
-                or not isinstance(node, (*_VALUE_SYNTAX, *_ARITHMETIC))
-            ):
-                hint = "Use numbers, names, lookups, functions and + - * / **, and each keyword once."
-                raise error(
-                    f"`{ast.get_source_segment(source, node) or source}` is not allowed here", hint=hint
-                )
-    return Expression(source, tree)
-
-
-def _operands(node: ast.expr, source: str) -> list[ast.expr]:
-    if isinstance(node, ast.BoolOp):
-        return [operand for part in node.values for operand in _operands(part, source)]
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        return _operands(node.operand, source)
-    if isinstance(node, ast.Compare) and all(type(relation) in _RELATIONS for relation in node.ops):
-        return [node.left, *node.comparators]
-    hint = "Compare with ==, !=, <, <=, > or >=, and combine with `and`, `or` and `not`."
-    raise error(f"`{ast.get_source_segment(source, node)}` is not a condition", hint=hint)
 
 
 class Evaluator:
@@ -147,7 +78,7 @@ class Evaluator:
             assert isinstance(node, ast.Compare)
             sides = pairwise([node.left, *node.comparators])
             parts = [
-                self._compare(expression, *pair, _RELATIONS[type(op)])
+                self._compare(expression, *pair, RELATIONS[type(op)])
                 for pair, op in zip(sides, node.ops, strict=True)
             ]
         holds = (any if isinstance(getattr(node, "op", None), ast.Or) else all)(part for part, _ in parts)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from figrepro.base.errors import FigreproError, Place, Problems, error, located
-from figrepro.checks.claims.expressions import Evaluator, parse
+from figrepro.checks.claims.expressions import Evaluator
 from figrepro.checks.claims.lookups import Lookups
 from figrepro.checks.claims.quantities import Quantity
+from figrepro.checks.claims.syntax import parse
 from figrepro.checks.claims.verdict import Verdict
 from figrepro.scene import Scene
 from figrepro.scene.text import fill, pieces

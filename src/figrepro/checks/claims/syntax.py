@@ -1,0 +1,78 @@
+"""What a named number or a claim may be written with."""
+
+import ast
+import warnings
+from dataclasses import dataclass
+
+from figrepro.base.errors import error
+
+_LONGEST, _MOST_NODES = 2000, 400
+_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow)
+RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_VALUE_SYNTAX = (
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.USub,
+    ast.UAdd,
+    ast.Call,
+    ast.keyword,
+    ast.Name,
+    ast.Load,
+    ast.Constant,
+    ast.List,
+)
+
+
+@dataclass(frozen=True)
+class Expression:
+    source: str
+    tree: ast.expr
+
+    def text(self, node: ast.expr) -> str:
+        return ast.get_source_segment(self.source, node) or ""
+
+
+def parse(source: str, *, is_condition: bool) -> Expression:
+    """Refuses everything but numbers, names, calls, arithmetic and, in a condition, comparisons."""
+    source = source.replace("\n", " ").strip()
+    too_long = error("the expression is too long", hint="Name parts of it under `numbers`.")
+    if len(source) > _LONGEST:
+        raise too_long
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as cause:
+        hint = 'Write, for example, `y("ours") - y("base")`, with `==` for equality.'
+        raise error(f"`{source}` is not an expression: {getattr(cause, 'msg', cause)}", hint=hint) from None
+    if sum(1 for _ in ast.walk(tree)) > _MOST_NODES:
+        raise too_long
+    for operand in _operands(tree, source) if is_condition else [tree]:
+        for node in ast.walk(operand):
+            is_odd_constant = isinstance(node, ast.Constant) and type(node.value) not in (int, float, str)
+            is_odd_call = isinstance(node, ast.Call) and (
+                not isinstance(node.func, ast.Name)
+                or len({k.arg for k in node.keywords}) < len(node.keywords)
+            )
+            is_splat = isinstance(node, ast.keyword) and node.arg is None
+            if (
+                is_odd_constant
+                or is_odd_call
+                or is_splat
+                or not isinstance(node, (*_VALUE_SYNTAX, *_OPERATORS))
+            ):
+                hint = "Use numbers, names, lookups, functions and + - * / **, and each keyword once."
+                raise error(
+                    f"`{ast.get_source_segment(source, node) or source}` is not allowed here", hint=hint
+                )
+    return Expression(source, tree)
+
+
+def _operands(node: ast.expr, source: str) -> list[ast.expr]:
+    if isinstance(node, ast.BoolOp):
+        return [operand for part in node.values for operand in _operands(part, source)]
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return _operands(node.operand, source)
+    if isinstance(node, ast.Compare) and all(type(relation) in RELATIONS for relation in node.ops):
+        return [node.left, *node.comparators]
+    hint = "Compare with ==, !=, <, <=, > or >=, and combine with `and`, `or` and `not`."
+    raise error(f"`{ast.get_source_segment(source, node)}` is not a condition", hint=hint)
