@@ -122,3 +122,8 @@ def test_every_folder_that_is_read_is_watched_even_while_a_file_is_missing(folde
     assert watch._folders([SPEC], outcomes) == [
         folder / name for name in ("logs", "parts", "scores", "specs")
     ]
+
+
+def test_a_table_in_markdown_or_latex_is_watched_as_data():
+    saved = ("results.md", "results.tex", "figure.pdf", "paper.aux")
+    assert [watch._may_be_input(None, name) for name in saved] == [True, True, False, False]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import watchfiles
 
-from figrepro.base.project import FORMATS
+from figrepro.base.project import PICTURE_FORMATS
 from figrepro.runner.builder import Outcome
 from figrepro.runner.guard import guarded
 from figrepro.runner.pipeline import Pipeline
@@ -19,7 +19,7 @@ from figrepro.runner.workers import collect_seldom
 _QUIET_MS = 8  # A save is over once the files have been still for this long.
 _FIRST_PASS_MS = 200
 _WARMED_UP = 4
-_NEVER_INPUTS = tuple(f".{suffix}" for suffix in (*FORMATS, "aux", "figrepro-draft", "swp", "pyc"))
+_NEVER_INPUTS = tuple(f".{suffix}" for suffix in (*PICTURE_FORMATS, "aux", "figrepro-draft", "swp", "pyc"))
 
 
 def watch(
