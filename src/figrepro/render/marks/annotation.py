@@ -16,8 +16,8 @@ from figrepro.scene.annotations import Annotation, Point, Range
 _WIDEST = 0.7  # The share of the panel past which the text wraps.
 _WRAPPINGS = (1, 0.6)  # Shares of its width, tried in turn.
 # In sizes of small text.
-_RINGS = (0, 0.5, 1, 1.6, 2.4, 3.4, 4.6, 6, 8)
-_SHORT = 7  # A text no wider stays on one line.
+_RINGS = (0, 0.5, 1, 1.6, 2.4, 3.4, 4.6, 6, 8, 11)
+_SHORT = 7  # A text no wider keeps its shape, as does one whose author broke its lines.
 _CLEARANCE, _FROM_CORNER = 0.3, 0.6
 _ALONG = (0.5, 0.65, 0.35, 0.8, 0.2, 0.92, 0.08)  # Shares of a line's length.
 OwnMark = TypeVar("OwnMark", bound=Annotation)
@@ -36,7 +36,7 @@ class AnnotationRenderer(Renderer[OwnMark]):
         widest = min(measure(text, theme.small, theme.typeface).width, _WIDEST * view.x.length)
         shapes = (
             wrap(text, share * widest, theme.small, theme.typeface, break_words=False)
-            for share in (_WRAPPINGS if widest > _SHORT * theme.small else (1,))
+            for share in (_WRAPPINGS if widest > _SHORT * theme.small and "\n" not in text else (1,))
         )
         labels = [
             Label(own, Box.around(0, 0, *measure(own, theme.small, theme.typeface)), self.ink)
@@ -75,9 +75,12 @@ def near(label: Label, x: float, y: float, view: View, *, nearest: float = 0) ->
             ((1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)) if distance else ((0, 0),)
         ):
             reach = (label.box.right, label.box.top) if nearest else (0, 0)
-            yield label._replace(
-                box=label.box.shifted(x + across * (distance + reach[0]), y + up * (distance + reach[1]))
-            )
+            centre = np.array([x + across * (distance + reach[0]), y + up * (distance + reach[1])])
+            # Beside a place near the frame, it slides along that side to stay inside.
+            half = np.array([label.box.right, label.box.top]) + _CLEARANCE * view.theme.small
+            inside = np.clip(centre, half, np.array([view.x.length, view.y.length]) - half)
+            centre = np.where([up and not across, across and not up], inside, centre)
+            yield label._replace(box=label.box.shifted(*centre.tolist()))
 
 
 def in_corner(label: Label, side: str, region: Box, view: View) -> Label:
