@@ -80,12 +80,13 @@ def shared_areas(ours: Floats, theirs: Floats) -> Floats:
 
 def crossing(segments: Floats, boxes: Floats) -> Flags:
     """Whether each of N segments, as x and y of one end and then of the other, enters each of M boxes."""
-    x, y, end_x, end_y = segments.T[:, :, None]
+    meet = meeting(bounds(segments), boxes)
+    rows, others = np.nonzero(meet)
+    (x, y, end_x, end_y), (left, bottom, right, top) = segments[rows].T, boxes[others].T
     across, up = end_x - x, end_y - y
-    centres, halves = (boxes[:, :2] + boxes[:, 2:]).T / 2, (boxes[:, 2:] - boxes[:, :2]).T / 2
-    aside = np.abs(across * (centres[1] - y) - up * (centres[0] - x))
-    is_in_line: Flags = aside <= np.abs(up) * halves[0] + np.abs(across) * halves[1]
-    return is_in_line & meeting(bounds(segments), boxes)
+    aside = np.abs(across * (bottom + top - 2 * y) - up * (left + right - 2 * x))
+    meet[rows, others] = aside <= np.abs(up) * (right - left) + np.abs(across) * (top - bottom)
+    return meet
 
 
 def bounds(segments: Floats) -> Floats:

@@ -56,7 +56,7 @@ class Picture:
     def measured(self) -> Measured:
         if self._measured is None:
             with self._theme.applied():
-                self._shared_figure().draw_without_rendering()
+                _place_texts(self._shared_figure())
                 self._measure()
         assert self._measured is not None
         return self._measured
@@ -79,3 +79,13 @@ class Picture:
 
     def _measure(self) -> None:
         self._measured = self._measured or measure_figure(self._shared_figure())
+
+
+def _place_texts(figure: ThemedFigure) -> None:
+    """Only ticks and legends wait for a draw to take their places, which spares drawing all the rest."""
+    renderer = figure.canvas.get_renderer()  # type: ignore[attr-defined]
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.get_majorticklabels()
+    for legend in filter(None, (*figure.legends, *(axes.get_legend() for axes in figure.axes))):
+        legend.draw(renderer)

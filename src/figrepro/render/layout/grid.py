@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,11 +17,12 @@ from figrepro.scene import Arrangement, Cell
 
 # In font sizes.
 _GUTTER, _ROW_GAP, _BETWEEN_SUBFIGURES = 0.5, 0.9, 1.2
-_NARROWEST, _NARROWEST_WITH_NAMES, _NARROWEST_ON_REQUEST = 8, 6, 5.5
+_ABOVE_LABELS = 0.1
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 1.2, 10  # A factor on the narrowest, and a height.
 _TIGHTEST_GUTTER = 0.12  # The share of a column's width that parts very small panels.
 
-_SMALLEST = 4.0  # Points.
+SMALLEST, _ROUNDING = 4.0, 0.1  # Points.
+_CRAMPED = 0.9  # The relative size of panels that are large enough but for some text.
 _ROUNDS = 12
 
 
@@ -30,6 +31,11 @@ class Room(NamedTuple):
     height: float | None  # None lets the grid be as high as it needs.
     most_height: float
     ease: float = 1  # How much larger than usual the panels should be, for labels that found no room.
+    is_tight: bool = False  # The page is too short to repeat names below each row.
+
+    @property
+    def tallest(self) -> float:
+        return max(self.most_height, self.height or 0) + _ROUNDING
 
 
 @dataclass(frozen=True)
@@ -47,37 +53,7 @@ class Grid:
         return sum(plan.faults for plan in self.plans)
 
 
-def best_grid(slots: Sequence[Slot], arrangement: Arrangement, room: Room) -> Grid:
-    """Panels in their cells; or, if they have none, in the most columns that leave them big enough."""
-    if cells := [slot.panel.place for slot in slots if isinstance(slot.panel.place, Cell)]:
-        return _Solver(slots, cells, arrangement, room).solve(_SMALLEST)
-    by_content = _NARROWEST_WITH_NAMES if slots[0].panel.y.categories else _NARROWEST
-    narrowest = slots[0].theme.em * (_NARROWEST_ON_REQUEST if arrangement.columns else by_content * room.ease)
-    most = min(arrangement.columns or len(slots), len(slots), max(1, int(room.width / narrowest)))
-    # Rows are kept even: five panels wrap to 3 + 2, not 4 + 1.
-    counts = {math.ceil(len(slots) / math.ceil(len(slots) / count)) for count in range(1, most + 1)}
-
-    def size(grid: Grid) -> float:
-        return min(grid.relative_size, 1 if arrangement.columns else grid.roominess)
-
-    tried: list[Grid] = []
-    most_height = max(room.most_height, room.height or 0) + 0.1
-    for columns in sorted(counts | ({most} if most == arrangement.columns else set()), reverse=True):
-        cells = [Cell(*divmod(index, columns)) for index in range(len(slots))]
-        grid = _Solver(slots, cells, arrangement, room).solve(narrowest)
-        is_outgrowing = bool(tried) and grid.height > max(most_height, tried[-1].height)
-        tried.append(grid)
-        if is_outgrowing or (grid.height <= most_height and size(grid) >= 1 and not grid.faults):
-            break
-    fitting = [grid for grid in tried if grid.height <= most_height] or [
-        min(tried, key=lambda grid: grid.height)
-    ]
-    return max(
-        fitting, key=lambda grid: (not grid.faults, min(grid.relative_size, 1), size(grid), -grid.faults)
-    )
-
-
-class _Solver:
+class GridSolver:
     """Margins depend on the panels' size and the size on the margins. Margins only grow, so this settles."""
 
     def __init__(
@@ -85,7 +61,7 @@ class _Solver:
     ) -> None:
         self._slots, self._cells, self._arrangement, self._room = slots, cells, arrangement, room
         self._em = slots[0].theme.em
-        self._sharing = sharing_of(slots, cells, arrangement)
+        self._sharing = sharing_of(slots, cells, arrangement, is_tight=room.is_tight)
         self._plans: list[PanelPlan] = []
         self._rows = max(cell.row + cell.rows for cell in cells)
         self._columns = max(cell.column + cell.columns for cell in cells)
@@ -110,7 +86,12 @@ class _Solver:
                 break
         relative_size = min(min(box.right - box.left for box in boxes) / narrowest, relative_height)
         if self._columns > 1 and any(plan.is_cramped for plan in self._plans):
-            relative_size = 0.9 * min(relative_size, 1)
+            relative_size = _CRAMPED * min(relative_size, 1)
+        last, plan = max(zip(boxes, self._plans, strict=True), key=lambda pair: pair[0].right)
+        if (
+            last.right + plan.margins.right > self._room.width + 1
+        ):  # The margins have left the panels no room.
+            self._plans = [replace(plan, faults=plan.faults + 1) for plan in self._plans]
         pads = [self._title_pads[cell.row] for cell in self._cells]
         naturals = [row.natural for row in self._wanted_heights(self._spans())]
         roominess = min(
@@ -132,7 +113,7 @@ class _Solver:
         included = gutters[1] if self._has_spans else 0
         unit = (self._room.width - sum(gutters) + included * self._columns) / sum(weights)
         steps = (
-            max(unit * weight, _SMALLEST * (not included)) - included + gutter
+            max(unit * weight, SMALLEST * (not included)) - included + gutter
             for weight, gutter in zip(weights, gutters[1:], strict=True)
         )
         lefts = list(accumulate(steps, initial=gutters[0]))
@@ -140,7 +121,7 @@ class _Solver:
             (lefts[cell.column], lefts[end := cell.column + cell.columns] - gutters[end])
             for cell in self._cells
         ]
-        return [(left, max(right, left + _SMALLEST)) for left, right in ends]
+        return [(left, max(right, left + SMALLEST)) for left, right in ends]
 
     def _wanted_heights(self, spans: Sequence[tuple[float, float]]) -> list[Heights]:
         """For each row. The panels of one subfigure, or of a figure without any, are equally high."""
@@ -182,7 +163,7 @@ class _Solver:
             factor = min((self._room.most_height - around) / natural, 1)
             heights = [max(row.natural * factor, row.least) for row in wanted]
         else:
-            heights = [max(row.natural * (self._room.height - around) / natural, _SMALLEST) for row in wanted]
+            heights = [max(row.natural * (self._room.height - around) / natural, SMALLEST) for row in wanted]
         tops, edge = [], 0.0
         for gap, above, height, below in zip(gaps, self._above, heights, self._below, strict=True):
             tops.append(edge := edge - (above + gap))
@@ -219,7 +200,7 @@ class _Solver:
                 _grow(self._gutters, cell.column, (right + gap if cell.column else 0) + plan.margins.left)
             _grow(self._below, cell.row + cell.rows - 1, plan.margins.bottom)
             pad = self._title_pads[cell.row] = max(
-                self._title_pads[cell.row], TITLE_PAD * em, plan.margins.top + 0.1 * em
+                self._title_pads[cell.row], TITLE_PAD * em, plan.margins.top + _ABOVE_LABELS * em
             )
             title = pad + plan.title_height if plan.title_height else 0
             _grow(self._above, cell.row, max(title, plan.margins.top))

@@ -11,7 +11,10 @@ from figrepro.render.layout.slots import Slot
 from figrepro.scene import Arrangement, Cell
 
 
-def sharing_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangement) -> list[Sharing]:
+def sharing_of(
+    slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrangement, *, is_tight: bool
+) -> list[Sharing]:
+    """`is_tight` writes names only below the last row, for when the page has no room to repeat them."""
     placed = list(zip(cells, slots, strict=True))
     by_right_edge = {(cell.row, cell.rows, cell.column + cell.columns): slot for cell, slot in placed}
     by_left_edge = {(cell.row, cell.rows, cell.column): slot for cell, slot in placed}
@@ -29,12 +32,12 @@ def sharing_of(slots: Sequence[Slot], cells: Sequence[Cell], arrangement: Arrang
                 continue
             ours, theirs = panel.scales[name], other.panel.scales[name]
             is_kin = panel.subfigure.name == other.panel.subfigure.name
-            has_same_names = bool(ours.categories) and name != "x"
+            has_same_names = bool(ours.categories) and (name != "x" or is_tight)
             # Panels that wrap to fit are no table, so each keeps the ticks below it.
             if (
                 ours == theirs
                 and (has_same_names or slot.shares(name, other))
-                and (name != "x" or panel.place)
+                and (name != "x" or panel.place or is_tight)
             ):
                 without_ticks.append(name)
             repeats = arrangement.repeat_labels or panel.subfigure.arrangement.repeat_labels

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from figrepro.base import limits
 from figrepro.render.geometry import Box, Label
 from figrepro.render.layout.color_bars import ColorBarPlan
-from figrepro.render.layout.grid import Room, best_grid
+from figrepro.render.layout.grid import Room
 from figrepro.render.layout.legends import CORNERS, LegendPlan, fit_legend
 from figrepro.render.layout.panels import LABEL_PAD, with_callouts, with_fixed_labels
 from figrepro.render.layout.plans import PanelPlan
 from figrepro.render.layout.settling import settled
 from figrepro.render.layout.slots import Slot, slots_of
+from figrepro.render.layout.wrapping import best_grid
 from figrepro.render.marks import renderer_of
 from figrepro.render.text.typeset import measure, wrap
 from figrepro.render.theme import Theme

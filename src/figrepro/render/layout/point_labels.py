@@ -6,6 +6,7 @@ the legend does, before any artist exists, which a library that moves finished a
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,9 @@ class _Choices:
     @classmethod
     def of(cls, callout: Callout, around: Surroundings) -> "_Choices":
         labels = callout.candidates
-        boxes, leaders = _boxes(labels), _leaders(labels)
+        boxes = _boxes(labels)
+        starts = np.array([label.leader or (np.nan, np.nan) for label in labels])
+        leaders = np.hstack([starts, np.clip(starts, boxes[:, :2], boxes[:, 2:])])
         spans = leaders[:, 2:] - leaders[:, :2]
         lengths = np.nan_to_num(np.hypot(*spans.T))
         inner = around.frame.padded(-1)
@@ -152,10 +155,4 @@ def leader_end(label: Label) -> tuple[float, float]:
 
 
 def _boxes(labels: Sequence[Label]) -> Floats:
-    return np.fromiter((side for label in labels for side in label.box), float).reshape(-1, 4)
-
-
-def _leaders(labels: Sequence[Label]) -> Floats:
-    boxes = _boxes(labels)
-    starts = np.array([label.leader or (np.nan, np.nan) for label in labels]).reshape(-1, 2)
-    return np.hstack([starts, np.clip(starts, boxes[:, :2], boxes[:, 2:])])
+    return np.fromiter(chain.from_iterable([label.box for label in labels]), float).reshape(-1, 4)

@@ -36,10 +36,11 @@ class NotesRenderer(Renderer[Notes]):
 
     def callouts(self, view: View, taken: Floats) -> Iterator[Callout]:
         mark = self.mark
+        across, up = view.x(mark.x), view.y(mark.y)
         for row in np.flatnonzero(view.shows(mark.x, mark.y)):
             if text := mark.texts[row]:
                 text = emphasised(text, bold=True) if text in mark.bold else text
-                x, y = float(view.x(mark.x[row])), float(view.y(mark.y[row]))
+                x, y = float(across[row]), float(up[row])
                 yield Callout(list(around_point(text, x, y, radius_at(x, y, taken), view.theme)), (x, y))
 
     def draw(self, canvas: Canvas) -> None:

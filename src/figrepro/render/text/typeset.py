@@ -68,7 +68,7 @@ def _measure(text: str, runs: tuple[Run, ...], size: float, face: Typeface) -> S
         raise UndrawableTextError(
             text, Problem(f"the math in `{text}` is wrong: {reason}", None, hint)
         ) from cause
-    return Size(box.width * 72 / _DPI, box.height * 72 / _DPI)
+    return Size(float(box.width) * 72 / _DPI, float(box.height) * 72 / _DPI)
 
 
 @cache
@@ -80,7 +80,7 @@ def _check_glyphs(text: str, face: Typeface) -> None:
     # matplotlib uses no fallback font in a text that holds math.
     for run in runs_of(text):
         falls_back = run.is_math or not has_math(text)
-        for character in run.text:
+        for character in dict.fromkeys(run.text):
             if character not in "\n\r\t" and not face.has(character, Emphasis.of(run), fall_back=falls_back):
                 name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
                 hint = "Set `font:` to an installed family or a font file that has it."
