@@ -13,7 +13,7 @@ from PIL import Image
 from support import CURVES, DATA, cli, contents, load, page_size, process, write
 
 from figrepro import FigreproError
-from figrepro.base.files import write_atomically
+from figrepro.base.files import write_file
 from figrepro.runner.pipeline import Pipeline
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -125,7 +125,7 @@ def test_a_write_that_fails_midway_leaves_the_old_file_and_no_litter(monkeypatch
     Path("figure.pdf").write_bytes(b"old")
     monkeypatch.setattr(os, "replace", full_disk)
     with pytest.raises(FigreproError, match="No space left"):
-        write_atomically(Path("figure.pdf"), b"new")
+        write_file(Path("figure.pdf"), b"new", overwrite=True)
     assert contents(".") == {Path("figure.pdf"): b"old"}
 
 
