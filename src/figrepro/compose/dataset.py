@@ -7,24 +7,18 @@ from functools import partial
 import numpy as np
 
 from figrepro.base import limits
-from figrepro.base.columns import Floats, Labels, describe_rows, without_noise
-from figrepro.base.errors import Place, Problems, error, listing, located, suggest, warn
-from figrepro.compose import wide
+from figrepro.base.columns import Labels, describe_rows
+from figrepro.base.errors import Place, error, listing, located, suggest, warn
 from figrepro.compose.facets import PANEL_ROW, GridCell, crossed
-from figrepro.compose.fitted_rows import CHOSEN
-from figrepro.compose.grouping import in_numeric_order, nested_names, regroup, split
+from figrepro.compose.grouping import nested_names, split
+from figrepro.compose.keyed_columns import KeyedColumns
 from figrepro.compose.series import Series
-from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_notation, typed_spreads
 from figrepro.compose.unused_columns import MOST_ROWS_KEPT, difference_hint, require_one_metric
 from figrepro.scene.colors import MARKER_CYCLE
 from figrepro.scene.marks import Style
-from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
-from figrepro.spec.data import matching_rows
-from figrepro.spec.fitting import Fitting
+from figrepro.spec.channels import Categories
 from figrepro.spec.options import Options
 from figrepro.tables.table import Table
-
-_TIMESTAMPS = (1e8, 1e10)  # From 1973 to 2286, which rules out years and milliseconds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +40,8 @@ class Dataset:
 
     def style(self, series: str, **defaults: object) -> Style:
         """A series' style: the spec's settings, over the kind's `defaults`, over its turn in the palette."""
-        turn = {"marker": MARKER_CYCLE[self.turns[series] % len(MARKER_CYCLE)]}
+        place = self.turns[series] if self.turns else self.series_names.index(series)
+        turn = {"marker": MARKER_CYCLE[place % len(MARKER_CYCLE)]}
         return Style(**{**turn, **defaults, **self.styles[series]})  # type: ignore[arg-type]
 
     def clickable(self, origin: Place) -> Place:
@@ -62,88 +57,9 @@ class Dataset:
         return known[name]
 
 
-def columns_wanted(options: Options) -> set[str]:
-    wanted = {"provenance"}
-    for option in (*dict(options).values(), *_inner_groups(dict(options)).values()):
-        if isinstance(option, Channel):
-            wanted.update(option.column)
-        elif isinstance(option, Column | Group) and option.column:
-            wanted.add(option.column)
-        elif isinstance(option, Spread):
-            wanted.update(filter(None, (option.low, option.high, option.error)))
-        elif isinstance(option, Fitting):
-            wanted.update(option.where)
-    return wanted
-
-
 def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()) -> Dataset:
-    """Read the column of every `Channel`, `Column`, `Spread` and `Group` field of the options.
-
-    An `inherited` group may rename and order names that only another layer has.
-    """
-    problems = Problems()
-    table, fields = wide.lengthened(options, table)
-    fields |= _inner_groups(fields)
-    decimals: dict[str, int] = {}
-    times: dict[str, str] = {}
-    columns: dict[str, Floats] = {}
-    names: dict[str, Labels] = {}
-    headings: dict[str, str] = {}
-    aliases: dict[str, dict[str, str]] = {}
-    for key, option in fields.items():
-        written = ["panel", "row"] if key == PANEL_ROW else key.split()
-        with problems.gather(options.place(*written, "column")):
-            if isinstance(option, Channel) and _holds_times(option, table):
-                headings[key] = "" if option.column[0] == wide.VALUES else table.resolve(option.column[0])
-                columns[key], times[key] = _times(option, table)
-            elif isinstance(option, Channel | Column):
-                heading = table.resolve(option.column if isinstance(option, Column) else option.column[0])
-                headings[key] = "" if heading == wide.VALUES else heading
-                columns[key] = _scaled(table.numbers(heading), option.percent)
-                refuse_second_percent(option, table, heading)
-                if hasattr(options, "labels") and (typed := table.decimals(heading)):
-                    decimals[key] = max(typed - 2 * option.percent, 0)
-                if getattr(options, "prints_cells", False):
-                    columns |= typed_notation(option, table, heading)
-                if (spreads := typed_spreads(options, key, table, heading)) is not None:
-                    part = "x_error" if key == "x" else "error"
-                    headings[part] = f"{headings[key]} ±".lstrip()
-                    columns[part] = _scaled(spreads, option.percent)
-                if option.percent and np.fmax.reduce(np.abs(columns[key])) > 1000:
-                    message = f"`percent` makes values above 1000% of `{headings[key] or key}`"
-                    warn(message, options.place(key, "percent"), "Remove it if they are percentages already.")
-            elif isinstance(option, Fitting) and option.where:
-                columns[CHOSEN] = matching_rows(table, option.where, partial(options.place, key, "where"))
-            elif isinstance(option, Spread):
-                along, prefix = ("x", "x_") if key == "x_errorbars" else ("y", "")
-                percent = getattr(fields.get(along) or fields.get("value"), "percent", False)
-                for name, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
-                    part = prefix + name
-                    headings[part] = table.resolve(heading)
-                    numbers = (
-                        spread_column(table, heading) if part.endswith("error") else table.numbers(heading)
-                    )
-                    columns[part] = _scaled(numbers, percent)
-            elif isinstance(option, Group) and option.column is not None:
-                is_wide = option.column == wide.NAMES
-                headings[key] = "" if is_wide else table.resolve(option.column)
-                labels = table.labels(option.column)
-                labels = labels if is_wide else in_numeric_order(labels)
-                names[key], aliases[key] = regroup(
-                    labels,
-                    option,
-                    partial(options.place, *written),
-                    Problems() if written[0] in inherited else problems,
-                )
-                limit = {"series": limits.SERIES, "panel": limits.PANELS}.get(key, limits.CATEGORIES)
-                limit.enforce(len(names[key].names))
-            elif isinstance(option, Group) and (key != "panel" or option.rename or option.order):
-                raise error(
-                    f"`{key}` needs a column",
-                    hint=f"Write `{key}: COLUMN`. {suggest('', table.columns, 'columns')}",
-                )
-    problems.raise_any()
-
+    read = KeyedColumns(options, table, inherited)
+    table, names, headings, aliases = read.table, read.names, read.headings, read.aliases
     provenance = table.labels("provenance") if table.has("provenance") else None
     grid: dict[str, GridCell] = {}
     if PANEL_ROW in names:
@@ -155,12 +71,12 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
         names[key] = nested_names(names.pop(f"{key} group"), names[key])
         limits.CATEGORIES.enforce(len(names[key].names), options.place(key, "group"))
         aliases[key] |= {name: name for name in names[key].names}
-    whole = Series("", "", columns, names, table.origins, table.folder, provenance, times=times)
+    whole = Series("", "", read.columns, names, table.origins, table.folder, provenance, times=read.times)
     if len(table) <= MOST_ROWS_KEPT:
         whole = replace(whole, difference_hint=partial(difference_hint, table, headings))
     require_one_metric(table, names, options.place("y"))
     for key, labels in names.items():
-        is_grouping = key in ("series", "panel") or isinstance(fields[key], Categories)
+        is_grouping = key in ("series", "panel") or isinstance(read.fields[key], Categories)
         if is_grouping and "" in labels.names and len(labels.names) > 1:
             rows = np.flatnonzero(labels.codes == labels.names.index(""))
             _, lines = describe_rows([(whole.origins, rows)])
@@ -168,44 +84,10 @@ def read_dataset(options: Options, table: Table, inherited: Collection[str] = ()
             warn(message, whole.place(rows[0]), "Fill in the name, or leave those rows out with `where`.")
     series_names = names["series"].names if "series" in names else ("",)
     dataset = Dataset(
-        _split(whole), series_names, headings, aliases, times=times, grid=grid, decimals=decimals
+        _split(whole), series_names, headings, aliases, times=read.times, grid=grid, decimals=read.decimals
     )
     _warn_of_gaps(options, dataset)
     return dataset
-
-
-def _inner_groups(fields: Mapping[str, object]) -> dict[str, Group]:
-    """The groups that are written within another key."""
-    groups = {
-        f"{key} group": option.group for key, option in fields.items() if isinstance(option, Categories)
-    }
-    groups[PANEL_ROW] = getattr(fields["panel"], "row", None)
-    return {key: group for key, group in groups.items() if group}
-
-
-def _holds_times(channel: Channel, table: Table) -> bool:
-    return channel.scale == "time" or table.is_times(channel.column[0])
-
-
-def _times(channel: Channel, table: Table) -> tuple[Floats, str]:
-    column = channel.column[0]
-    if channel.percent or (
-        channel.scale != "time" and "scale" in channel.model_fields_set and channel.scale != "linear"
-    ):
-        raise error(f"`{column}` holds dates", hint="Remove `scale` and `percent`.")
-    if table.is_times(column) or not table.is_numeric(column):
-        return table.times(column)
-    seconds = table.numbers(column)
-    if ((seconds < _TIMESTAMPS[0]) | (seconds > _TIMESTAMPS[1])).any():
-        hint = "Numbers on a time axis are seconds since 1970. For years or durations, remove `scale`."
-        raise error(f"`{column}` holds neither dates nor timestamps", hint=hint)
-    return seconds, "UTC"
-
-
-def _scaled(values: Floats, percent: bool) -> Floats:
-    if (np.fmax.reduce(values) > 1e100) or (np.fmin.reduce(values) < -1e100):
-        raise error("the column holds a number beyond 1e100", hint="Rescale it, or leave that row out.")
-    return without_noise(values * 100, digits=15) if percent else values
 
 
 def _split(whole: Series) -> dict[str, tuple[Series, ...]]:
@@ -214,11 +96,8 @@ def _split(whole: Series) -> dict[str, tuple[Series, ...]]:
     whole = replace(whole, names=names)
     codes = series.codes
     if len(panel.names) > 1:
-        codes = (
-            panel.codes.astype(np.min_scalar_type(len(panel.names) * len(series.names) + 256))
-            * len(series.names)
-            + codes
-        )
+        wide_enough = np.min_scalar_type((len(panel.names) + 1) * len(series.names))
+        codes = panel.codes.astype(wide_enough) * len(series.names) + codes
     panels: dict[str, list[Series]] = {}
     for code, rows in split(codes):
         panel_name, name = panel.names[code // len(series.names)], series.names[code % len(series.names)]

@@ -9,7 +9,8 @@ from typing import Any
 from figrepro.base.columns import Labels, Origins
 from figrepro.base.errors import Problems
 from figrepro.compose.charts import LayerSpec
-from figrepro.compose.dataset import Dataset, columns_wanted, read_dataset
+from figrepro.compose.dataset import Dataset, read_dataset
+from figrepro.compose.keyed_columns import columns_wanted
 from figrepro.spec.data import filter_rows, read_table
 from figrepro.spec.options import Options
 from figrepro.tables.read import from_dataframe

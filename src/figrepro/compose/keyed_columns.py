@@ -1,0 +1,147 @@
+"""The columns that a spec's keys name, each read as its key's type says."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+import numpy as np
+
+from figrepro.base import limits
+from figrepro.base.columns import Floats, Labels, without_noise
+from figrepro.base.errors import Problems, error, suggest, warn
+from figrepro.compose import wide
+from figrepro.compose.facets import PANEL_ROW
+from figrepro.compose.fitted_rows import CHOSEN
+from figrepro.compose.grouping import in_numeric_order, regroup
+from figrepro.compose.typed_cells import refuse_second_percent, spread_column, typed_notation, typed_spreads
+from figrepro.spec.channels import Categories, Channel, Column, Group, Spread
+from figrepro.spec.data import matching_rows
+from figrepro.spec.fitting import Fitting
+from figrepro.spec.options import Options
+from figrepro.tables.table import Table
+
+_TIMESTAMPS = (1e8, 1e10)  # From 1973 to 2286, which rules out years and milliseconds.
+
+
+_MOST_PERCENT, _LARGEST = 1000, 1e100
+
+
+def columns_wanted(options: Options) -> set[str]:
+    wanted = {"provenance"}
+    for option in (*dict(options).values(), *_inner_groups(dict(options)).values()):
+        if isinstance(option, Channel):
+            wanted.update(option.column)
+        elif isinstance(option, Column | Group) and option.column:
+            wanted.add(option.column)
+        elif isinstance(option, Spread):
+            wanted.update(filter(None, (option.low, option.high, option.error)))
+        elif isinstance(option, Fitting):
+            wanted.update(option.where)
+    return wanted
+
+
+class KeyedColumns:
+    """Reads every `Channel`, `Column`, `Spread` and `Group` field, and reports all their faults at once.
+
+    An `inherited` group may rename and order names that only another layer has.
+    """
+
+    def __init__(self, options: Options, table: Table, inherited: Collection[str]) -> None:
+        self.options, self._inherited, self._problems = options, inherited, Problems()
+        self.table, self.fields = wide.lengthened(options, table)
+        self.fields |= _inner_groups(self.fields)
+        self.columns: dict[str, Floats] = {}
+        self.names: dict[str, Labels] = {}
+        self.headings: dict[str, str] = {}
+        self.aliases: dict[str, dict[str, str]] = {}
+        self.times: dict[str, str] = {}
+        self.decimals: dict[str, int] = {}
+        for key, option in self.fields.items():
+            with self._problems.gather(options.place(*key.split(), "column")):
+                self._read(key, option)
+        self._problems.raise_any()
+
+    def _read(self, key: str, option: object) -> None:
+        table = self.table
+        if isinstance(option, Channel | Column):
+            heading = table.resolve(option.column if isinstance(option, Column) else option.column[0])
+            self.headings[key] = "" if heading == wide.VALUES else heading
+            if isinstance(option, Channel) and (option.scale == "time" or table.is_times(heading)):
+                self.columns[key], self.times[key] = _times(option, table)
+            else:
+                self._read_numbers(key, option, heading)
+        elif isinstance(option, Fitting) and option.where:
+            self.columns[CHOSEN] = matching_rows(
+                table, option.where, partial(self.options.place, key, "where")
+            )
+        elif isinstance(option, Spread):
+            self._read_spread(key, option)
+        elif isinstance(option, Group) and option.column is not None:
+            self._read_names(key, option, option.column)
+        elif isinstance(option, Group) and (key != "panel" or option.rename or option.order):
+            hint = f"Write `{key}: COLUMN`. {suggest('', table.columns, 'columns')}"
+            raise error(f"`{key}` needs a column", hint=hint)
+
+    def _read_numbers(self, key: str, option: Channel | Column, heading: str) -> None:
+        self.columns[key] = _scaled(self.table.numbers(heading), option.percent)
+        refuse_second_percent(option, self.table, heading)
+        if hasattr(self.options, "labels") and (typed := self.table.decimals(heading)):
+            self.decimals[key] = max(typed - 2 * option.percent, 0)
+        if getattr(self.options, "prints_cells", False):
+            self.columns |= typed_notation(option, self.table, heading)
+        if (spreads := typed_spreads(self.options, key, self.table, heading)) is not None:
+            part = "x_error" if key == "x" else "error"
+            self.headings[part] = f"{self.headings[key]} ±".lstrip()
+            self.columns[part] = _scaled(spreads, option.percent)
+        if option.percent and np.fmax.reduce(np.abs(self.columns[key])) > _MOST_PERCENT:
+            message = f"`percent` makes values above {_MOST_PERCENT}% of `{self.headings[key] or key}`"
+            warn(message, self.options.place(key, "percent"), "Remove it if they are percentages already.")
+
+    def _read_spread(self, key: str, option: Spread) -> None:
+        along, prefix = ("x", "x_") if key == "x_errorbars" else ("y", "")
+        percent = getattr(self.fields.get(along) or self.fields.get("value"), "percent", False)
+        for name, heading in option.model_dump(exclude={"of"}, exclude_none=True).items():
+            part = prefix + name
+            self.headings[part] = self.table.resolve(heading)
+            numbers = (
+                spread_column(self.table, heading) if part.endswith("error") else self.table.numbers(heading)
+            )
+            self.columns[part] = _scaled(numbers, percent)
+
+    def _read_names(self, key: str, option: Group, column: str) -> None:
+        is_wide, written, labels = column == wide.NAMES, key.split(), self.table.labels(column)
+        self.headings[key] = "" if is_wide else self.table.resolve(column)
+        problems = Problems() if written[0] in self._inherited else self._problems
+        place = partial(self.options.place, *written)
+        self.names[key], self.aliases[key] = regroup(
+            labels if is_wide else in_numeric_order(labels), option, place, problems
+        )
+        limit = {"series": limits.SERIES, "panel": limits.PANELS}.get(key, limits.CATEGORIES)
+        limit.enforce(len(self.names[key].names))
+
+
+def _inner_groups(fields: Mapping[str, object]) -> dict[str, Group]:
+    """The groups that are written within another key."""
+    groups = {
+        f"{key} group": option.group for key, option in fields.items() if isinstance(option, Categories)
+    }
+    groups[PANEL_ROW] = getattr(fields["panel"], "row", None)
+    return {key: group for key, group in groups.items() if group}
+
+
+def _times(channel: Channel, table: Table) -> tuple[Floats, str]:
+    column = channel.column[0]
+    if channel.percent or channel.scale not in ("time", "linear"):
+        raise error(f"`{column}` holds dates", hint="Remove `scale` and `percent`.")
+    if table.is_times(column) or not table.is_numeric(column):
+        return table.times(column)
+    seconds = table.numbers(column)
+    if ((seconds < _TIMESTAMPS[0]) | (seconds > _TIMESTAMPS[1])).any():
+        hint = "Numbers on a time axis are seconds since 1970. For years or durations, remove `scale`."
+        raise error(f"`{column}` holds neither dates nor timestamps", hint=hint)
+    return seconds, "UTC"
+
+
+def _scaled(values: Floats, percent: bool) -> Floats:
+    if (np.fmax.reduce(values) > _LARGEST) or (np.fmin.reduce(values) < -_LARGEST):
+        raise error("the column holds a number beyond 1e100", hint="Rescale it, or leave that row out.")
+    return without_noise(values * 100, digits=15) if percent else values
