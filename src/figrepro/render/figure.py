@@ -34,6 +34,7 @@ from figrepro.scene import ColorScale, Scene
 from figrepro.scene.marks import Style
 
 _GUIDE = "#888888"  # Of leader lines, and the outline of a zoom.
+_OVER_GRID, _OVER_ALL = 0.55, 5  # Depths.
 _LAYER_STEP = 1e-4  # Keeps a mark between the grid and the frame, whatever its style's `layer`.
 
 
@@ -156,7 +157,7 @@ class _Builder:
         )
         emphasise_legend(drawn, legend.title, [entry.label for entry in legend.entries], theme.typeface)
         drawn.get_frame().set_linewidth(0.5)
-        drawn.set_zorder(5 if legend.frame else 0.55)  # Over the grid, but never over data.
+        drawn.set_zorder(_OVER_ALL if legend.frame else _OVER_GRID)  # Over the grid, but never over data.
 
     def add_color_bar(self, bar: ColorBarPlan) -> None:
         axes = self.new_axes(bar.box)

@@ -16,8 +16,9 @@ from figrepro.scene.marks import Rule
 _MARGIN = 0.05
 _BESIDE_NAMES = 0.7  # Room past the first and last category, which lie 1 apart.
 _BESIDE_GROUPS = 0.55  # Groups of thin bars need the room more.
+_GROUPED = 0.5  # A thinner bar is one of a group.
 _FEWEST_WHOLE_PLACES, _FEWEST_WHOLE_VALUES = 1, 3
-_SAMPLE = 251
+_SAMPLE = 251  # Values of each mark that are tested for being whole.
 _BELOW_SHORTEST_BAR = 3  # A factor, on a log axis, without which that bar would have no length.
 
 
@@ -27,7 +28,7 @@ def projection_for(panels: Sequence[Panel], name: str, scale: Scale) -> Projecti
     renderers = list(_on_scale(panels, name))
     if scale.categories:
         are_grouped = any(
-            renderer.needs.stands_on and renderer.needs.thickness < 0.5 for renderer in renderers
+            renderer.needs.stands_on and renderer.needs.thickness < _GROUPED for renderer in renderers
         )
         pad = _BESIDE_GROUPS if are_grouped and not panels[0].place else _BESIDE_NAMES
         pad = 0.5 if any(renderer.needs.tiles for renderer in renderers) else pad

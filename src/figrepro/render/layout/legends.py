@@ -22,6 +22,13 @@ CORNERS = (
     "center left",
 )
 
+# In sizes of small text.
+_LOOSE = {"handlelength": 2.0, "handletextpad": 0.8, "labelspacing": 0.45, "columnspacing": 2.0}
+_TIGHT = {"handlelength": 1.7, "handletextpad": 0.5, "labelspacing": 0.35, "columnspacing": 1.2}
+_LONE_MARKER, _MARKER_WITHIN_ROW, _HANDLE_HEIGHT = 0.8, 0.2, 0.7
+_FRAMED_PAD, _BARE_PAD = 0.4, 0.1
+_NARROWEST_TEXT = 3
+
 
 @dataclass(frozen=True)
 class LegendPlan:
@@ -63,9 +70,11 @@ def fit_legend(
 ) -> LegendPlan:
     """The legend with the fewest rows that is no wider than `width`. Labels wrap as a last resort."""
     spacing = _spacing(entries, theme, settings.frame, tight)
-    inner = max(width - 2 * theme.small * spacing["borderpad"], 3 * theme.small)
+    inner = max(width - 2 * theme.small * spacing["borderpad"], _NARROWEST_TEXT * theme.small)
     title = wrap(settings.title, inner, theme.small, theme.typeface)
-    most = min(most_columns or len(entries), len(entries), max(1, int(width / (3 * theme.small))))
+    most = min(
+        most_columns or len(entries), len(entries), max(1, int(width / (_NARROWEST_TEXT * theme.small)))
+    )
     rows_tried = set()
     for columns in range(most, 0, -1):
         rows = math.ceil(len(entries) / columns)
@@ -74,7 +83,10 @@ def fit_legend(
             plan = _packed(title, entries, math.ceil(len(entries) / rows), spacing, theme)
             if plan.width <= width:
                 return replace(plan, frame=settings.frame)
-    room = max(inner - theme.small * (spacing["handlelength"] + spacing["handletextpad"]), 3 * theme.small)
+    room = max(
+        inner - theme.small * (spacing["handlelength"] + spacing["handletextpad"]),
+        _NARROWEST_TEXT * theme.small,
+    )
     wrapped = [
         replace(entry, label=wrap(entry.label, room, theme.small, theme.typeface)) for entry in entries
     ]
@@ -87,12 +99,11 @@ def _spacing(entries: Sequence[Entry], theme: Theme, frame: bool, tight: bool) -
     ]
     largest = max(markers, default=0)
     has_strokes = any(entry.patch or entry.style.dash != "none" for entry in entries)
-    return {
-        "handlelength": max((1.7 if tight else 2) if has_strokes else 0.8, largest),
-        "handletextpad": 0.5 if tight else 0.8,
-        "labelspacing": max(0.35 if tight else 0.45, (largest - 0.2) / 2),
-        "columnspacing": 1.2 if tight else 2,
-        "borderpad": max(0.4 if frame else 0.1, (largest - 0.7) / 2),
+    usual = _TIGHT if tight else _LOOSE
+    return usual | {
+        "handlelength": max(usual["handlelength"] if has_strokes else _LONE_MARKER, largest),
+        "labelspacing": max(usual["labelspacing"], (largest - _MARKER_WITHIN_ROW) / 2),
+        "borderpad": max(_FRAMED_PAD if frame else _BARE_PAD, (largest - _HANDLE_HEIGHT) / 2),
     }
 
 

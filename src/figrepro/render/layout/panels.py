@@ -21,12 +21,13 @@ from figrepro.render.text.typeset import line_count, measure, wrap
 from figrepro.render.theme import Theme
 from figrepro.scene.marks import Rule
 
-LABEL_PAD, TITLE_PAD = 0.4, 0.55  # These three are in font sizes.
+LABEL_PAD, TITLE_PAD = 0.4, 0.55  # These and the next are in font sizes.
 _OVERHANG = 1.5  # How much longer than its axis a title or label may be.
 _MOST_LABEL_ROOM = 0.3  # The share of an axis that one widening may give to bars' labels.
 _WIDEST_ROW_TITLE = 0.15  # The share of the page past which a level one wraps.
 _SHORTEST_WITH_BARE_TICKS = 4  # In font sizes. On a shorter axis, ticks without texts are clutter.
-_LEAST_FOR_BARS = 0.3
+_LEAST_FOR_BARS = 0.3  # The share of the axis that the bars keep, whatever their labels need.
+_PAST_LABELS = 0.2  # In sizes of small text.
 _WIDENINGS = 4
 
 
@@ -235,7 +236,7 @@ def _with_room_for_bar_labels(plan: PanelPlan) -> PanelPlan:
         if not before and not after:
             break
         needs = (
-            min(need + 0.2 * plan.theme.small, _MOST_LABEL_ROOM * length) if need else 0
+            min(need + _PAST_LABELS * plan.theme.small, _MOST_LABEL_ROOM * length) if need else 0
             for need in (before, after)
         )
         roomier = plan.with_room(key, *needs)

@@ -23,6 +23,7 @@ from figrepro.scene import Panel
 from figrepro.scene.marks import Bars
 
 _BACKDROP_DEPTH, _BACKDROP_OPACITY = 1, 0.5  # What lies this low and is fainter can be written on.
+_GUIDE_PAD = 0.5  # Points.
 _HEADROOMS = (0.06, 0.12, 0.18, 0.25, 0.33, 0.42, 0.5)  # Shares of a panel's height.
 
 
@@ -110,7 +111,7 @@ class PanelPlan:
             )
             marks[is_backdrop] += renderer.obstacles(view)
         for line in (line for inset in self.insets for line in inset.guides):
-            marks[False].append(along_line(line[:, 0], line[:, 1], 0.5, self.x.length + self.y.length))
+            marks[False].append(along_line(line[:, 0], line[:, 1], _GUIDE_PAD, self.x.length + self.y.length))
         texts = [thing.box for thing in (*self.labels, *self.line_names, self.legend) if thing]
         texts += [inset.outline for inset in self.insets]
         frame = Box(0, 0, self.x.length, self.y.length)

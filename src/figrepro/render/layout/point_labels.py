@@ -24,7 +24,7 @@ _FAULT, _CROSSING, _OUTSIDE, _LATER = 300, 30, 1e6, 0.05
 _ARROW_CROSSING = 60  # Unlike a point among others, what is commented on can mostly be reached freely.
 
 _HALO, _BETWEEN_LABELS, _GOOD_COST = (4, 2.2), 0.15, 4  # In sizes of small text.
-_AT_THE_FRAME = 1
+_AT_THE_FRAME = 1  # The same.
 _OWN_MARKER = 7  # Points of a leader, within which it crosses the marker that it names.
 _MOST_OBSTACLES = 1500  # Near one label. In a dense cloud, a sample shows where there is room.
 _PASSES, _FEW_LABELS = 6, 100  # Many labels get one pass to be placed and one to mend.

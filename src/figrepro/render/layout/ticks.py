@@ -25,6 +25,8 @@ _THINNEST_LINE = 0.9
 _FEWEST_TICKS, _MOST_TICKS = 3, 8
 _MOST_LEVEL_LINES = 3
 _WIDEST_NAME = (0.35, 0.5)  # Shares of the page. The second is for rows too low for the first.
+_SLANT_SHARE, _SLANT_ROOM = 0.25, 3  # How far slanted names may reach past the axis: of it, and font sizes.
+_SAME_PLACE = 0.1  # Points.
 _SHORT_NAME = 4  # Characters.
 
 
@@ -186,7 +188,7 @@ def _measured(candidate: _Candidate, projection: Projection, theme: Theme, horiz
         reach, depth, after = float(-starts.min()), float(across.max()), ends.max()
     order = np.argsort(at)
     collide = bool((starts[order][1:] - ends[order][:-1] < gap * theme.small).any())
-    collide |= angle == 45 and reach > projection.length / 4 + 3 * theme.em
+    collide |= angle == 45 and reach > _SLANT_SHARE * projection.length + _SLANT_ROOM * theme.em
     past_end = max(float(after) - projection.length, 0)
     return Ticks(values.tolist(), labels, angle, depth, max(reach, 0), past_end, collide)
 
@@ -195,5 +197,5 @@ def minor_ticks(projection: Projection, major: Sequence[float]) -> list[float]:
     low, high = sorted((projection.start, projection.end))
     values = projection.scale.minor_values(low, high, projection.length, major)
     at = projection(values)
-    is_clear = np.abs(at[:, None] - projection(major)[None, :]).min(axis=1, initial=np.inf) > 0.1
+    is_clear = np.abs(at[:, None] - projection(major)[None, :]).min(axis=1, initial=np.inf) > _SAME_PLACE
     return list(values[projection.shows(at) & is_clear].tolist())

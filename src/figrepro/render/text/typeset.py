@@ -27,6 +27,7 @@ from figrepro.scene.text import (
 )
 
 _DPI = 720
+_SLACKS = (1.05, 1.2, 1.4)  # How much longer than their mean the lines of an evenly wrapped text may be.
 
 
 class UndrawableTextError(FigreproError):
@@ -112,7 +113,7 @@ def wrap(text: str, width: float, size: float, face: Typeface, *, break_words: b
         for part in (_broken(word, width, size, face) if break_words else [word])
     ]
     lines = _fill(units, width, size, face)
-    for slack in (1.05, 1.2, 1.4):
+    for slack in _SLACKS:
         even = _fill(units, min(width, slack * natural / len(lines)), size, face)
         if len(even) == len(lines):
             lines = even
