@@ -106,7 +106,13 @@ def test_no_arrow_points_at_nothing(show, row, expected):
 
 
 @pytest.mark.parametrize(
-    "keys", ["", "frame: box", "panel: p", "layers: [{kind: curves, y: x, axis: right, series: p}]"]
+    "keys",
+    [
+        "",
+        "frame: box\nreference_lines: [{y: 5.1, label: Chance}]",
+        "panel: p",
+        "layers: [{kind: curves, y: x, axis: right, series: p}]",
+    ],
 )
 def test_lines_are_named_at_their_ends_in_their_order(keys):
     data = NAMED_CURVES.replace("\n", ",all\n").replace("s,all", "s,p", 1)

@@ -84,8 +84,9 @@ def heights_for(slots: Sequence[Slot], width: float, ease: float, *, is_alone: b
 
 
 def _height_of_line_names(slot: Slot) -> float:
+    """With a line to spare, for a name that wraps or a rule's label."""
     is_named = slot.legend and slot.legend.position == "ends"
-    return _LINE * slot.theme.small * len(slot.panel.entries) if is_named else 0
+    return _LINE * slot.theme.small * (len(slot.panel.entries) + 1) if is_named else 0
 
 
 def aspect_of(slot: Slot) -> float:

@@ -41,8 +41,16 @@ def with_line_ends(plan: PanelPlan) -> PanelPlan:
     late = sorted((end for end in ends if end.x >= last - _EARLY * plan.x.length), key=lambda end: end.y)
     callouts = [_near(end, taken, plan) for end in ends if end not in late]
     named = [end.entry for end in ends]
+
+    def unnamed(mark: Mark) -> Mark:
+        return replace(mark, label="") if isinstance(mark, Rule) and _rule_entry(mark) in named else mark
+
     layers = [
-        replace(layer, entries=tuple(entry for entry in layer.entries if entry not in named))
+        replace(
+            layer,
+            marks=tuple(map(unnamed, layer.marks)),
+            entries=tuple(entry for entry in layer.entries if entry not in named),
+        )
         for layer in plan.panel.layers
     ]
     slot = replace(plan.slot, panel=replace(plan.panel, layers=tuple(layers)))
@@ -53,8 +61,9 @@ def _ends(plan: PanelPlan) -> Iterator[_End]:
     """For each entry, the rightmost point in view of the mark that it shows."""
     for layer in plan.panel.layers:
         view = plan.slot.view(layer)
-        for entry in layer.entries:
-            own = [mark for mark in layer.marks if mark.series == entry.series]
+        for entry in (*layer.entries, *filter(None, map(_rule_entry, layer.marks))):
+            own = [mark for mark in layer.marks if _rule_entry(mark) == entry]
+            own = own or [mark for mark in layer.marks if mark.series == entry.series]
             for mark in [mark for mark in own if mark.style == entry.style][::-1] or own[::-1]:
                 x, y = _course(mark, max(view.x.start, view.x.end))
                 if (shown := view.shows(x, y)).any():
@@ -62,6 +71,13 @@ def _ends(plan: PanelPlan) -> Iterator[_End]:
                     row = len(across) - 1 - across[::-1].argmax()
                     yield _End(entry, float(across[row]), float(up[row]))
                     break
+
+
+def _rule_entry(mark: Mark) -> Entry | None:
+    """A level rule's label joins the column, which has taken its place in the margin."""
+    if isinstance(mark, Rule) and mark.axis == "y" and mark.label:
+        return Entry(mark.series, mark.label, mark.style)
+    return None
 
 
 def _course(mark: Mark, last_x: float) -> tuple[Floats, Floats]:

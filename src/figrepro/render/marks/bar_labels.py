@@ -23,7 +23,7 @@ _FARTHEST_PUSH = 4  # Any farther from its bar, a label would not be read as tha
 
 _SLIDES = (0.5, 0.35, 0.65, 0.2, 0.8, 0, 1)  # Shares of the free length of a segment.
 _EVEN_SIZES, _EVEN_RATIO = (1e-3, 1e6), 1e3  # Past these, the same decimals for all would not serve.
-_MOST_TYPED_DECIMALS = 2  # Beyond three digits.
+_MOST_TYPED_DECIMALS = 2  # Beyond three digits. Thousands get none, as their `.0` is a float's.
 _ARROW = "→"
 
 
@@ -205,7 +205,9 @@ def even_format(values: Floats, typed: int | None = None) -> str:
         return ""
     most = max(2 - math.floor(math.log10(sizes.max())), int(sizes.max() < 1000))
     needed = next((places for places in range(most) if (sizes.round(places) == sizes).all()), most)
-    return f".{typed if typed and needed <= typed <= max(most, _MOST_TYPED_DECIMALS) else needed}f"
+    return (
+        f".{typed if typed and needed <= typed <= max(most, _MOST_TYPED_DECIMALS * bool(most)) else needed}f"
+    )
 
 
 def _least_gap(marks: Sequence[Bars]) -> float:
