@@ -485,11 +485,9 @@ SAMPLES = list(np.random.default_rng(3).normal(size=(3, 80)))
         (twin_without_its_hosts_labels, "twin axes"),
         (broken, "a broken axis"),
         (broken_at_one_spine, "a broken axis"),
-        (outlined, "outlines, not text"),
         (lambda ax: ax.violinplot(SAMPLES, showmeans=True), "a violin plot"),
         (lambda ax: ax.pcolormesh(np.arange(20).reshape(4, 5)), "a heat map"),
         (lambda ax: ax.imshow(np.arange(20).reshape(4, 5)), "a raster image"),
-        (lambda ax: ax.scatter(X, A, rasterized=True), "a raster image"),
         (lambda ax: ax.barh(NAMES, A, left=B), "floating bars"),
         (lambda ax: (ax.plot(X, A), ax.set_yticks([2, 4], ["$2×10^0$", "$4×10^0$"])), "only two labels"),
         (lambda ax: ax.contour(np.outer(A, B)), "contour"),
@@ -502,6 +500,11 @@ def test_what_cannot_be_read_is_skipped_with_the_reason(extracted, draw, reason)
     figure = extracted(draw)
     assert figure.panels == []
     assert reason in figure.skipped[0]
+
+
+def test_without_ocr_outlined_text_is_skipped_with_what_to_install(extracted, monkeypatch):
+    monkeypatch.setattr("figrepro.extract.vector.pixels.has_ocr", lambda: False)
+    assert "outlines, not text; the `ocr` extra" in extracted(outlined).skipped[0]
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -18,6 +18,9 @@ _NOUNS = {
     MarkForm.CELLS: "cells",
 }
 
+# Only an axis that was read from pixels has so wide a tolerance.
+_PIXEL = 1
+
 
 def describe_panel(panel: ReadPanel) -> list[str]:
     measured = [series for series in panel.series if not series.fitted]
@@ -48,11 +51,19 @@ def _describe_axis(axis: ReadAxis, name: str, frame: Rect) -> str:
     if scale is None:
         return f"{name}: {count} categories" + ("" if axis.is_named else ", at their printed numbers")
     labels = f"{count} labels" if count > 1 else "1 label"
+    in_pixels = axis.tolerance >= _PIXEL
     share = scale.residual / frame.extent(axis.direction)
-    residual = f"residual {scale.residual:.3f} pt ({share:.3%} of the axis)"
+    residual = f"residual {scale.residual:.3f} {'px' if in_pixels else 'pt'} ({share:.3%} of the axis)"
     kind = "dates" if axis.dates else "log" if scale.log else "linear"
     text = f"{name}: {kind}, from {labels} {axis.source}, "
     text += residual if count != 2 else "too few to leave a residual"
+    if in_pixels and not axis.dates:
+        error = scale.error(middle := frame.centre[axis.direction])
+        text += (
+            f", values ±{error / scale.value(middle):.1%}"
+            if scale.log
+            else f", values ±{float(f'{error:.2g}'):g}"
+        )
     if axis.offset:
         text += ", labels × {:g} + {:g}".format(*axis.offset)
     return text + (f", in {axis.unit}" if axis.unit else "")

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from textwrap import shorten
 from typing import Any
 
+import numpy as np
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
@@ -185,6 +186,8 @@ def _arranged(panels: list[ReadPanel], charts: list[Settings]) -> tuple[list[Set
 def _yaml(spec: Settings) -> str:
     def compact(value: Any) -> Any:
         """Keep on one line what holds no further mapping of settings."""
+        if isinstance(value, np.generic):
+            value = value.item()
         if isinstance(value, list):
             return [compact(item) for item in value]
         if not isinstance(value, dict):

@@ -5,5 +5,6 @@ ocr/               its text
 frames/            where its charts are, and what their axes say
 legends, clearing  the keys, and the frames with all but their data painted out
 marks/             bars, markers, error bars and lines, by colour
-panels, reader     all of it as a figure, with whatever is in doubt
+    papers             outlined text and bitmap layers, for the reader of PDFs
+    panels, reader     all of it as a figure, with whatever is in doubt
 """

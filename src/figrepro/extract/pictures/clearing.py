@@ -7,9 +7,10 @@ from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.model.ledger import Ledger, Role
 from figrepro.extract.pictures.frames.axes import FrameAxes
 from figrepro.extract.pictures.frames.finding import PictureFrame
-from figrepro.extract.pictures.frames.furniture import erase_furniture, frame_paper
-from figrepro.extract.pictures.frames.probing import Canvas
-from figrepro.extract.pictures.legends import Key, find_legends
+from figrepro.extract.pictures.frames.furniture import MARGIN, erase_furniture, frame_paper
+from figrepro.extract.pictures.frames.probing import FAINT, PictureInk
+from figrepro.extract.pictures.keys import PictureKey
+from figrepro.extract.pictures.legends import find_legends
 from figrepro.extract.pictures.ocr.finding import lettering
 from figrepro.extract.pictures.ocr.phrases import Phrase
 from figrepro.extract.pictures.panels import Cleared, Patch
@@ -30,7 +31,7 @@ _BOX_REACH = 2.2
 class Clearing:
     """`free` is the text that is left once axes and legends have had theirs."""
 
-    def __init__(self, canvas: Canvas, frames: list[PictureFrame], axes: FrameAxes) -> None:
+    def __init__(self, canvas: PictureInk, frames: list[PictureFrame], axes: FrameAxes) -> None:
         self._frames = frames
         self._pixels, self._unknown = canvas.pixels.copy(), np.zeros(canvas.lettering.shape, bool)
         self.papers = {frame: frame_paper(canvas, frame) for frame in frames}
@@ -53,6 +54,12 @@ class Clearing:
         keyed = [phrase for keys in self.legends for key in keys for phrase in key.phrases]
         self.free = [phrase for phrase in texts if phrase not in keyed and self._is_text(phrase)]
         self._erase_text(keyed + self.free)
+        for frame in frames:
+            # Beyond a grey panel the page is white.
+            part, rim = window(frame.box.grown(MARGIN * em + 2)), np.ones(self._unknown.shape, bool)
+            rim[window(frame.box.grown(-em / 2))] = False
+            page = distance_to_blend(self._pixels[part], frame.paper, self.papers[frame]) < FAINT
+            self._pixels[part][page & rim[part]] = self.papers[frame]
         self._boxes = [self._erase_legend(keys) for keys in self.legends]
 
     def _is_text(self, phrase: Phrase) -> bool:
@@ -69,15 +76,14 @@ class Clearing:
             pixels = self._pixels[part]
             letters = lettering([phrase], self._pixels.shape, part)
             ground = commonest_color(pixels[~letters] if not letters.all() else pixels)
-            # A mark of another colour may pass behind the letters. JPEG leaves a halo round them.
-            own = distance_to_blend(pixels, ground, ground + 1.5 * (phrase.color - ground)) < 1.8 * INK
-            halo = grown(letters, 2) & (contrast(pixels, ground) < 1.3 * INK)
-            pixels[(letters & own) | halo] = ground
+            # JPEG leaves a halo round letters.
+            halo = grown(letters, 2) & (contrast(pixels, ground) < 0.4 * contrast(phrase.color, ground))
+            pixels[letters | halo] = ground
             self._unknown[part] |= letters
 
-    def _erase_legend(self, keys: list[Key]) -> tuple[Rect, bool]:
+    def _erase_legend(self, keys: list[PictureKey]) -> tuple[Rect, bool]:
         """The legend's box, and whether it has an outline."""
-        whole, em = Rect.union(key.whole for key in keys), keys[0].phrases[0].size
+        whole, em = Rect.union(key.whole for key in keys), keys[0].em
         frame = next((frame for frame in self._frames if frame.box.distance(whole) == 0), None)
         if frame is None:
             for key in keys:
@@ -111,7 +117,7 @@ class Clearing:
                 edges[side], seen = lines[full.argmax()] + 0.5 + outward * 0.5, seen + 1
         return Rect(*edges) if seen > 1 else None
 
-    def legend_of(self, frame: PictureFrame) -> tuple[list[Key], ReadLegend | None]:
+    def legend_of(self, frame: PictureFrame) -> tuple[list[PictureKey], ReadLegend | None]:
         """A frame's own legends, or else those outside all frames, or else the nearest panel's."""
         homes = [
             min((f for f in self._frames if f.box.holds(box.centre)), key=lambda f: f.box.area, default=None)

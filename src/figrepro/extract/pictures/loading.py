@@ -14,7 +14,7 @@ from figrepro.base.errors import Place, error
 INSTALL_OCR = 'Run `pip install ".[ocr]"` in a clone of figrepro.'
 _SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff"}
 # More pixels than this cost time and memory, and add nothing that a chart's lines can use.
-_WORKING_PIXELS = 3_000_000
+WORKING_PIXELS = 3_000_000
 # The text of a chart meant for a dark page is at least this light.
 _LIGHT = 200
 
@@ -57,7 +57,7 @@ def load_picture(path: Path) -> Image.Image:
 
 def working_zoom(width: float, height: float) -> float:
     """How much a picture is shrunk before it is read."""
-    return min(sqrt(_WORKING_PIXELS / (width * height)), 1)
+    return min(sqrt(WORKING_PIXELS / (width * height)), 1)
 
 
 def _on_paper(picture: Image.Image) -> Image.Image:

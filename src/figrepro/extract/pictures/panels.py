@@ -14,9 +14,10 @@ from figrepro.extract.pictures.frames.calibration import SideAxis
 from figrepro.extract.pictures.frames.finding import PictureFrame
 from figrepro.extract.pictures.frames.furniture import MARGIN
 from figrepro.extract.pictures.frames.stand_ins import fitted_to_marks
-from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.keys import PictureKey
 from figrepro.extract.pictures.marks.bars import baselines_of
-from figrepro.extract.pictures.marks.tracing import Bearings, Traced, make_field, trace_marks
+from figrepro.extract.pictures.marks.traced import Traced
+from figrepro.extract.pictures.marks.tracing import Bearings, make_field, trace_marks
 from figrepro.extract.pictures.ocr.phrases import Phrase, as_lines
 from figrepro.extract.pictures.raster import Array, moved, window
 from figrepro.extract.verify.series import legend_faults
@@ -37,7 +38,7 @@ class Cleared:
 
 
 def trace_frame(
-    cleared: Cleared, frame: PictureFrame, paper: Array, axes: list[ReadAxis | None], keys: list[Key]
+    cleared: Cleared, frame: PictureFrame, paper: Array, axes: list[ReadAxis | None], keys: list[PictureKey]
 ) -> Traced:
     """The marks in a frame, in the picture's coordinates. An axis that is None has no labels."""
     rows, columns = window(frame.box.grown(MARGIN * frame.em))
@@ -53,7 +54,7 @@ def trace_frame(
     }
     ticks = [tick.position - origin[X] for tick in x_axis.ticks] if (x_axis := axes[X]) else []
     traced = trace_marks(field, keys, Bearings(ticks, baselines_of(zeros, box)))
-    traced.shift(origin)
+    traced.place(origin)
     return traced
 
 
@@ -67,17 +68,22 @@ def read_panel(
     numbering: dict[SeriesLook, int],
 ) -> ReadPanel:
     if not traced.traces:
-        raise UnreadableError("no markers, lines or bars")
+        raise UnreadableError(
+            "no markers, lines or bars; boxes, areas and heat maps are not read from pixels"
+        )
     x, y = fitted_to_marks(frame, sides, traced.traces, notes)
     ledger.claim(map(Patch, traced.trimmings), Role.TRIMMING)
     ledger.claim(map(Patch, traced.unread), Role.UNREAD, "piece(s) of ink")
+    # A lone letter names the panel, or marks a significant difference.
+    letters = [phrase for phrase in notes if len(phrase.text.strip("()")) == 1 and not phrase.text.isdigit()]
+    ledger.claim(as_lines(letters), Role.NOTE)
     axes = x.axis, y.axis
     panel = assemble_panel(
         frame.box,
         axes,
         traced.traces,
         traced.rules,
-        as_lines(notes),
+        as_lines([phrase for phrase in notes if phrase not in letters]),
         ledger=ledger,
         legend=legend,
         numbering=numbering,

@@ -153,3 +153,7 @@ def colorfulness(pixels: Array) -> Array:
     red, green, blue = pixels[..., 0], pixels[..., 1], pixels[..., 2]
     spread: Array = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     return spread
+
+
+def rgb_of(color: str) -> Array:
+    return np.array(list(bytes.fromhex(color[1:])), float)

@@ -18,7 +18,7 @@ from figrepro.extract.page.titles import find_titles
 from figrepro.extract.pictures.clearing import Clearing
 from figrepro.extract.pictures.frames.axes import FrameAxes
 from figrepro.extract.pictures.frames.finding import PictureFrame, find_frames, frame_of_lines
-from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.frames.probing import PictureInk
 from figrepro.extract.pictures.frames.sequences import numbers_in, value_of
 from figrepro.extract.pictures.hints import Hints
 from figrepro.extract.pictures.loading import load_picture, working_zoom
@@ -75,11 +75,11 @@ def read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
         for phrase in phrases
         if (phrase.text.isdigit() and phrase.confidence > 0.85) or not phrase.may_be_marks
     ]
-    canvas = Canvas(pixels, finding.lettering(plain, pixels.shape))
+    em = float(np.median([phrase.size for phrase in phrases] or [min(picture.size) / 30]))
+    canvas = PictureInk(pixels, finding.lettering(plain, pixels.shape), em)
     frames = find_frames(canvas, numbers_in(phrases), phrases)
     guessed = not frames
     if guessed:
-        em = float(np.median([phrase.size for phrase in phrases] or [min(picture.size) / 30]))
         whole = PictureFrame(extent_of(pixels), em, canvas.paper) if all(hints.ends) else None
         frames = [frame] if (frame := frame_of_lines(canvas, em) or whole) else []
     if len(frames) > limits.PANELS.most:
@@ -91,7 +91,7 @@ def read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
 
 
 def _read_frames(
-    figure: ReadFigure, canvas: Canvas, frames: list[PictureFrame], phrases: list[Phrase], hints: Hints
+    figure: ReadFigure, canvas: PictureInk, frames: list[PictureFrame], phrases: list[Phrase], hints: Hints
 ) -> None:
     axes = FrameAxes(canvas, frames, phrases, hints)
     clearing = Clearing(canvas, frames, axes)

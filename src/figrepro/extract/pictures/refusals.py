@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from figrepro.extract.model.geometry import X, Y
-from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.frames.probing import PictureInk
 from figrepro.extract.pictures.frames.sequences import numbers_in
 from figrepro.extract.pictures.ocr.phrases import Phrase
 from figrepro.extract.pictures.raster import INK, Array, opened
@@ -21,7 +21,7 @@ def is_photograph(pixels: Array) -> bool:
     return bool(counts[-_FEW_COLORS:].sum() < _PLAIN * len(sample))
 
 
-def why_no_chart(canvas: Canvas, phrases: list[Phrase], reasons: list[str], no_axes: bool) -> str | None:
+def why_no_chart(canvas: PictureInk, phrases: list[Phrase], reasons: list[str], no_axes: bool) -> str | None:
     """None if the reasons that its frames gave are the true ones."""
     if _is_table(canvas, phrases):
         return "a table, not a chart"
@@ -35,7 +35,7 @@ def why_no_chart(canvas: Canvas, phrases: list[Phrase], reasons: list[str], no_a
     )
 
 
-def _is_table(canvas: Canvas, phrases: list[Phrase]) -> bool:
+def _is_table(canvas: PictureInk, phrases: list[Phrase]) -> bool:
     if len(phrases) < _ROWS * _COLUMNS:
         return False
     em = float(np.median([phrase.size for phrase in phrases]))

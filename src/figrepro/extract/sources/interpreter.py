@@ -106,7 +106,9 @@ class _Recorder:
             elif isinstance(item, XObjectObject):
                 self._form(item, item.resources or resources, clipping.box)
             elif isinstance(item, ImageObject) and item.bbox:
-                self.bitmaps.append(Bitmap(Rect(*item.bbox).within(clipping.box), self._order))
+                box = Rect(*item.bbox)
+                zoom = max(item.srcsize) / (box.size or 1)
+                self.bitmaps.append(Bitmap(box.within(clipping.box), self._order, zoom))
         self._depth -= 1
 
     def _add(self, shape: Shape) -> None:

@@ -24,6 +24,8 @@ class Glyph(NamedTuple):
 class Bitmap(NamedTuple):
     box: Rect
     order: int
+    # Its own pixels to a point.
+    zoom: float = 1
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,12 @@ from figrepro.extract.page.extent import ink_of_figure
 from figrepro.extract.page.frames import PlotFrame, find_frames
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.legends import FoundLegend, find_legends
+from figrepro.extract.pictures.loading import has_ocr
 from figrepro.extract.sources.outlined_strokes import with_strokes_restored
 from figrepro.extract.sources.pdf import OpenPdf
 from figrepro.extract.vector.figures import read_figure
 from figrepro.extract.vector.panels import RASTER
+from figrepro.extract.vector.pixels import NEEDS_OCR, read_bitmaps, with_outlines_as_text
 
 _NO_AXES = "no axes with ticks or grid lines, so not a chart that can be calibrated"
 # In points. A smaller bitmap is an icon or a letter.
@@ -43,6 +45,12 @@ def _read_turned(paper: OpenPdf, page: int, turns: int) -> tuple[list[ReadFigure
     painted = paper.drawing(page, turns)
     photograph = partial(paper.photograph, page, turns)
     figures, sideways = _read_sheet(IndexedPage(painted), page, photograph, turns)
+    if lettered := with_outlines_as_text(painted, photograph, figures):
+        painted = lettered
+        figures, sideways = _read_sheet(IndexedPage(painted), page, photograph, turns)
+        for panel in (panel for figure in figures for panel in figure.panels):
+            if any(not text.font for axis in panel.axes for text in axis.texts):
+                panel.notes.append("its text is drawn as outlines, and was read by OCR")
     wanting = not figures or any(figure.skipped for figure in figures)
     if wanting and (restored := with_strokes_restored(painted)):
         others = {
@@ -67,10 +75,10 @@ def _read_sheet(
     for frame in everywhere:
         groups.setdefault(caption_of(frame.box, captions, sheet.box), []).append(frame)
     legends = find_legends(sheet, everywhere) if everywhere else []
-    large = [
-        bitmap.box for bitmap in sheet.bitmaps if min(bitmap.box.width, bitmap.box.height) > _SMALLEST_PICTURE
-    ]
-    pictured = {caption_of(box, captions, sheet.box) for box in large}
+    pictured = defaultdict(list)
+    for bitmap in sheet.bitmaps:
+        if min(bitmap.box.width, bitmap.box.height) > _SMALLEST_PICTURE:
+            pictured[caption_of(bitmap.box, captions, sheet.box)].append(bitmap)
     if None in pictured and not groups:
         groups[None] = []
     figures, sideways = [], defaultdict(list)
@@ -83,8 +91,12 @@ def _read_sheet(
         if frames:
             own = [legend for legend in legends if _nearest_frame(legend, everywhere) in frames]
             read_figure(figure, frames, own, sheet, ink_of_figure(frames, caption, captions, sheet))
+        elif not turns and caption in pictured and has_ocr():
+            read_bitmaps(
+                figure, pictured[caption], sheet, [line.box for own in captions for line in own.lines]
+            )
         elif not turns:
-            figure.skipped.append(RASTER if caption in pictured else _NO_AXES)
+            figure.skipped.append(f"{RASTER}; {NEEDS_OCR}" if caption in pictured else _NO_AXES)
         if figure.panels or figure.skipped:
             figures.append(figure)
     # A sentence that begins "Figure 3" may pass for a caption.

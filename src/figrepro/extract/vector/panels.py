@@ -26,6 +26,7 @@ from figrepro.extract.readers.fits import mark_fits
 from figrepro.extract.readers.marks import read_marks
 from figrepro.extract.readers.reading import FrameReading
 from figrepro.extract.sources.painted import Bitmap
+from figrepro.extract.vector.pixels import trace_bitmaps
 
 # More areas than this, in a figure with a colour bar, are the levels of a surface.
 _MOST_AREAS = 4
@@ -71,6 +72,11 @@ def read_panel(
         and len({trace.look.bar for trace in traces if trace.look.bar and not trace.bars}) > _MOST_AREAS
     ):
         raise UnreadableError("a contour plot: its filled regions are levels, not series")
+    layer = (
+        trace_bitmaps(frame, axes, bitmaps, texts, context.legends, context.photograph, ledger)
+        if not context.color_keys
+        else None
+    )
     ledger.claim(bitmaps, Role.UNREAD, "raster layer(s), whose points are pixels")
     read_shades(traces, context.color_keys, reading)
     if not any(trace.bars for trace in traces):
@@ -84,6 +90,9 @@ def read_panel(
         # Among bare lines that end at the frame, a level one in the legend is a series like the others.
         traces += (_as_series(rule, frame.box) for rule in rules if rule.name and rule.direction == Y)
         rules = [rule for rule in rules if not (rule.name and rule.direction == Y)]
+    if layer:
+        traces, rules = traces + layer.traces, rules + layer.rules
+        legend = legend or next((each for each in context.legends if any(t.name for t in layer.traces)), None)
     if all(trace.fitted for trace in traces):
         raise UnreadableError(
             RASTER if bitmaps else "; ".join(["no marks that can be read", *ledger.faults()])
@@ -111,6 +120,8 @@ def read_panel(
         pointers=pointers,
         numbering=context.numbering,
     )
+    if layer:
+        layer.finish(panel)
     shading = [
         item.paint for item, role in ledger.roles.items() if role is Role.NOTE and isinstance(item, Shape)
     ]

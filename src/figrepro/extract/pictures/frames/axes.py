@@ -10,7 +10,7 @@ from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.geometry import AXIS_NAMES, X, Y
 from figrepro.extract.pictures.frames.calibration import TOLERANCE, UNCERTAINTY, SideAxis, read_side
 from figrepro.extract.pictures.frames.finding import PictureFrame
-from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.frames.probing import PictureInk
 from figrepro.extract.pictures.frames.ticks import axis_marks
 from figrepro.extract.pictures.hints import AxisEnds, Hints
 from figrepro.extract.pictures.ocr.phrases import Phrase
@@ -23,7 +23,7 @@ class FrameAxes:
     """What each frame's sides say. One with no labels is missing; `failures` says why one is unread."""
 
     def __init__(
-        self, canvas: Canvas, frames: list[PictureFrame], phrases: list[Phrase], hints: Hints
+        self, canvas: PictureInk, frames: list[PictureFrame], phrases: list[Phrase], hints: Hints
     ) -> None:
         self.sides: dict[tuple[PictureFrame, int], SideAxis] = {}
         self.twins: dict[PictureFrame, SideAxis] = {}
@@ -66,11 +66,7 @@ class FrameAxes:
 
     def _borrow(self, frame: PictureFrame, way: int, own: dict[tuple[PictureFrame, int], SideAxis]) -> None:
         """Categories need no ticks. Only the same ticks or grid prove that a scale is shared."""
-        level = [
-            other
-            for other in self._frames
-            if (other, way) in own and all(abs(frame.box[e] - other.box[e]) < _LEVEL for e in (way, way + 2))
-        ]
+        level = [other for other in self._frames if (other, way) in own and _is_level(frame, other, way)]
         marks = [float(at) for each in axis_marks(self._canvas, frame, way, -1) for at in each.positions]
         for other in sorted(level, key=lambda other: other.box.distance(frame.box))[:1]:
             axis = own[other, way].axis
@@ -84,6 +80,12 @@ class FrameAxes:
                     f"the {AXIS_NAMES[way]} axis is taken from a neighbour, with no ticks to prove it"
                 )
             self.sides[frame, way] = side
+
+
+def _is_level(one: PictureFrame, other: PictureFrame, way: int) -> bool:
+    """Text or a bar's outline may have moved one end of a frame a little."""
+    near, far = sorted(abs(one.box[end] - other.box[end]) for end in (way, way + 2))
+    return near < _LEVEL and far < _LEVEL + 0.7 * one.em
 
 
 def _agree(one: ReadAxis, other: ReadAxis) -> bool:

@@ -14,7 +14,7 @@ from figrepro.extract.model.geometry import AXIS_NAMES, Rect, X, Y
 from figrepro.extract.model.numerals import parse_offset
 from figrepro.extract.pictures.frames.finding import PictureFrame
 from figrepro.extract.pictures.frames.labels import first_row, named_labels
-from figrepro.extract.pictures.frames.probing import Canvas
+from figrepro.extract.pictures.frames.probing import PictureInk
 from figrepro.extract.pictures.frames.sequences import (
     OFF_SCALE,
     Number,
@@ -25,6 +25,7 @@ from figrepro.extract.pictures.frames.sequences import (
     sequences_in,
 )
 from figrepro.extract.pictures.frames.ticks import Marks, axis_marks, snapped
+from figrepro.extract.pictures.ocr.finding import read_place
 from figrepro.extract.pictures.ocr.phrases import Phrase
 
 # In pixels: how far a tick may be drawn from its true place, and how well any position is known.
@@ -34,6 +35,7 @@ _CENTRING = 0.12
 # The share of a row's labels that must agree on a scale, and of those that must have a tick.
 _MAJORITY = 0.6
 _SURE = 0.9
+_LIKE_AN_OFFSET = re.compile(r"(1e|×10)[^A-Za-z]*|\+[\d.]+(e\d+)?")
 
 
 @dataclass
@@ -49,7 +51,7 @@ class SideAxis:
 
 
 def read_side(
-    canvas: Canvas, frame: PictureFrame, direction: int, outward: int, phrases: list[Phrase]
+    canvas: PictureInk, frame: PictureFrame, direction: int, outward: int, phrases: list[Phrase]
 ) -> SideAxis | None:
     """None if this side has no labels."""
     row = first_row(frame, direction, outward, phrases)
@@ -64,7 +66,7 @@ def read_side(
             and not _are_names(sequences[0], numbers)
         ):
             side = _scale(
-                sequences[0], numbers, marks, frame, _ending(frame, direction, outward, row, phrases)
+                sequences[0], numbers, marks, frame, _ending(canvas, frame, direction, outward, phrases)
             )
         elif len(row) > 1 or (row and outward < 0 and _is_ticked(row[0], direction, marks)):
             side = _names(
@@ -117,7 +119,7 @@ def _scale(
     uncertainty = UNCERTAINTY if source != "without ticks" else max(_CENTRING * em, UNCERTAINTY)
     texts = _plain_texts([number.phrase.text for number in sequence.numbers])
     labels = [
-        TickLabel(place, [number.phrase.line(text)])
+        TickLabel(float(place), [number.phrase.line(text)])
         for number, place, text in zip(sequence.numbers, places, texts, strict=True)
     ]
     every = sorted(float(at) for each in marks for at in each.positions)
@@ -132,7 +134,7 @@ def _scale(
     axis = read_axis(direction, labels, unlabelled, tolerance, uncertainty, source, offset)
     if axis.scale:
         # Fitting many ticks places the axis better than any one of them.
-        known = max(uncertainty, axis.scale.residual / np.sqrt(len(labels) - 1))
+        known = max(uncertainty, axis.scale.residual / (len(labels) - 1) ** 0.5)
         axis = replace(
             axis, scale=replace(axis.scale, uncertainty=known), tolerance=max(TOLERANCE, 1.5 * known)
         )
@@ -177,11 +179,13 @@ def _plain_texts(texts: list[str]) -> list[str]:
 
 
 def _as_offset(text: str) -> str:
-    return re.sub("^[lI](?=e)", "1", re.sub(r"^[X*.•]? ?(?=10)", "×", text)).replace(" ", "")
+    return re.sub(
+        "^[lI](?=e)", "1", re.sub(r"^[X*.•]? ?(?=10[⁻⁰¹²³⁴-⁹])|^[xX] ?(?=10)", "×", text.lstrip("_−- "))
+    ).replace(" ", "")
 
 
 def _ending(
-    frame: PictureFrame, direction: int, outward: int, row: list[Phrase], phrases: list[Phrase]
+    canvas: PictureInk, frame: PictureFrame, direction: int, outward: int, phrases: list[Phrase]
 ) -> Phrase | None:
     """The `1e6` or `×10⁴` past the high end of an axis."""
     box, em = frame.box, frame.em
@@ -190,11 +194,25 @@ def _ending(
     else:
         side = box.left if outward < 0 else box.right
         zone = Rect(side - 3 * em, box.top - 0.2 * em, side + 3 * em, box.top + 1.8 * em)
-    like_offset = re.compile(r"(1e|×10)[^A-Za-z]*|\+[\d.]+(e\d+)?")
-    near = (phrase for phrase in phrases if zone.holds(phrase.box.centre) and phrase not in row)
-    return next(
-        (p for p in near if like_offset.fullmatch(_as_offset(p.text)) and p.text not in ("10", "100")), None
-    )
+    near = [phrase for phrase in phrases if phrase.box.distance(zone) == 0]
+    if direction == Y and outward < 0:
+        # To miss it would bend every value, so its usual place is read again.
+        near += read_place(
+            canvas.pixels, Rect(box.left, box.top + 0.2 * em, box.left + 2.2 * em, box.top + em)
+        )
+    # The finder may have joined it to the last label.
+    parts = [part for p in near for part in (p, *(p.part(index) for index in range(1, len(p.words))))]
+    for part in (part for part in parts if zone.holds(part.box.centre) and not part.text.isdigit()):
+        own = part.box
+        # The labels themselves may be powers of ten.
+        beyond = (
+            own.top < box.bottom - em or own.left > box.right
+            if direction == X
+            else own.centre[Y] > box.top and (own.right > box.left or own.bottom > box.top)
+        )
+        if beyond and _LIKE_AN_OFFSET.fullmatch(_as_offset(part.text)):
+            return part
+    return None
 
 
 def _vet(side: SideAxis, sequence: Sequence, numbers: list[Number], ending: Phrase | None) -> None:

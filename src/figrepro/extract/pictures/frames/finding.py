@@ -6,7 +6,7 @@ import numpy as np
 
 from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.naming.panels import in_reading_order
-from figrepro.extract.pictures.frames.probing import FAINT, SMALLEST, Canvas, Seed, probe
+from figrepro.extract.pictures.frames.probing import FAINT, SMALLEST, PictureInk, Seed, probe
 from figrepro.extract.pictures.frames.sequences import Number, find_sequences
 from figrepro.extract.pictures.ocr.phrases import Phrase
 from figrepro.extract.pictures.raster import INK, Array, blobs, closed, extent_of, opened, runs, window
@@ -31,7 +31,7 @@ class PictureFrame:
         return Rect.union([self.box, *(phrase.box for phrase in self.labels)])
 
 
-def find_frames(canvas: Canvas, numbers: list[Number], phrases: list[Phrase]) -> list[PictureFrame]:
+def find_frames(canvas: PictureInk, numbers: list[Number], phrases: list[Phrase]) -> list[PictureFrame]:
     """The frames in reading order."""
     sequences = [sequence for way in (X, Y) for sequence in find_sequences(numbers, way)]
     frames: list[PictureFrame] = []
@@ -52,11 +52,11 @@ def find_frames(canvas: Canvas, numbers: list[Number], phrases: list[Phrase]) ->
     for edge in range(4):
         for frame in frames:
             level = [other.box[edge] for other in frames if abs(other.box[edge] - frame.box[edge]) < _LEVEL]
-            frame.box = frame.box._replace(**{Rect._fields[edge]: level[0]})
+            frame.box = frame.box._replace(**{Rect._fields[edge]: float(level[0])})
     return in_reading_order(frames)
 
 
-def frame_of_lines(canvas: Canvas, em: float) -> PictureFrame | None:
+def frame_of_lines(canvas: PictureInk, em: float) -> PictureFrame | None:
     """The largest figure of long level lines: the frame of a chart whose labels are no help."""
     ink = canvas.strength(canvas.paper) > FAINT
     length = round(min(ink.shape) / 4)
@@ -156,7 +156,7 @@ def _far_by_categories(seed: Seed, phrases: list[Phrase]) -> float | None:
     return places[-1] + float(np.median(np.diff(places))) / 2 if len(places) > 1 else None
 
 
-def _reaching_its_ink(box: Rect, seeds: list[Seed], canvas: Canvas) -> Rect:
+def _reaching_its_ink(box: Rect, seeds: list[Seed], canvas: PictureInk) -> Rect:
     """With no spine to end it, an axis goes on past its last label for as long as there is ink."""
     edges = list(box)
     for seed in (seed for seed in seeds if not seed.spined):
@@ -171,7 +171,7 @@ def _reaching_its_ink(box: Rect, seeds: list[Seed], canvas: Canvas) -> Rect:
     return Rect(*edges)
 
 
-def _above_its_categories(box: Rect, seeds: list[Seed], canvas: Canvas, phrases: list[Phrase]) -> Rect:
+def _above_its_categories(box: Rect, seeds: list[Seed], canvas: PictureInk, phrases: list[Phrase]) -> Rect:
     """A spreadsheet draws a spine on past its zero, to rule off two levels of categories."""
     way, sequence = seeds[0].sequence.direction, seeds[0].sequence
     edges, below = list(box), list(box)
@@ -203,7 +203,7 @@ def _admit(frame: PictureFrame, seeds: list[Seed], frames: list[PictureFrame]) -
             frames.append(frame)
 
 
-def _unlabelled_siblings(frame: PictureFrame, frames: list[PictureFrame], canvas: Canvas) -> list[Rect]:
+def _unlabelled_siblings(frame: PictureFrame, frames: list[PictureFrame], canvas: PictureInk) -> list[Rect]:
     """Panels that share both axes have no numbers, but repeat the lines of the frame beside them."""
     box, found = frame.box, []
     for way in (X, Y):

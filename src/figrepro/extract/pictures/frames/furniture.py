@@ -10,7 +10,7 @@ from figrepro.extract.model.figure import FrameStyle
 from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.model.ink import Paint
 from figrepro.extract.pictures.frames.finding import PictureFrame
-from figrepro.extract.pictures.frames.probing import FAINT, Canvas
+from figrepro.extract.pictures.frames.probing import FAINT, PictureInk
 from figrepro.extract.pictures.raster import (
     INK,
     Array,
@@ -45,7 +45,7 @@ class Ruled(NamedTuple):
     dotted: bool
 
 
-def frame_paper(canvas: Canvas, frame: PictureFrame) -> Array:
+def frame_paper(canvas: PictureInk, frame: PictureFrame) -> Array:
     """The colour behind the data. Bars may cover most of a frame, but seldom the whole of its rim."""
     inside = canvas.pixels[window(frame.box.grown(-3))]
     depth = max(min(inside.shape[:2]) // 30, 1)
@@ -56,7 +56,7 @@ def frame_paper(canvas: Canvas, frame: PictureFrame) -> Array:
 
 
 @lru_cache(maxsize=16)
-def ruled_lines(canvas: Canvas, frame: PictureFrame, direction: int) -> list[Ruled]:
+def ruled_lines(canvas: PictureInk, frame: PictureFrame, direction: int) -> list[Ruled]:
     """The thin, plain lines that cross the whole frame at places along this direction."""
     paper, box = frame_paper(canvas, frame), frame.box
     thickest = max(round(0.22 * frame.em), 2) + 1
@@ -107,7 +107,11 @@ def ruled_lines(canvas: Canvas, frame: PictureFrame, direction: int) -> list[Rul
 
 
 def erase_furniture(
-    pixels: Array, unknown: Array, canvas: Canvas, frame: PictureFrame, ticks: tuple[list[float], list[float]]
+    pixels: Array,
+    unknown: Array,
+    canvas: PictureInk,
+    frame: PictureFrame,
+    ticks: tuple[list[float], list[float]],
 ) -> tuple[FrameStyle, list[Rect]]:
     """Paint out a frame's lines and ticks, and mark as `unknown` what the dark ones may have hidden."""
     paper, box, em = frame_paper(canvas, frame), frame.box, frame.em

@@ -14,7 +14,7 @@ from figrepro.extract.pictures.raster import Array
 _FARTHEST, _RAGGED, _LEADING = 3, 0.7, 0.62
 
 
-class Label(NamedTuple):
+class CategoryLabel(NamedTuple):
     position: float
     phrases: list[Phrase]
 
@@ -57,7 +57,7 @@ def first_row(frame: PictureFrame, direction: int, outward: int, phrases: list[P
 
 def named_labels(
     row: list[Phrase], direction: int, ticks: Array, others: list[Phrase], frame: PictureFrame
-) -> list[Label]:
+) -> list[CategoryLabel]:
     """The names of categories, each with all its lines."""
     em = frame.em
     if direction == Y:
@@ -67,7 +67,7 @@ def named_labels(
         lines = [phrase]
         while phrase.angle == 0 and (below := _next_line(lines[-1], others, row, em)):
             lines.append(below)
-        labels.append(Label(anchor(phrase, X), lines))
+        labels.append(CategoryLabel(anchor(phrase, X), lines))
     longer = [label for label in labels if len(label.phrases) > 1]
     if len(longer) == 1 and len(labels) > 2 and abs(longer[0].position - frame.box.centre[X]) < em / 2:
         # What lies under the middle name alone is the title of the axis.
@@ -97,7 +97,7 @@ def _next_line(line: Phrase, others: list[Phrase], row: list[Phrase], em: float)
     return None
 
 
-def _stacked(row: list[Phrase], ticks: Array, em: float) -> list[Label]:
+def _stacked(row: list[Phrase], ticks: Array, em: float) -> list[CategoryLabel]:
     """Down a side, the lines of one name are closer than two names are, or share a tick."""
     middles = np.array([phrase.box.centre[Y] for phrase in row])
     gaps = np.diff(middles)
@@ -108,4 +108,4 @@ def _stacked(row: list[Phrase], ticks: Array, em: float) -> list[Label]:
         if crowded or gap > (0.85 + _LEADING) * em:
             groups.append([])
         groups[-1].insert(0, phrase)
-    return [Label(Rect.union(phrase.box for phrase in group).centre[Y], group) for group in groups]
+    return [CategoryLabel(Rect.union(phrase.box for phrase in group).centre[Y], group) for group in groups]

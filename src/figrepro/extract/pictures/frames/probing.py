@@ -9,7 +9,16 @@ from numpy.typing import ArrayLike
 
 from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.pictures.frames.sequences import Sequence
-from figrepro.extract.pictures.raster import Array, closed, commonest_color, contrast, runs, window
+from figrepro.extract.pictures.raster import (
+    INK,
+    Array,
+    closed,
+    commonest_color,
+    contrast,
+    opened,
+    runs,
+    window,
+)
 
 # The contrast of the faintest grid line or panel.
 FAINT = 8
@@ -17,11 +26,17 @@ FAINT = 8
 _REACH, SMALLEST = 3, 3.5
 
 
-class Canvas:
+class PictureInk:
     """A picture with its text known."""
 
-    def __init__(self, pixels: Array, lettering: Array) -> None:
-        self.pixels, self.lettering = pixels, lettering
+    def __init__(self, pixels: Array, lettering: Array, em: float) -> None:
+        # Text that touches a spine must not break it.
+        ink, length = contrast(pixels, commonest_color(pixels)) > 3 * INK, round(4 * em)
+        ruled = opened(ink, np.ones((1, length), np.uint8)) | opened(ink, np.ones((length, 1), np.uint8))
+        self.pixels, self.lettering = (
+            pixels,
+            lettering & ~(ruled & ~opened(ink, np.ones((round(em / 2) + 1,) * 2, np.uint8))),
+        )
         self._strengths: dict[tuple[int, ...], Array] = {}
 
     @cached_property
@@ -58,7 +73,7 @@ class Seed(NamedTuple):
         return Rect(near, self.low, far, self.high)
 
 
-def probe(canvas: Canvas, sequence: Sequence, outward: int) -> Seed:
+def probe(canvas: PictureInk, sequence: Sequence, outward: int) -> Seed:
     direction, em = sequence.direction, sequence.em
     view = canvas.strength(canvas.paper_at(sequence.box), direction)
     depth = view.shape[1]
@@ -100,7 +115,9 @@ def _spine(
     weights = (line - line[-1]).clip(0)
     is_line = weights.max() > line.max() / 4
     centre = begin + (float(weights @ np.arange(len(line)) / weights.sum()) + 0.5 if is_line else 0)
-    inked = zone[:, peak if is_line else min(begin + 1, zone.shape[1] - 1)] > max(FAINT, profile[peak] / 3)
+    inked = zone[:, peak if is_line else min(begin + 1, zone.shape[1] - 1)] > max(
+        FAINT, profile[peak] * (0.33 if is_line else 0.6)
+    )
     stretches = runs(inked, 1 if is_line else max(0.25 * em, 2))
     ends = [(a, b) for a, b in stretches if a < high - 0.4 * em and b > low + 0.4 * em]
     if not ends or (len(ends) > 1 and high - low > 0 and _has_wide_gap(ends, em)):

@@ -69,7 +69,7 @@ def _from_printed_numbers(traces: list[Trace], way: int, notes: list[Phrase]) ->
     scale = replace(scale, uncertainty=max(scale.residual, UNCERTAINTY))
     ticks = [
         ReadTick(scale.position(value), f"{value:g}", value)
-        for value in (values[good].min(), values[good].max())
+        for value in (float(values[good].min()), float(values[good].max()))
     ]
     texts = [number.phrase.line() for _, number in pairs]
     return SideAxis(ReadAxis(way, ticks, scale, texts, "of those on the bars", tolerance=TOLERANCE), [], [])

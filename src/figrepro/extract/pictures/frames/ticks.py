@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from figrepro.extract.model.geometry import Y
 from figrepro.extract.pictures.frames.finding import PictureFrame
 from figrepro.extract.pictures.frames.furniture import ruled_lines
-from figrepro.extract.pictures.frames.probing import Canvas
-from figrepro.extract.pictures.raster import INK, Array, runs
+from figrepro.extract.pictures.frames.probing import PictureInk
+from figrepro.extract.pictures.raster import INK, Array, contrast, runs
 
 # How far from its tick the middle of a label may be, in ems.
 _OFF_TICK = 0.5
@@ -21,17 +22,19 @@ class Marks(NamedTuple):
     weights: Array
 
 
-def axis_marks(canvas: Canvas, frame: PictureFrame, direction: int, outward: int) -> list[Marks]:
+def axis_marks(canvas: PictureInk, frame: PictureFrame, direction: int, outward: int) -> list[Marks]:
     """Each sort of mark that an axis has: ticks outside, ticks inside, and a grid."""
     box, em = frame.box, frame.em
-    view = canvas.strength(frame.paper, direction)
+    view = canvas.pixels if direction == Y else canvas.pixels.swapaxes(0, 1)
     edge = box.low(1 - direction) if outward < 0 else box.high(1 - direction)
     first = max(round(box.low(direction) - 0.5 * em), 0)
     rows = view[first : round(box.high(direction) + 0.5 * em)]
     found = []
     for side in (outward, -outward):
         columns = (edge + side * np.arange(0.6 * em + 2)).astype(int)
-        strip = rows[:, columns[(columns >= 0) & (columns < view.shape[1])]].astype(float)
+        strip = contrast(rows[:, columns[(columns >= 0) & (columns < view.shape[1])]], frame.paper).astype(
+            float
+        )
         found.append(_ticks(strip, first, em))
     grid = ruled_lines(canvas, frame, direction)
     found.append(Marks("at grid lines", np.array([line.position for line in grid]), np.ones(len(grid))))
@@ -46,13 +49,17 @@ def _ticks(strip: Array, first: int, em: float) -> Marks:
     joined = np.minimum.accumulate((strip - ground)[:, past_spine:].clip(0), axis=1)
     if joined.shape[1] < 2:
         return Marks("at ticks", np.array([]), np.array([]))
-    profile = joined[:, :2].mean(axis=1)
-    places, weights = [], []
-    for start, stop in runs(profile > max(0.6 * INK, 0.2 * profile.max())):
-        around = slice(max(start - 1, 0), stop + 1)
-        if stop - start <= 0.25 * em + 2:
-            places.append(first + 0.5 + np.average(np.arange(len(profile))[around], weights=profile[around]))
-            weights.append(joined[around].sum())
+    places: list[float] = []
+    weights = []
+    # Near the spine, a log axis's long ticks run into the short ones beside them.
+    reaching = np.flatnonzero([len(runs(column > joined.max() / 2)) > 1 for column in joined.T])
+    for profile in (joined[:, int(reaching.max(initial=0))], joined[:, :2].mean(axis=1)):
+        for start, stop in runs(profile > max(0.6 * INK, 0.2 * profile.max())):
+            around = slice(max(start - 1, 0), stop + 1)
+            place = first + 0.5 + np.average(np.arange(len(profile))[around], weights=profile[around])
+            if stop - start <= 0.25 * em + 2 and all(abs(place - other) > 2 for other in places):
+                places.append(place)
+                weights.append(joined[around].max(axis=0).sum() ** 2)
     return Marks("at ticks", np.array(places), np.array(weights))
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from figrepro.extract.model.geometry import Rect, Y
 from figrepro.extract.model.ink import Paint, SeriesLook
 from figrepro.extract.model.traces import Trace
-from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.keys import PictureKey
 from figrepro.extract.pictures.marks.bars import Bar
 from figrepro.extract.pictures.marks.field import Field
 from figrepro.extract.pictures.marks.palette import PAPER, SAME_COLOR
-from figrepro.extract.pictures.raster import INK, Array, contrast, hex_color, window
+from figrepro.extract.pictures.raster import INK, Array, contrast, hex_color, runs, window
 
 # The share of a bar that a hatch covers at least.
 _HATCHED = 0.07
@@ -18,7 +18,7 @@ _HATCHED = 0.07
 _HATCHES = "|\\-/"
 
 
-def bar_traces(bars: list[Bar], direction: int, field: Field, keys: list[Key]) -> list[Trace]:
+def bar_traces(bars: list[Bar], direction: int, field: Field, keys: list[PictureKey]) -> list[Trace]:
     groups: dict[tuple[int, str], list[Bar]] = {}
     hatches = {bar: _bar_hatch(bar, direction, field) for bar in bars}
     for bar in sorted(bars, key=lambda bar: bar.middle * (1 if direction == Y else -1)):
@@ -44,11 +44,9 @@ def bar_traces(bars: list[Bar], direction: int, field: Field, keys: list[Key]) -
     return sorted(traces.values(), key=lambda t: order.index(t.name) if t.name else len(order))
 
 
-def _key_for(color: Array, hatch: str, keys: list[Key]) -> Key | None:
+def _key_for(color: Array, hatch: str, keys: list[PictureKey]) -> PictureKey | None:
     """A swatch and its bars may differ a little, by a gradient or a shadow."""
-    swatches = [
-        key for key in keys if not key.line or (key.line.width > 0.3 * key.phrases[0].size and not key.stamp)
-    ]
+    swatches = [key for key in keys if not key.line or (key.line.width > 0.3 * key.em and not key.stamp)]
     nearest = min((contrast(color, key.color) for key in swatches), default=np.inf)
     alike = [
         key
@@ -57,9 +55,8 @@ def _key_for(color: Array, hatch: str, keys: list[Key]) -> Key | None:
     ]
     if len(alike) > 1:
         edge = max(round(0.15 * alike[0].box.height), 2) + 1
-        alike = [
-            key for key in alike if _hatch(key.pixels[edge:-edge, edge:-edge], key.color) == hatch
-        ] or alike
+        own = {key: _hatch(key.pixels[edge:-edge, edge:-edge], key.color, is_key=True) for key in alike}
+        return min(alike, key=lambda key: (bool(own[key]) != bool(hatch), own[key] != hatch))
     return min(alike, key=lambda key: contrast(color, key.color), default=None)
 
 
@@ -67,17 +64,29 @@ def _bar_hatch(bar: Bar, direction: int, field: Field) -> str | None:
     inside = bar.box(direction).grown(-0.1 * field.em - 1.5)
     if min(inside.width, inside.height) < 3 or inside.size < field.em:
         return None
+    if inside.extent(direction) > 3 * field.em:
+        # Its end may have an error bar.
+        low, high = sorted(bar.foot + (bar.end - bar.foot) * share for share in (0.05, 0.65))
+        inside = Rect.spanning(
+            direction, (low, high), (inside.low(1 - direction), inside.high(1 - direction))
+        )
     part = window(inside)
     color = field.paper if bar.paint == PAPER else field.colors[bar.paint]
     return _hatch(np.where(field.unknown[part][..., None], color, field.pixels[part]), color)
 
 
-def _hatch(pixels: Array, color: Array) -> str:
+def _hatch(pixels: Array, color: Array, is_key: bool = False) -> str:
     """A hatch is all over a bar, where an error bar or a line is on a few of its rows or columns."""
     marked = contrast(pixels, color) > 1.5 * INK
-    if min(marked.shape) < 3 or not _HATCHED < marked.mean() < 1 - _HATCHED:
+    if marked.size and not is_key:
+        for view in (marked, marked.T):
+            if len(strokes := runs(view.mean(axis=1) > 0.3)) < 3:
+                for start, stop in (stroke for stroke in strokes if stroke[1] - stroke[0] < 0.2 * len(view)):
+                    view[start:stop] = False
+    if min(marked.shape) < 3 or not _HATCHED / 2 < marked.mean() < 1 - _HATCHED:
         return ""
-    if min(marked.any(axis=0).mean(), marked.any(axis=1).mean()) < 0.9 and marked.mean() < 2 * _HATCHED:
+    quarters = [part.mean() for half in np.array_split(marked, 2) for part in np.array_split(half, 2, axis=1)]
+    if min(quarters) < _HATCHED / 2 and not is_key:
         return ""
     smooth = cv2.GaussianBlur(contrast(pixels, color).astype(np.float32), (3, 3), 0)
     edges = cv2.Scharr(smooth, -1, 1, 0) + 1j * cv2.Scharr(smooth, -1, 0, 1)

@@ -19,6 +19,7 @@ from figrepro.extract.pictures.raster import (
     grown,
     holes,
     opened,
+    stroke_width,
     window,
 )
 
@@ -108,6 +109,10 @@ def _blocks(field: Field, direction: int, bases: list[float]) -> list[Bar]:
     for paint in range(len(field.colors)):
         own = owner == paint
         own |= closed(own, 2 * field.em, 0) & unknown & closed(own, 0, 2 * field.em)
+        joined = closed(own, reach, 0) & cover
+        if stroke_width(own) < 0.7 * field.em and 1.08 * own.sum() < joined.sum() < 3 * own.sum():
+            # A hatch that runs along a bar cuts it into strips.
+            own = joined
         # A line, a hatch or a grid may cross a bar, but the outlines of its neighbours stay.
         solid = opened(own, np.ones((1, _NARROWEST), np.uint8))
         masks[paint] = opened(own | (closed(solid, 0, reach) & cover), np.ones((2, _NARROWEST), np.uint8))
@@ -233,6 +238,9 @@ def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
     usual = widths[
         ((alike @ (lengths * widths)) * (divides @ (lengths * widths)) * np.sqrt(alike.sum(axis=1))).argmax()
     ]
+    bars = _rejoined(bars, usual)
+    widths = np.array([bar.high - bar.low for bar in bars])
+    lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
     thin = 0.2 * field.em + 1.5
     fills = {
         bar.paint
@@ -255,6 +263,23 @@ def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
             below = min(under, key=lambda other: abs(other.middle - (low + high) / 2), default=None)
             parts[bar].append(Bar(bar.paint, low, high, bar.foot, bar.end, below))
     return list(dict.fromkeys(part for own in parts.values() for part in own))
+
+
+def _rejoined(bars: list[Bar], usual: float) -> list[Bar]:
+    """An error bar cuts a short bar in two."""
+    halves = sorted(
+        (bar for bar in bars if bar.high - bar.low < 0.6 * usual), key=lambda bar: (bar.paint, bar.low)
+    )
+    spare = set()
+    for one, other in pairwise(halves):
+        if (
+            one.paint == other.paint
+            and abs(other.high - one.low - usual) < 3
+            and abs(one.end - other.end) < 3
+        ):
+            one.high = other.high
+            spare.add(other)
+    return [bar for bar in bars if bar not in spare and bar.below not in spare]
 
 
 def _is_edge_of(bar: Bar, field: Field, direction: int) -> bool:

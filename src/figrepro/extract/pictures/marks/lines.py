@@ -1,21 +1,17 @@
 """What the lines of one colour are: series, fits through markers, or rules right across the frame."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from figrepro.extract.model.geometry import Point, Rect, X, Y
 from figrepro.extract.model.ink import Paint, SeriesLook
 from figrepro.extract.model.traces import ReadRule, Trace
-from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.keys import PictureKey
 from figrepro.extract.pictures.marks.field import Field
 from figrepro.extract.pictures.marks.following import Course, dash_of, follow_lines
 from figrepro.extract.pictures.marks.palette import same_hue
+from figrepro.extract.pictures.marks.traced import Traced
 from figrepro.extract.pictures.marks.vertices import straight_ends, vertices
-from figrepro.extract.pictures.raster import Array, grown, hex_color, opened, runs
-
-if TYPE_CHECKING:
-    from figrepro.extract.pictures.marks.tracing import Traced
+from figrepro.extract.pictures.raster import INK, Array, contrast, grown, hex_color, opened, rgb_of, runs
 
 # Shares of the frame: what a rule spans, and what a line that no key names must span to be a series.
 _RIGHT_ACROSS, _LONG = 0.85, 0.25
@@ -24,7 +20,7 @@ _MOST_UNNAMED = 8
 _THICKEST = 0.6
 
 
-def upright_rules(field: Field, keyed: dict[int, list[Key]]) -> list[ReadRule]:
+def upright_rules(field: Field, keyed: dict[int, list[PictureKey]]) -> list[ReadRule]:
     rules = []
     rows = slice(round(field.box.bottom), round(field.box.top))
     for paint, keys in keyed.items():
@@ -46,10 +42,10 @@ def upright_rules(field: Field, keyed: dict[int, list[Key]]) -> list[ReadRule]:
 def line_traces(
     field: Field,
     paint: int,
-    keys: list[Key],
+    keys: list[PictureKey],
     layer: tuple[Array, Array],
     ticks: list[float],
-    traced: "Traced",
+    traced: Traced,
 ) -> None:
     """Add the lines of one colour. `keys` are its keys that show a line."""
     shares, covered = layer
@@ -86,7 +82,12 @@ def _is_series(course: Course, field: Field, covered: Array) -> bool:
     columns = np.arange(course.xs[0], course.xs[-1])
     seen = ~field.sample(covered, columns, np.interp(columns, course.xs, course.ys))
     long = np.ptp(course.xs) > _LONG * field.box.width or np.ptp(course.ys) > 2 * _LONG * field.box.height
-    return bool(long and len(course.xs) > 0.25 * len(columns) and len(course.xs) > 0.3 * seen.sum())
+    # JPEG fringes every mark with specks of other colours.
+    beside = field.sample(grown(field.claimed | field.unknown, 3), course.xs, course.ys).mean()
+    ragged = np.median(np.abs(np.diff(course.ys, 2))) > 1 and len(course.xs) < 0.8 * len(columns)
+    whole = len(course.xs) > 0.25 * len(columns) and len(course.xs) > 0.35 * seen.sum()
+    faint = contrast(field.sample(field.pixels, course.xs, course.ys), field.paper).mean() < 1.3 * INK
+    return bool(long and whole and beside < 0.6 and not ragged and not faint)
 
 
 def _dash(course: Course, shares: Array, covered: Array, field: Field) -> str:
@@ -96,7 +97,7 @@ def _dash(course: Course, shares: Array, covered: Array, field: Field) -> str:
     return dash_of(inked, field.sample(grown(covered, 1), xs, ys), course.width)
 
 
-def _matched(courses: list[Course], dashes: list[str], keys: list[Key]) -> list[Key | None]:
+def _matched(courses: list[Course], dashes: list[str], keys: list[PictureKey]) -> list[PictureKey | None]:
     """Each line's key: that of its own dash and width before any other."""
     costs = {
         (index, key): (key.line.dash != dash) + abs(np.log(key.line.width / course.width))
@@ -104,7 +105,7 @@ def _matched(courses: list[Course], dashes: list[str], keys: list[Key]) -> list[
         for key in keys
         if key.line
     }
-    found: dict[int, Key] = {}
+    found: dict[int, PictureKey] = {}
     for index, key in sorted(costs, key=costs.__getitem__):
         if index not in found and key not in found.values():
             found[index] = key
@@ -118,18 +119,25 @@ def _classify(
     field: Field,
     paint: int,
     ticks: list[float],
-    traced: "Traced",
+    traced: Traced,
 ) -> None:
     assert trace.look.line is not None
     markers = [other for other in traced.traces if other.look.symbol and len(other.points) > 1]
     # Through a cloud of markers, only most of a line can be followed well.
     ends = straight_ends(course, 0.65 if markers else 0.95)
     straight = ends is not None
-    akin = [other for other in markers if same_hue(_rgb(other.look.color), field.colors[paint], field.paper)]
+    akin = [
+        other for other in markers if same_hue(rgb_of(other.look.color), field.colors[paint], field.paper)
+    ]
     others = bool(markers) or any(other.bars for other in traced.traces)
     level = ends is not None and abs(ends[0][Y] - ends[1][Y]) < 1.5
-    if level and np.ptp(course.xs) > _RIGHT_ACROSS * field.box.width and (others or not trace.name):
+    # A long bar's outline is level too, but stops short.
+    span = _RIGHT_ACROSS if trace.name or trace.look.line.dash != "solid" else 0.97
+    if level and np.ptp(course.xs) > span * field.box.width and (others or not trace.name):
         traced.rules.append(ReadRule(Y, float(np.median(course.ys)), trace.look.line, trace.name))
+        return
+    if level and not trace.name and any(other.bars for other in traced.traces):
+        traced.unread.append(Rect.around(path))
         return
     beaded = next(
         (other for other in akin + markers if other.is_scatter and _runs_through(course, other)), None
@@ -155,10 +163,6 @@ def _classify(
     traced.traces.append(trace)
 
 
-def _rgb(color: str) -> Array:
-    return np.array(list(bytes.fromhex(color[1:])), float)
-
-
 def _distance(course: Course, markers: Trace) -> float:
     xs, ys = np.array(markers.points).T
     return float(np.median(np.abs(np.interp(xs, course.xs, course.ys) - ys)))
@@ -176,7 +180,7 @@ def _runs_through(course: Course, markers: Trace) -> bool:
     return bool((gaps < reach + 2).mean() > 0.8)
 
 
-def _drop_hidden(trace: Trace, course: Course, field: Field, traced: "Traced") -> None:
+def _drop_hidden(trace: Trace, course: Course, field: Field, traced: Traced) -> None:
     """Keep only the points near which the line shows."""
     shown = [np.abs(course.xs - x).min() < 1.2 * field.em for x, _ in trace.points]
     if not all(shown):

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from figrepro.extract.model.geometry import Point, Rect, X
-from figrepro.extract.pictures.legends import Key
+from figrepro.extract.pictures.keys import PictureKey
 from figrepro.extract.pictures.marks.field import Field
 from figrepro.extract.pictures.marks.following import dash_of
 from figrepro.extract.pictures.marks.palette import coverage
@@ -30,7 +30,7 @@ _FAINT = 6.5
 @dataclass
 class Markers:
     stamp: Stamp
-    key: Key | None
+    key: PictureKey | None
     placed: list[Placed]
     # The style of the line that joins them, if one does.
     dash: str | None = None
@@ -40,7 +40,7 @@ class Markers:
         return [marker.at for marker in self.placed]
 
 
-def find_markers(field: Field, paint: int, keys: list[Key], mates: list[int]) -> list[Markers]:
+def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[int]) -> list[Markers]:
     """`keys` are those of this colour, and `mates` the shades of it that lines are drawn in."""
     shares, covered = field.layer(paint, mates)
     if not keys:
@@ -60,8 +60,12 @@ def find_markers(field: Field, paint: int, keys: list[Key], mates: list[int]) ->
     )
     shares[part][broad], covered[part][broad] = 0, True
     line = max((key.line.width for key in keys if key.line), default=0) or line_width(shares[part], field.em)
-    # Ink as thick as a marker is a clump of them.
-    line *= line < 0.7 * min(stamp.size for stamp in stamps)
+    if line > 0.7 * min(stamp.size for stamp in stamps):
+        # Ink as thick as a marker is a clump of them, unless hardly any stand apart.
+        apart = sum(stamp.count * stamp.body.sum() for stamp in learnt)
+        if apart < 0.1 * (shares > 0.4).sum() and max(stamp.size for stamp in stamps) < 0.5 * field.em:
+            return []
+        line = 0
     placed = place_markers(
         shares[part], covered[part], list(stamps), _saturation(shares, field, paint, stamps), line
     )
@@ -78,6 +82,10 @@ def find_markers(field: Field, paint: int, keys: list[Key], mates: list[int]) ->
         is_chance = key is None and stamp.count < 3 and len(own) > 2 * stamp.count + 1
         # Dots hardly wider than their line are found less surely than its corners.
         is_faint = series.dash is not None and len(stamps) == 1 and stamp.size < _FAINT
+        steps = np.hypot(*np.diff(np.reshape(series.points, (-1, 2)), axis=0).T)
+        is_faint |= (
+            not stamp.alone and len(steps) > 20 and np.median(steps) < 1.2 * stamp.size < 0.7 * field.em
+        )
         if any(one.visible > SHOWN for one in own) and not (is_bend or is_chance or is_faint):
             found.append(series)
     return found
@@ -98,16 +106,24 @@ def _inked_part(shares: Array, em: float) -> tuple[slice, slice] | None:
     return window(Rect(x, y, x + width, y + height).grown(2 * em)) if width else None
 
 
-def _keyed_stamps(keys: list[Key], learnt: list[Stamp], field: Field, paint: int) -> dict[Stamp, Key | None]:
+def _keyed_stamps(
+    keys: list[PictureKey], learnt: list[Stamp], field: Field, paint: int
+) -> dict[Stamp, PictureKey | None]:
     """A key's marker may be smaller or larger than those in the frame, or missing."""
     shown = {key: key.stamp for key in keys if key.stamp}
     if not shown:
         thinnest = min((key.line.width for key in keys if key.line), default=0)
         beads = [
-            s for s in learnt if s.count > 2 and s.size > 2 * thinnest + 1 and len(keys) == 1 and not s.alone
+            s
+            for s in learnt
+            if s.count > 2
+            and s.size > 2.5 * thinnest + 1
+            and not _is_noisy(s, learnt)
+            and len(keys) == 1
+            and not s.alone
         ]
         return dict.fromkeys(beads[:1], keys[0])
-    stamps: dict[Stamp, Key | None] = {}
+    stamps: dict[Stamp, PictureKey | None] = {}
     for key, drawn in shown.items():
         depth = min(float(coverage(key.color, field.colors[paint], field.paper)), 1)
         own = Stamp(drawn.shares * depth)
@@ -143,6 +159,11 @@ def _keyed_stamps(keys: list[Key], learnt: list[Stamp], field: Field, paint: int
     return stamps
 
 
+def _is_noisy(stamp: Stamp, learnt: list[Stamp]) -> bool:
+    """The bends of a jagged line come in all shapes."""
+    return stamp.count < 0.5 * sum(other.count for other in learnt)
+
+
 def _resemblance(key: Stamp, stamp: Stamp) -> float:
     factor = float(np.sqrt(stamp.body.sum() / key.body.sum()))
     return key.scaled(factor).likeness(stamp) if 0.4 < factor < 2.5 else 0
@@ -165,7 +186,7 @@ def _own_stamps(learnt: list[Stamp], field: Field) -> list[Stamp]:
     return kept[:_MOST_SHAPES]
 
 
-def _saturation(shares: Array, field: Field, paint: int, stamps: dict[Stamp, Key | None]) -> float:
+def _saturation(shares: Array, field: Field, paint: int, stamps: dict[Stamp, PictureKey | None]) -> float:
     """Translucent markers are darker where they overlap, though never darker than their ink can be."""
     thick = opened(shares > 0.5, np.ones((3, 3), np.uint8))
     if not thick.any():

@@ -96,7 +96,7 @@ def _mismatch(samples: Array, is_flat: Array, color: Array, paper: Array) -> Arr
 def _discover(samples: Array, is_flat: Array, paper: Array, colors: list[Array], least: float) -> list[Array]:
     left = np.ones(len(samples), bool)
     explained = 0
-    while len(colors) < _MOST_COLORS:
+    for _ in range(_MOST_COLORS):
         for color in colors[explained:]:
             left[left] = ~_explains(color, colors, samples[left], is_flat[left], paper)
         explained = len(colors)
@@ -105,9 +105,10 @@ def _discover(samples: Array, is_flat: Array, paper: Array, colors: list[Array],
         pool = left & is_flat if (left & is_flat).sum() >= least / 2 else left
         color = _commonest(samples[pool], is_flat[pool], paper)
         own = _explains(color, [], samples[left], is_flat[left], paper)
-        if own.sum() < least:
-            break
-        colors.append(color)
+        if own.sum() >= least:
+            colors.append(color)
+        else:
+            left[left] = ~own & ~pool[left] if pool.sum() < least or not own.any() else ~own
     return colors
 
 

@@ -14,7 +14,7 @@ from figrepro.extract.pictures.raster import Array, Blob, blobs, grown, holes, o
 # The sizes of a marker: in pixels at least, and in ems at most.
 _SMALLEST, _LARGEST = 3, 2.6
 # How alike two patches of one shape are. A disc and a square come to 0.88.
-ALIKE = 0.925
+ALIKE = 0.935
 _MOST_SPECIMENS = 150
 
 
@@ -113,7 +113,7 @@ class Stamp:
 
     def likeness(self, other: "Stamp") -> float:
         side = max(len(self.shares), len(other.shares))
-        one, two = (cv2.GaussianBlur(stamp.padded(side).clip(0, 1), (3, 3), 0.6) for stamp in (self, other))
+        one, two = (_for_comparing(stamp.padded(side)) for stamp in (self, other))
         return float(2 * (one * two).sum() / ((one**2).sum() + (two**2).sum()))
 
 
@@ -125,7 +125,7 @@ def learn_stamps(shares: Array, em: float) -> list[Stamp]:
         return []
     side = max(len(specimen.shares) for specimen in specimens)
     patches = np.array([specimen.padded(side) for specimen in specimens])
-    blurred = np.array([cv2.GaussianBlur(patch.clip(0, 1), (3, 3), 0.6).ravel() for patch in patches])
+    blurred = np.array([_for_comparing(patch).ravel() for patch in patches])
     products = blurred @ blurred.T
     alike = 2 * products / (products.diagonal() + products.diagonal()[:, None]) > ALIKE
     stamps: list[Stamp] = []
@@ -201,3 +201,9 @@ def _cut(shares: Array, part: Blob, margin: float) -> Stamp:
     own = np.zeros(patch.shape, bool)
     own[bottom - rows.start : top - rows.start, left - columns.start : right - columns.start] = part.mask
     return Stamp.of(patch * grown(own, margin))
+
+
+def _for_comparing(patch: Array) -> Array:
+    """A small or thin marker looks different at each fraction of a pixel, so it is blurred."""
+    solid = opened(patch > 0.5, np.ones((5, 5), np.uint8)).sum() > 40
+    return np.asarray(patch.clip(0, 1) if solid else cv2.GaussianBlur(patch.clip(0, 1), (3, 3), 0.6))

@@ -17,7 +17,12 @@ def read_stems(
     """The ends of each point's error bar, which reach farther than `clear` from it. The ink is claimed."""
     found = {}
     for index, point in enumerate(points):
-        low, high = (_reach(field, point, direction, way, clear) for way in (-1, 1))
+        # A hatch or an outline may have hidden one side of a bar, and moved its middle.
+        for aside in (0, -2.5, 2.5) if on_bars else (0,):
+            start = (point[X] + aside, point[Y]) if direction == Y else (point[X], point[Y] + aside)
+            low, high = (_reach(field, start, direction, way, clear) for way in (-1, 1))
+            if low or high:
+                break
         at = point[direction]
         # Within a dark bar half of the stem cannot be seen. Beside a marker, both halves must be.
         if (low and high) or (on_bars and (low or high)):
@@ -26,7 +31,7 @@ def read_stems(
         return {}
     for index, ends in found.items():
         middle = points[index][1 - direction]
-        field.claim(Rect.spanning(direction, ends, (middle, middle)).grown(0.1 * field.em + 1.5))
+        field.claim(Rect.spanning(direction, ends, (middle, middle)).grown(0.1 * field.em + 3))
         for end in ends:
             field.claim(cap_of(field, middle, end, direction))
     return found
@@ -36,9 +41,10 @@ def cap_of(field: Field, middle: float, end: float, direction: int) -> Rect:
     """Where the stroke across the end of a stem is, if there is one."""
     ink = field.ink if direction == Y else field.ink.T
     row = ink[max(round(end) - 1, 0) : round(end) + 1].any(axis=0)
-    reach = next((min(middle - a, b - middle) for a, b in runs(row) if a <= middle <= b), 0)
-    reach = min(reach, 3 * field.em)
-    return Rect.spanning(direction, (end, end), (middle - reach, middle + reach)).grown(0.1 * field.em + 1.5)
+    low, high = next((run for run in runs(row) if run[0] - 3 <= middle <= run[1] + 3), (middle, middle))
+    reach = min(middle - low, high - middle, 3 * field.em) + 3
+    sides = max(low, middle - reach), min(high, middle + reach)
+    return Rect.spanning(direction, (end, end), sides).grown(0.1 * field.em + 2)
 
 
 def _reach(field: Field, point: Point, direction: int, way: int, clear: float) -> float:

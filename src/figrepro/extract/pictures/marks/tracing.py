@@ -1,15 +1,15 @@
 """All the marks in a frame as traces, each named by the legend's key that it looks like."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.model.ink import Paint, SeriesLook, Symbol
 from figrepro.extract.model.ledger import counted
-from figrepro.extract.model.traces import ReadRule, Span, Trace
-from figrepro.extract.pictures.legends import Key
+from figrepro.extract.model.traces import Trace
+from figrepro.extract.pictures.keys import PictureKey
+from figrepro.extract.pictures.marks.bands import read_band
 from figrepro.extract.pictures.marks.bar_series import bar_traces
 from figrepro.extract.pictures.marks.bars import find_bars
 from figrepro.extract.pictures.marks.field import Field
@@ -17,6 +17,7 @@ from figrepro.extract.pictures.marks.lines import line_traces, upright_rules
 from figrepro.extract.pictures.marks.markers import SHOWN, Markers, claim_markers, find_markers
 from figrepro.extract.pictures.marks.palette import SAME_COLOR, coverage, part_by_color
 from figrepro.extract.pictures.marks.stems import cap_of, read_stems
+from figrepro.extract.pictures.marks.traced import Traced
 from figrepro.extract.pictures.raster import (
     INK,
     Array,
@@ -26,7 +27,6 @@ from figrepro.extract.pictures.raster import (
     grown,
     hex_color,
     is_neutral,
-    moved,
     opened,
     window,
 )
@@ -35,10 +35,12 @@ from figrepro.extract.pictures.raster import (
 _BURIED = 0.12
 # Cosines between two colours, seen from the paper: of two shades of one ink, and of a fill and its edge.
 _SAME_HUE, _NEAR_HUE = 0.995, 0.98
-# A shade that covers this share of a frame is a band or an area, and no marker's.
-_BAND = 0.08
+# A shade paler than this share of a marker's colour is a band or an area.
+_BAND = 0.6
 # Less ink than this, in square ems, is a corner of something that was read.
 _SPECK = 0.12
+# The contrast of the strongest band.
+_WASH = 120
 _THICK = np.ones((3, 3), np.uint8)
 
 
@@ -49,38 +51,9 @@ class Bearings(NamedTuple):
     baselines: dict[int, list[float]]
 
 
-@dataclass
-class Traced:
-    traces: list[Trace] = field(default_factory=list)
-    rules: list[ReadRule] = field(default_factory=list)
-    # Ink that belongs to a mark and adds no value.
-    trimmings: list[Rect] = field(default_factory=list)
-    unread: list[Rect] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    # The way that values run: that in which the bars grow, if there are any.
-    direction: int = Y
-
-    def shift(self, by: Point) -> None:
-        def along(spans: dict[int, Span], way: int) -> dict[int, Span]:
-            return {index: (low + by[way], high + by[way]) for index, (low, high) in spans.items()}
-
-        for trace in self.traces:
-            way = self.direction if trace.bars else Y
-            trace.points, *trace.course = (
-                [(x + by[X], y + by[Y]) for x, y in each] for each in (trace.points, *trace.course)
-            )
-            trace.bars = [moved(bar, *by) for bar in trace.bars]
-            trace.starts = {index: start + by[way] for index, start in trace.starts.items()}
-            trace.errors, trace.band = along(trace.errors, way), along(trace.band, way)
-            trace.cross_errors = along(trace.cross_errors, 1 - way)
-        self.rules = [rule._replace(position=rule.position + by[rule.direction]) for rule in self.rules]
-        self.trimmings, self.unread = (
-            [moved(box, *by) for box in boxes] for boxes in (self.trimmings, self.unread)
-        )
-
-
-def make_field(pixels: Array, unknown: Array, paper: Array, box: Rect, em: float, keys: list[Key]) -> Field:
+def make_field(
+    pixels: Array, unknown: Array, paper: Array, box: Rect, em: float, keys: list[PictureKey]
+) -> Field:
     known: list[Array] = []
     for color in [key.color for key in keys] + [key.line.color for key in keys if key.line and not key.stamp]:
         if all(contrast(color, other) > 0.6 * SAME_COLOR for other in [paper, *known]):
@@ -89,7 +62,7 @@ def make_field(pixels: Array, unknown: Array, paper: Array, box: Rect, em: float
     return Field(pixels, paper, box, em, colors, owner, unknown, np.zeros(owner.shape, bool), len(known))
 
 
-def trace_marks(area: Field, keys: list[Key], bearings: Bearings) -> Traced:
+def trace_marks(area: Field, keys: list[PictureKey], bearings: Bearings) -> Traced:
     traced = Traced()
     bars, direction = find_bars(area, bearings.baselines)
     traced.direction = direction
@@ -108,7 +81,7 @@ def trace_marks(area: Field, keys: list[Key], bearings: Bearings) -> Traced:
     traced.rules += upright_rules(area, keyed)
     found: list[tuple[int, Markers]] = []
     for paint in sorted(keyed, key=lambda paint: _turn(area, paint, keyed[paint])):
-        if keyed[paint] or _is_open(area, paint):
+        if keyed[paint] or (_is_open(area, paint) and not _is_wash(area, paint)):
             marked = any(key.stamp for key in keyed[paint])
             mates = [
                 mate for mate in _mates(area, paint, keyed) if any(key.stamp for key in keyed[mate]) != marked
@@ -118,7 +91,13 @@ def trace_marks(area: Field, keys: list[Key], bearings: Bearings) -> Traced:
                 found.append((paint, series))
     for paint, series in found:
         traced.traces.append(_marker_trace(series, area, paint, traced))
-    for paint in keyed:
+    for paint in sorted(
+        keyed, key=lambda paint: (not keyed[paint], -contrast(area.colors[paint], area.paper))
+    ):
+        if not keyed[paint] and read_band(area, paint, traced.traces):
+            continue
+        if not keyed[paint] and _is_wash(area, paint):
+            continue
         used = [series.key for own, series in found if own == paint and series.dash]
         lines = [key for key in keyed[paint] if key.line and key not in used]
         joined = any(own == paint and series.dash for own, series in found)
@@ -141,16 +120,18 @@ def trace_marks(area: Field, keys: list[Key], bearings: Bearings) -> Traced:
         key=lambda trace: order.index(trace.name) if trace.name in order else -bool(trace.bars) or len(order)
     )
     traced.faults += _hidden_markers(traced.traces)
-    traced.unread = _leftovers(area, traced.trimmings)
+    if order and any(not (trace.name or trace.fitted) for trace in traced.traces):
+        traced.faults.append("a series was read that is not in the legend")
+    traced.unread += _leftovers(area, traced.trimmings)
     return traced
 
 
-def _paint_of(key: Key, area: Field) -> int | None:
+def _paint_of(key: PictureKey, area: Field) -> int | None:
     gaps = [contrast(key.color, color) for color in area.colors]
     return int(np.argmin(gaps)) if gaps and min(gaps) < SAME_COLOR else None
 
 
-def _turn(area: Field, paint: int, keys: list[Key]) -> tuple[bool, bool, int]:
+def _turn(area: Field, paint: int, keys: list[PictureKey]) -> tuple[bool, bool, int]:
     """Named series go first, so that their outlines make none. A hollow marker's white may hide another."""
     hollow = any(key.stamp and key.stamp.hollow.any() for key in keys)
     return not keys, not hollow, -int(opened(area.owner == paint, _THICK).sum())
@@ -162,7 +143,18 @@ def _is_open(area: Field, paint: int) -> bool:
     return bool((own & ~area.claimed).sum() > max(0.08 * area.em**2, 0.03 * own.sum()))
 
 
-def _mates(area: Field, paint: int, keyed: dict[int, list[Key]]) -> list[int]:
+def _is_wash(area: Field, paint: int) -> bool:
+    """A pale colour that lies in long patches, or within other ink, is a band or where two overlap."""
+    own = area.owner == paint
+    if contrast(area.colors[paint], area.paper) > _WASH or not own.any():
+        return False
+    long = sum(
+        blob.area for blob in blobs(opened(own, disc(0.4 * area.em + 1))) if blob.box.size > 3 * area.em
+    )
+    return bool(long > 0.3 * own.sum() or area.ink[grown(own, 2) & ~own].mean() > 0.75)
+
+
+def _mates(area: Field, paint: int, keyed: dict[int, list[PictureKey]]) -> list[int]:
     return [
         other
         for other, keys in keyed.items()
@@ -180,7 +172,7 @@ def _chroma(color: Array) -> Array:
     return tint
 
 
-def _merge_shades(area: Field, keyed: dict[int, list[Key]]) -> None:
+def _merge_shades(area: Field, keyed: dict[int, list[PictureKey]]) -> None:
     """Make one colour of a marker's fill, its darker edge, and the places where such markers overlap."""
     solid = {paint: int(opened(area.owner == paint, _THICK).sum()) for paint in keyed}
     for paint in sorted((paint for paint, keys in keyed.items() if not keys), key=solid.__getitem__):
@@ -190,12 +182,17 @@ def _merge_shades(area: Field, keyed: dict[int, list[Key]]) -> None:
         marked = [other for other in shades if any(key.stamp for key in keyed[other])]
         if (
             own.any()
-            and area.unknown[own].mean() > 0.6
+            and not solid[paint]
+            and grown(area.unknown, 1)[own].mean() > 0.8
             and (inks := [each for each in keyed if each != paint])
         ):
             # It is a line's colour mixed with that of the spine that it runs along.
             host = max(inks, key=lambda other: _chroma(area.colors[other]) @ _chroma(area.colors[paint]))
-        elif marked and not is_neutral(area.colors[paint]) and solid[paint] < _BAND * area.box.area:
+        elif (
+            marked
+            and not is_neutral(area.colors[paint])
+            and max(coverage(area.colors[paint], area.colors[other], area.paper) for other in marked) > _BAND
+        ):
             host = max(marked, key=lambda other: _alignment(area, paint, other))
         elif len(rim) and np.isin(rim, shades).mean() > 0.6 and solid[paint] > 0.3 * own.sum():
             host = int(np.bincount(rim[np.isin(rim, shades)]).argmax())

@@ -18,6 +18,7 @@ from figrepro.extract.pictures.raster import (
     closed,
     commonest_color,
     contrast,
+    extent_of,
     grown,
     window,
 )
@@ -48,9 +49,16 @@ def find_phrases(pixels: Array) -> list[Phrase]:
             around = window(phrase.box.grown(3))
             unread[around][lettering([phrase], pixels.shape, around)] = commonest_color(pixels[around])
     phrases += _strays(unread, phrases)
-    em = float(np.median([phrase.size for phrase in phrases] or [0]))
-    # A large shape is read as one letter at times.
-    return [_in_its_case(phrase, em) for phrase in phrases if len(phrase.text) > 2 or phrase.size < 3 * em]
+    em = float(
+        np.median(
+            [phrase.size for phrase in phrases if not phrase.may_be_marks] or [p.size for p in phrases] or [0]
+        )
+    )
+    # A large shape is read as one letter at times, and a tick as a 1.
+    sized = (
+        p for p in phrases if (len(p.text) > 2 or p.size < 3 * em) and (len(p.text) > 1 or p.size > em / 2)
+    )
+    return [_in_its_case(phrase, em) for phrase in sized]
 
 
 def _in_its_case(phrase: Phrase, em: float) -> Phrase:
@@ -58,6 +66,12 @@ def _in_its_case(phrase: Phrase, em: float) -> Phrase:
     if phrase.text.lower() not in set("cosuvwxz") or not 0.6 < phrase.size / em < 0.84:
         return phrase
     return replace(phrase, words=(phrase.words[0]._replace(text=phrase.text.lower()),), size=em)
+
+
+def read_place(pixels: Array, box: Rect) -> list[Phrase]:
+    """The upright text, if any, that this box lies along."""
+    inside = extent_of(pixels).holds(box.centre)
+    return _best_reading(pixels, [(box.centre, box.width, box.height, 0)]) if inside else []
 
 
 def lettering(phrases: list[Phrase], shape: tuple[int, ...], part: Window = np.s_[:, :]) -> Array:
@@ -110,7 +124,7 @@ def _credibility(phrases: list[Phrase]) -> float:
     if len(text) > 3:
         return longest.confidence
     if not text.isdigit() or longest.angle % 90:
-        return longest.confidence - 0.15 * turned
+        return longest.confidence - (0.05 + 0.15 * turned) * (len(text) == 1)
     length, height = (box.height, box.width) if turned else (box.width, box.height)
     narrowest, widest = _DIGIT_WIDTHS
     shapely = narrowest * (len(text) - 0.7 * text.count("1")) < length / height < widest * len(text)

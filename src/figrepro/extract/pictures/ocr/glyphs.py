@@ -118,8 +118,7 @@ class Strip:
         if not glyphs:
             return None
         reading = _recognise(glyphs, darkness)
-        if len(glyphs) > 1 and _is_dash(glyphs[-1], glyphs) and re.search(r"[\w)%] ?\W?$", reading.words):
-            # That was the label's tick.
+        if len(glyphs) > 1 and _ends_in_tick(glyphs, reading.words):
             return self._read(glyphs[:-1], darkness)
         if len(glyphs) == 1 and not reading.words.isalnum() and _is_stroke(glyphs[0]):
             reading = Reading("I", [0.5], 0.7)
@@ -175,6 +174,17 @@ def _is_turned(word: list[Blob], words: list[list[Blob]]) -> bool:
     box = _box(word)
     tallest = max(_box(other).height for other in words if other is not word)
     return len(word) > 1 and box.height > 1.8 * max(box.width, tallest)
+
+
+def _ends_in_tick(glyphs: list[Blob], words: str) -> bool:
+    """Whether the last glyph is the label's tick, or a piece of its spine."""
+    last, rest = glyphs[-1], _box(glyphs[:-1])
+    if _is_dash(last, glyphs):
+        return re.search(r"[\w)%][\W_]*$", words) is not None
+    apart = (
+        last.box.left - rest.right > 0.25 * rest.height and re.fullmatch(r"[^A-Za-z]+.?", words) is not None
+    )
+    return apart and (_is_stroke(last) or last.box.height < 0.25 * rest.height)
 
 
 def _is_stroke(glyph: Blob) -> bool:
@@ -246,10 +256,12 @@ def _with_power(text: str, glyphs: list[Blob], darkness: Array) -> str:
     height = max(glyph.box.height for glyph in glyphs)
     level = [index for index, glyph in enumerate(glyphs) if glyph.box.top > baseline - _RAISED * height]
     base, power = glyphs[: level[-1] + 1], glyphs[level[-1] + 1 :]
-    digits = [glyph for glyph in power if glyph.box.height > 0.4 * height]
+    digits = [glyph for glyph in power if glyph.box.height > 0.5 * height]
     if not digits or text.endswith(("%", "°C")):
         return text
     exponent = _recognise(digits, darkness).words.strip().translate(_DIGIT_LOOKALIKES)
+    if not exponent.isdigit() and len(digits) == 1:
+        exponent = text[-1].translate(_DIGIT_LOOKALIKES)
     mantissa = _recognise(base, darkness).words.replace(" ", "").translate(_DIGIT_LOOKALIKES)
     if not (exponent.isascii() and exponent.isdigit() and mantissa.endswith(("10", "2"))):
         return text if not _POWER.fullmatch(text) or text.endswith("°") else f"{mantissa}^?"
