@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from math import log10, remainder
 
 import numpy as np
@@ -18,6 +18,8 @@ _FINEST = 0.001
 _CLOSE_SHARE = 0.001
 # The same share, for labels that were rounded for print, such as 0.33 at a third.
 _ROUNDED_SHARE = 0.006
+# In points: how far a tick moves when it is snapped to a pixel.
+_PIXEL = 0.6
 
 
 def fit_scale(
@@ -42,7 +44,13 @@ def fit_scale(
                 abs(scale.value(position) - numeral.value) <= numeral.step / 2
                 for position, numeral in zip(positions, reading, strict=True)
             )
-            if close or rounded:
+            # MATLAB and spreadsheets snap their ticks to a screen's pixels.
+            snapped = (
+                len(positions) > 3
+                and scale.residual <= min(_PIXEL, _ROUNDED_SHARE * span)
+                and _are_regular(values, log)
+            )
+            if close or rounded or snapped:
                 fits.append((scale.residual + rank * tolerance / 6, scale, reading))
     if not fits:
         return None
@@ -72,9 +80,13 @@ def _from_minor_ticks(
 ) -> Calibration:
     """A log axis may show one power of ten. The ticks at its multiples then give the length of a decade."""
     if label.bare_power and label.base == "10" and len(minors) > 3:
-        for double in sorted(minors, key=lambda minor: abs(minor - position))[:9]:
-            guess = least_squares([position, double], [label.value, 2 * label.value], log=True)
-            if all(_at_one_digit(guess, minor, tolerance) for minor in minors):
+        # The next tick up is at twice the label, and the next down at nine tenths.
+        for factor, other in product((2, 0.9), sorted(minors, key=lambda minor: abs(minor - position))[:9]):
+            guess = least_squares([position, other], [label.value, factor * label.value], log=True)
+            if all(
+                _at_one_digit(guess, minor, tolerance + _CLOSE_SHARE * 3 * abs(minor - position))
+                for minor in minors
+            ):
                 values = [float(f"{guess.value(minor):.0e}") for minor in minors]
                 return least_squares([position, *minors], [label.value, *values], log=True)
     raise UnreadableError("has only one labelled tick")
@@ -105,3 +117,8 @@ def _two_labels_are_log(
 
 def _at_one_digit(scale: Calibration, position: float, tolerance: float) -> bool:
     return abs(scale.position(float(f"{scale.value(position):.0e}")) - position) < tolerance
+
+
+def _are_regular(values: list[float], log: bool) -> bool:
+    steps = np.diff(np.log10(values) if log else values)
+    return bool(np.ptp(steps) < 1e-6 * np.abs(steps).max())

@@ -15,6 +15,9 @@ from figrepro.extract.model.text import UNKNOWN, TextLine
 
 # How far a label for a date may lie from the fitted scale, as a share of the labels' span.
 _DATE_SHARE = 0.004
+_ANY_YEAR = "2001-Jul-15"
+# In points: the most that the ticks' own scatter may add to the tolerance.
+_LOOSEST = 0.25
 
 
 def read_axis(
@@ -51,10 +54,18 @@ def read_axis(
         scale = scale and with_offset(scale, factor, addend)
         values = [float(f"{numeral.value * factor + addend:.14g}") for numeral in reading]
         unit = max((numeral.unit for numeral in reading), default="")
+    if not (scale or values) and all(any(map(str.isdigit, label.words)) for label in labels) and not numerals:
+        scale, values = _date_scale(labels, _ANY_YEAR, tolerance)
+        if scale:
+            # With no year they make no dates, but still a scale.
+            scale, unit = with_offset(scale, 1, -values[0]), f"days since {labels[0].words}"
+            values = [day - values[0] for day in values]
     if ending and values and (dates or offset):
         texts.append(ending)
     if scale:
         scale = replace(scale, uncertainty=max(scale.uncertainty, uncertainty))
+        # Marks are placed no more exactly than the ticks are.
+        tolerance = max(tolerance, min(scale.residual, _LOOSEST)) if source != "without ticks" else tolerance
     worths = dict(enumerate(values))
     ticks = [ReadTick(label.position, label.words, worths.get(index)) for index, label in enumerate(labels)]
     return ReadAxis(

@@ -20,6 +20,8 @@ from figrepro.extract.page.rulings import Ruling, TickedSide
 _CENTRING = 0.05
 _LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
 _LIKE_A_DATE = re.compile(r"(19|20)\d\d(-[A-Z][a-z]{2}(-\d\d)?)?")
+# In points: ticks or edges this close are in line, though they may have been snapped to pixels apart.
+_ALIGNED = 0.35
 
 
 def calibrate(frame: PlotFrame, direction: int, figure: list[PlotFrame], sheet: IndexedPage) -> ReadAxis:
@@ -55,7 +57,7 @@ def _axis_of_all_others(
     mine = frame.rulings[direction].positions
     for other, shift in shifts.items():
         theirs = [at + shift for at in other.rulings[direction].positions]
-        if len(mine) < 2 or len(mine) != len(theirs) or dist(mine, theirs) > 0.1:
+        if len(mine) < 2 or len(mine) != len(theirs) or dist(mine, theirs) > _ALIGNED:
             return None
     axes = {other: axis for other in others if (axis := _own_axis(other, direction, sheet))}
     # Unless other panels also go without labels, nothing shows that the figure shares this axis.
@@ -77,7 +79,7 @@ def _has_unlabelled_twin(ruling: Ruling) -> bool:
     near, far = (
         {round(tick.box.low(ruling.direction), 1) for tick in side.ticks} for side in ruling.sides[:2]
     )
-    strays = [at for at in far if all(abs(at - other) > 0.15 for other in near)]
+    strays = [at for at in far if all(abs(at - other) > _ALIGNED for other in near)]
     return bool(near) and len(strays) > 1 and not ruling.sides[1].labelled
 
 
@@ -103,12 +105,12 @@ def _is_labelled_twice(ruling: Ruling) -> bool:
 
 
 def _is_level_with(frame: PlotFrame, other: PlotFrame, direction: int) -> bool:
-    return all(abs(frame.box[end] - other.box[end]) < 0.1 for end in (direction, direction + 2))
+    return all(abs(frame.box[end] - other.box[end]) < _ALIGNED for end in (direction, direction + 2))
 
 
 def _is_ruled_alike(ruling: Ruling, other: Ruling) -> bool:
     mine, theirs = ruling.positions, other.positions
-    return len(mine) > 1 and all(any(abs(a - b) < 0.1 for b in theirs) for a in mine)
+    return len(mine) > 1 and all(any(abs(a - b) < _ALIGNED for b in theirs) for a in mine)
 
 
 def _own_axis(frame: PlotFrame, direction: int, sheet: IndexedPage) -> ReadAxis | None:
@@ -144,7 +146,9 @@ def read_side(side: TickedSide, ruling: Ruling, box: Rect, sheet: IndexedPage) -
     if direction == X and (grouped := under_headings(side.labels, box, sheet)):
         ticks = [ReadTick(label.position, label.words, None, label.lines[0].words) for label in grouped]
         return ReadAxis(direction, ticks, None, [line for label in grouped for line in label.lines], source)
-    unlabelled = [at for at in ruling.positions if all(abs(at - each.position) > 0.1 for each in side.labels)]
+    unlabelled = [
+        at for at in ruling.positions if all(abs(at - each.position) > _ALIGNED for each in side.labels)
+    ]
     marks = side.ticks or ruling.grid
     uncertainty = min(mark.grain for mark in marks) if side.marked else _CENTRING * texts[0].size
     ending = _offset_text(side, direction, box, texts, sheet)

@@ -1,6 +1,6 @@
 """Matching series to the keys of a legend, by colour, marker, dash and hatch."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from math import inf
 
@@ -67,6 +67,10 @@ def match_keys(traces: list[Trace], keys: list[tuple[str, SeriesLook]]) -> None:
         elif len(by_color) == 1 and not is_grey(trace.look.color) and not (trace.part_of or trace.centreless):
             trace.name, trace.variant = by_color.pop(), _form(trace.look)
     _name_in_turn(traces, keys, costs)
+    # A key may be only a patch of the colour. That is no other form if its name has no other series.
+    uses = Counter(trace.name for trace in traces)
+    for trace in (trace for trace in traces if uses[trace.name] == 1 and trace.variant):
+        trace.variant = "" if any(look.bar for name, look in keys if name == trace.name) else trace.variant
     bands = [trace for trace in traces if trace.centreless and trace.band]
     # Bands in one colour, ever paler, are the levels of one interval.
     for band in (band for band in bands if not band.name):

@@ -29,7 +29,7 @@ def name_from_text(
     labels = {label for trace in traces for label in trace.labels.values()}
     notes = [note for note in notes if joined(note.lines) not in labels]
     nameless = (
-        [] if any(trace.name for trace in traces) else [t for t in traces if not (t.fitted or t.part_of)]
+        [] if any(trace.name for trace in traces) else [t for t in traces if not (t.fit_of or t.part_of)]
     )
     ends = _name_line_ends(nameless, words)
     notes = [note for note in notes if ends.isdisjoint(note.lines) and not _labels_a_rule(note, rules)]
@@ -57,7 +57,7 @@ def name_rules(rules: list[ReadRule], texts: list[TextLine], traces: list[Trace]
         and abs(text.box.centre[rule.direction] - rule.position) < 1.1 * text.size
         and (is_grey(text.color) or same_color(text.color, rule.paint.color))
         # Nearer to a mark than to the rule, it may be that mark's label.
-        and all(_distance(text.box, trace) > 0.8 * text.size for trace in traces)
+        and (not is_grey(text.color) or all(_distance(text.box, trace) > 0.8 * text.size for trace in traces))
         and len(paragraph(text, texts)) == 1
     ]
     uses = Counter(member for pair in pairs for member in pair)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from figrepro.extract.model.geometry import Rect, X
-from figrepro.extract.model.text import TextLine
+from figrepro.extract.model.text import TextLine, joined
 from figrepro.extract.page.index import IndexedPage
 
 _OPENING = re.compile(
@@ -23,7 +23,13 @@ class FoundCaption(NamedTuple):
 def find_captions(sheet: IndexedPage) -> list[FoundCaption]:
     captions = []
     for text in sheet.lines.all:
-        opening = _OPENING.match(text.words)
+        # Justification may set the number far from the word.
+        beside = (
+            sheet.lines.touching(text.box._replace(right=text.box.right + 2 * text.size))
+            if text.words == "Figure"
+            else [text]
+        )
+        opening = _OPENING.match(joined(beside))
         if opening and text.upright and not _in_mid_paragraph(text, sheet):
             lines = _lines(text, sheet)
             words = " ".join(line.words for line in lines)[opening.end() :].strip()

@@ -2,8 +2,12 @@
 
 import re
 from bisect import bisect
+from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
 
 from figrepro.extract.model.geometry import Rect
 from figrepro.extract.model.ink import Shape
@@ -18,12 +22,16 @@ _TEXT_REACH = 150
 _TABLE = re.compile(r"(Table|TABLE|Algorithm|Listing) ?[A-Z]*\.?[\dIVX]+\b")
 # The share of a page's height, at its top, in which its running head stands.
 _HEAD_ROOM = 0.17
+# In points: the widest gap within a figure, and the cells on which that is measured.
+_WIDEST_GAP, _CELL = 24, 4
 
 
 class FigureInk(NamedTuple):
     shapes: list[Shape]
     texts: list[TextLine]
     bitmaps: list[Bitmap]
+    # Whether something is near enough to be part of it.
+    reaches: Callable[[Rect], bool]
 
 
 def ink_of_figure(
@@ -44,12 +52,22 @@ def ink_of_figure(
     turns = {
         bisect(breaks, shape.order) for frame in frames for shape in (*frame.furniture, *frame.content[:1])
     }
-    inside = {shape for frame in frames for shape in frame.content}
     whole = Rect.union(frame.box for frame in frames)
 
+    inside = {shape for frame in frames for shape in frame.content}
+    items: list[Shape | Bitmap | TextLine] = [
+        *(s for s in sheet.shapes.all if s not in inside),
+        *sheet.bitmaps,
+        *charted,
+    ]
+    drawn = [item.box for item in items if bisect(breaks, item.order) in turns]
+    reaches = _connected(drawn, [frame.box for frame in frames], sheet.box)
+
     def belongs(box: Rect, order: int) -> bool:
-        return bisect(breaks, order) in turns and (
-            whole.distance(box) == 0 or caption_of(box, captions, sheet.box) is caption
+        return (
+            bisect(breaks, order) in turns
+            and reaches(box)
+            and (whole.distance(box) == 0 or caption_of(box, captions, sheet.box) is caption)
         )
 
     shapes = [shape for shape in sheet.shapes.all if shape not in inside and belongs(shape.box, shape.order)]
@@ -59,7 +77,9 @@ def ink_of_figure(
         for text in near
         if text in charted and (belongs(text.box, text.order) or whole.distance(text.box) < 5 * text.size)
     ]
-    return FigureInk(shapes, texts, [bitmap for bitmap in sheet.bitmaps if belongs(bitmap.box, bitmap.order)])
+    return FigureInk(
+        shapes, texts, [bitmap for bitmap in sheet.bitmaps if belongs(bitmap.box, bitmap.order)], reaches
+    )
 
 
 def _running_head(sheet: IndexedPage) -> set[TextLine]:
@@ -70,3 +90,19 @@ def _running_head(sheet: IndexedPage) -> set[TextLine]:
     last_written = max((line.order for line in sheet.lines.all if line not in head), default=inf)
     apart = all(line.order < first_drawn or line.order > last_written for line in head)
     return head if apart and top > (1 - _HEAD_ROOM) * sheet.box.top else set()
+
+
+def _connected(boxes: list[Rect], frames: list[Rect], page: Rect) -> Callable[[Rect], bool]:
+    """A test of whether a box is joined to the frames by a chain of others, with no wide gap."""
+
+    def cells(box: Rect) -> tuple[slice, slice]:
+        left, bottom, right, top = (max(int(edge // _CELL), 0) for edge in box)
+        return slice(left, right + 1), slice(bottom, top + 1)
+
+    inked = np.zeros((int(page.right // _CELL) + 1, int(page.top // _CELL) + 1), dtype=bool)
+    # A rule or a ground right across the page joins nothing.
+    for box in {*frames, *(box for box in boxes if box.width < 0.6 * page.width)}:
+        inked[cells(box)] = True
+    patches, _ = ndimage.label(ndimage.maximum_filter(inked, _WIDEST_GAP // _CELL))
+    own = np.isin(patches, [patch for frame in frames for patch in np.unique(patches[cells(frame)])])
+    return lambda box: bool(own[cells(box)].any())

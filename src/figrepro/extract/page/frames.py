@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
-from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.ink import Shape, is_grey
 from figrepro.extract.page.bar_labels import bar_labels
 from figrepro.extract.page.frame_candidates import (
     SMALLEST,
@@ -118,7 +118,14 @@ def _best(frames: list[PlotFrame], sheet: IndexedPage) -> list[PlotFrame]:
 
     def merit(frame: PlotFrame) -> tuple[float, ...]:
         sides = [side for ruling in frame.rulings for side in ruling.sides]
-        labelled = sum(len(side.labels) for side in sides if side.marked and side.numeric and side.labelled)
+        labelled = len(
+            {
+                label.lines[0]
+                for side in sides
+                if side.marked and side.numeric and side.labelled
+                for label in side.labels
+            }
+        )
         return labelled, frame.times_drawn + frame.is_clip, len(marks(frame)), frame.box.area
 
     kept: list[PlotFrame] = []
@@ -129,6 +136,7 @@ def _best(frames: list[PlotFrame], sheet: IndexedPage) -> list[PlotFrame]:
             frame.box.matches(other.box, 3)
             or len(marks(frame) & marks(other)) > len(marks(frame)) / 3
             or (not labelled and (frame.box.encloses(other.box) or not frame.is_clip))
+            or not (other.box.encloses(frame.box, TOUCH) or frame.box.encloses(other.box, TOUCH) or labelled)
             for other in overlapping
         ):
             kept.append(frame)
@@ -174,7 +182,7 @@ def _share_out(sheet: IndexedPage, frames: list[PlotFrame]) -> None:
             ):
                 taken.add(shape)
                 frame.furniture.append(shape)
-            elif shape.clip in owners or _lies_mostly_in(shape, frame.box):
+            elif shape.clip in owners or _lies_mostly_in(shape, frame.box) or _is_spoke(shape):
                 taken.add(shape)
                 frame.content.append(shape)
 
@@ -201,3 +209,8 @@ def _lies_mostly_in(shape: Shape, frame: Rect) -> bool:
     if frame.holds(shape.box.within(shape.clip).centre, TOUCH):
         return True
     return len(shape.points) > 4 and sum(map(frame.holds, shape.points)) > len(shape.points) / 2
+
+
+def _is_spoke(shape: Shape) -> bool:
+    """A stroke of a marker on the frame's edge."""
+    return shape.is_segment and shape.box.size < SMALLEST / 2 and not is_grey(shape.paint.color)

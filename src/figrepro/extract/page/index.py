@@ -52,6 +52,7 @@ class IndexedPage:
 
 def pieces_of_curves(shapes: list[Shape]) -> set[Shape]:
     """Strokes that carry on from each other. Alone, one might pass for a tick, an arrow or a bracket."""
+    shapes = [shape for shape in shapes if not shape.is_speck]
     pieces: set[Shape] = set()
     run = shapes[:1]
     for one, other in pairwise([*shapes, *shapes[:1]]):

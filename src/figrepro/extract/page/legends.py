@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
-from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape, is_grey
 from figrepro.extract.model.text import TextLine, joined
+from figrepro.extract.page.frame_candidates import is_corner
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.legend_entries import KeyedText, find_entries
+
+# In ems: how far a legend's box may stand from its entries.
+_BOX_REACH = 2.5
 
 
 @dataclass(eq=False)
@@ -96,6 +100,7 @@ def _legend(
         and (shape is first.surround or shape.clip in clips)
         and (not frame or not frame.clips(shape) or (first.surround and shape.order > start))
     }
+    shapes |= _box_of_strokes(box, lines[0].size, sheet)
     headings = [text for text in texts if first.surround and text.order > start and region.encloses(text.box)]
     graphic = max(clips, key=lambda clip: clip.area)
     drawn_with = [other for other in frames if graphic.encloses(other.box, 1)]
@@ -159,3 +164,28 @@ def _is_followed_by_its_series(entry: KeyedText, frame: PlotFrame) -> bool:
     later = (s for s in frame.content if s.order > entry.lines[0].order and s not in entry.sample)
     first = next(later, None)
     return first is not None and not frame.is_clip and first.paint.color == entry.look.color
+
+
+def _box_of_strokes(entries: Rect, em: float, sheet: IndexedPage) -> set[Shape]:
+    """MATLAB and gnuplot outline a legend with separate strokes, over a blank ground."""
+    room = entries.grown(_BOX_REACH * em)
+    near = [shape for shape in sheet.shapes.touching(room) if room.encloses(shape.box)]
+    sides = [
+        shape
+        for shape in near
+        for way in (X, Y)
+        if shape.runs_along(way)
+        and shape.box.gap(entries, 1 - way) >= 0
+        and shape.box.low(way) < entries.low(way) + em / 2
+        and shape.box.high(way) > entries.high(way) - em / 2
+    ]
+    outlines = [
+        s
+        for s in near
+        if (s.is_rectangle or is_corner(s)) and s.box.encloses(entries, em / 2) and is_grey(s.paint.color)
+    ]
+    if len(sides) < 4 and not outlines:
+        return set()
+    edge = Rect.union(shape.box for shape in sides + outlines)
+    specks = (s for s in near if s.is_speck and not edge.grown(-TOUCH).holds(s.box.centre))
+    return {*sides, *outlines, *specks}

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from math import inf
 from statistics import fmean, median_low
 
 from figrepro.extract.model.axis import TickLabel
@@ -86,7 +87,14 @@ def find_ruling(
     ]
     longest = min(_LONGEST_TICK, box.extent(across) * (1 if narrow else _LONGEST_TICK_SHARE))
     # Data is clipped to the frame, and ticks are not.
-    short = [s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, 0.1)]
+    unclipped = {s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, 0.1)}
+
+    # Unless they are just like others that are not.
+    others = (
+        s for way in (X, Y) for s in sheet.strokes[way].touching(around) if not box.encloses(s.clip, 0.1)
+    )
+    pens = {s.paint: s.box.size for s in others if s.box.size <= longest and is_grey(s.paint.color)}
+    short = [s for s in crossing if s in unclipped or abs(s.box.size - pens.get(s.paint, inf)) < _OVERHANG]
 
     def ticks_on(level: float) -> list[Shape]:
         touching = [s for s in short if s.box.low(across) - TOUCH <= level <= s.box.high(across) + TOUCH]
@@ -164,7 +172,7 @@ def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int
         plain = is_grey(paint.color)
         if not ticked:
             is_grid = faint or (plain and len(group) > 2)
-        elif faint and (plain or len(group) > 2):
+        elif faint and (plain or (len(group) > 2 and on_ticks > 1)):
             # Minor lines need no ticks, but then there is one between each two.
             is_grid = on_ticks > 0 or len(inner) >= len(majors) - 1
         else:
@@ -198,8 +206,15 @@ def _label(side: TickedSide, box: Rect, direction: int, grid: list[Shape], sheet
         is_tick = mark in side.ticks
         kinds[is_tick, round(mark.box.extent(across), 1) * is_tick, mark.paint.width].append(mark)
     ranked = [kinds[kind] for kind in sorted(kinds, reverse=True)]
+    # A tick at a corner may be left out, or be lost in the other axis's spine.
+    if ranked and side.outward < 0:
+        corners = [
+            Rect.spanning(direction, (at, at), (edge, edge))
+            for at in (box.low(direction), box.high(direction))
+        ]
+        ranked.append([replace(ranked[0][0], box=corner, order=-1) for corner in corners])
     # But minor ticks may be the labelled ones, under headings at the major.
-    rankings = [ranked, *([ranked[1:]] if len(ranked) > 1 and len(blocks) > len(ranked[0]) else [])]
+    rankings = [ranked, *([ranked[1:]] if len(ranked) > 2 and len(blocks) > len(ranked[0]) else [])]
     matches = (
         _match(blocks, each, direction, edge, alignment) for each in rankings for alignment in (0.5, 1, 0)
     )

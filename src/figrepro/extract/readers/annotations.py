@@ -3,15 +3,16 @@
 from collections import Counter
 from itertools import groupby, pairwise, permutations, takewhile
 from math import dist, hypot, inf
+from statistics import fmean
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from figrepro.extract.model.geometry import EXACT, MEET, Rect, X, Y
-from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.geometry import EXACT, MEET, TOUCH, Rect, X, Y
+from figrepro.extract.model.ink import Shape, is_grey
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.text import TextLine, paragraph
-from figrepro.extract.model.traces import Trace
+from figrepro.extract.model.traces import MOST_GUIDES, Trace
 from figrepro.extract.page.frame_candidates import SMALLEST
 from figrepro.extract.page.index import PlaceIndex
 from figrepro.extract.page.markers import FoundMarker, find_markers, is_lettering
@@ -319,3 +320,43 @@ def _is_like_a_key(shape: Shape, reading: FrameReading) -> bool:
         and shape.box.size < _LONGEST_KEY * text.size
         for text in reading.texts
     )
+
+
+def claim_headed_strokes(reading: FrameReading) -> list[Shape]:
+    """Arrows painted in any order: a rare small triangle by one end of a stroke, and not centred on it."""
+    shapes = reading.shapes
+    small = [
+        s
+        for s in shapes
+        if s.is_outline and len(s.points) == 3 and not s.origin and s.box.size < reading.largest_marker
+    ]
+    copies = Counter(shape.paint for shape in small)
+    heads = [
+        shape for shape in small if copies[shape.paint] <= 2 * MOST_GUIDES and is_grey(shape.paint.color)
+    ]
+    strokes = (
+        PlaceIndex(s for s in reading.frame.content if s.is_segment and not s.is_speck)
+        if heads
+        else PlaceIndex[Shape]([])
+    )
+    shafts = []
+    for head in heads:
+        reach = head.box.grown(TOUCH)
+        for shaft in strokes.touching(reach):
+            near, far = sorted(shaft.points, key=lambda end: dist(end, head.box.centre))
+            tip, *barbs = sorted(head.points, key=lambda corner: -dist(corner, far))
+            pointed = abs(dist(barbs[0], far) - dist(barbs[1], far)) < head.box.size / 5
+            centred = (
+                dist(near, (fmean(x for x, _ in head.points), fmean(y for _, y in head.points)))
+                < reading.tolerance
+            )
+            if (
+                reach.holds(near)
+                and not reach.holds(far)
+                and pointed
+                and not centred
+                and dist(tip, far) > dist(near, far) - TOUCH
+            ):
+                reading.ledger.claim([shaft, head], Role.NOTE, "arrow(s)", shaft not in shafts)
+                shafts.append(shaft)
+    return shafts

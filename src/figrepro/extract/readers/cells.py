@@ -1,12 +1,15 @@
 """Reading heat maps: each cell's value from the number printed on it, or from a colour bar."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 
 import numpy as np
 
 from figrepro.extract.axes.color_keys import ColorKey
+from figrepro.extract.axes.fitting import least_squares
+from figrepro.extract.model.axis import ReadAxis
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.figure import Photograph
 from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
@@ -65,9 +68,10 @@ def read_cells(
     )
     unread = [index for index in range(len(cells)) if index not in values and colors[index].min() < 250]
     reading.ledger.claim([], Role.UNREAD, "cell(s) whose colour is not on the colour bar", len(unread))
+    upright = aligned_with_cells(reading.axes[Y], cells)
     rows: dict[float | str, Trace] = {}
     for index in sorted(values, key=lambda index: (-round(cells[index].top), cells[index].left)):
-        cell, name = cells[index], label_of_cell(reading.axes[Y], cells[index])
+        cell, name = cells[index], label_of_cell(upright, cells[index])
         look = SeriesLook(bar=Paint(fill="#" + bytes(colors[index].tolist()).hex()))
         row = rows.setdefault(name, Trace(look, [], name=name if isinstance(name, str) else f"{name:g}"))
         row.shades[len(row.points)] = values[index]
@@ -149,4 +153,18 @@ def _is_tiled(cells: list[Rect], frame: Rect) -> bool:
         and even
         and len(rows) < len(cells) > len(columns)
         and sum(c.area for c in cells) > 0.35 * frame.area
+    )
+
+
+def aligned_with_cells(axis: ReadAxis, cells: list[Rect]) -> ReadAxis:
+    """A label names its cell, so the cells between labels have the values between."""
+    centres = {cell.centre[axis.direction]: cell.extent(axis.direction) for cell in cells}
+    places = [min(centres, key=lambda centre: abs(centre - tick.position)) for tick in axis.ticks]
+    on_cells = all(
+        abs(at - tick.position) < centres[at] / 4 for at, tick in zip(places, axis.ticks, strict=True)
+    )
+    if not (axis.scale and on_cells and len(set(places)) > 1):
+        return axis
+    return replace(
+        axis, scale=least_squares(places, [tick.value or 0 for tick in axis.ticks], axis.scale.log)
     )

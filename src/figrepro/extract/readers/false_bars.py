@@ -5,6 +5,7 @@ import re
 from figrepro.extract.model.geometry import MEET, Rect
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Ink, Role
+from figrepro.extract.model.numerals import parse_numeral
 from figrepro.extract.model.text import TextLine
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.index import PlaceIndex
@@ -21,6 +22,7 @@ def without_false_bars(traces: list[Trace], reading: FrameReading) -> list[Trace
         return traces
     way, ledger = value_direction(traces, reading.axes), reading.ledger
     remarks = [text for text in reading.texts if not any(map(str.isdigit, text.words))]
+    zeros = [text for text in reading.texts if (numeral := parse_numeral(text.words)) and not numeral.value]
     markers, rest = find_markers(reading.shapes, _LARGEST_CROSS)
     crosses = [marker for marker in markers if marker.symbol.name == "cross"]
     slashes = PlaceIndex(s for s in rest if s.paint.stroke and not (s.is_outline or s.is_level))
@@ -30,7 +32,8 @@ def without_false_bars(traces: list[Trace], reading: FrameReading) -> list[Trace
             ledger.reassign([shape, *breaks], Role.UNREAD, "bar(s) drawn with a break", 1)
             return True
         marks = [c for c in crosses if _is_crossed_out(bar, way, c)] if bar.extent(way) < MEET else []
-        missing = bool(marks) or any(_is_excused(bar, way, text) for text in remarks)
+        is_zero = any(_is_excused(bar, way, text) for text in zeros)
+        missing = bool(marks) or (not is_zero and any(_is_excused(bar, way, text) for text in remarks))
         if missing:
             ink = [shape, *(part for cross in marks for part in cross.shapes)]
             ledger.reassign(ink, Role.NOTE, "bar(s) marked as having no value", 1)

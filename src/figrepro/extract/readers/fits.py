@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from figrepro.extract.model.geometry import MEET, Rect, X, Y
 from figrepro.extract.model.ledger import Ledger, Role
-from figrepro.extract.model.traces import Trace
+from figrepro.extract.model.traces import MOST_GUIDES, Trace
 
 # How far a straight line's points stray from it, in multiples of the source's tolerance.
 _STRAIGHT = 1.4
@@ -18,6 +18,8 @@ _LIKE_A_MODEL = re.compile(
 )
 # A nameless stroke over less than this share of the frame is no series of two points.
 _STUB = 0.4
+# A nameless straight line shorter than this share of the frame is a remark, and gets no rows.
+_SHORTEST_GUIDE = 0.3
 
 
 def _is_drop_line(line: Trace, frame: Rect) -> bool:
@@ -101,11 +103,16 @@ def mark_fits(traces: list[Trace], frame: Rect, ledger: Ledger) -> list[Trace]:
     straight = [trace for trace in bare if is_straight(trace)]
     measured = [trace for trace in traces if trace not in straight]
     scatters = [trace for trace in measured if trace.look.symbol and len(trace.points) > 1]
+    strokes = 0
     for line in bare:
         vertices = len(line.points) + len(line.hidden)
         if line in straight:
             line.fit_of = next((trace for trace in scatters if is_least_squares(line, trace)), None)
-            ruled = vertices == 2 or vertices >= _DENSE or line.look.paints[0].dash != "solid"
+            ruled = (
+                vertices == 2
+                or (vertices >= _DENSE and _is_evenly_sampled(line))
+                or line.look.paints[0].dash != "solid"
+            )
             # Measurements are seldom exactly in line, and are not named by an equation.
             ruled |= vertices > 4 and "=" in line.name and not any(_is_named_alike(line, t) for t in measured)
             line.fitted |= bool(
@@ -128,6 +135,13 @@ def mark_fits(traces: list[Trace], frame: Rect, ledger: Ledger) -> list[Trace]:
             # In a colour of its own, it may have been fitted to all the series at once.
             if line.fit_of and line.fit_of.look.color != line.look.color and len(scatters) > 1:
                 line.fit_of, line.name = None, line.name or "fit"
+    for line in [line for line in straight if line.fitted and not (line.name or line.fit_of)]:
+        if Rect.around(line.points).size < _SHORTEST_GUIDE * frame.size:
+            traces.remove(line)
+            ledger.reassign(line.ink, Role.NOTE, "short stroke(s)", 1)
+            strokes += 1
+    if strokes > MOST_GUIDES:
+        ledger.claim([], Role.UNREAD, "short strokes, which are too many to be remarks", strokes)
     for band in (trace for trace in traces if trace.part_of and trace.part_of.fitted):
         band.fitted = True
     return traces
@@ -156,3 +170,9 @@ def _is_like_its_fellows(line: Trace, measured: list[Trace]) -> bool:
         return True
     shared = KDTree(others).query(own)[0].max() < _STRAIGHT * MEET
     return bool(shared and (len(own) > 2 or np.ptp(own) < np.ptp(others) - 1))
+
+
+def _is_evenly_sampled(line: Trace) -> bool:
+    """As a formula is, on a linear or a log scale: its steps change smoothly."""
+    steps = np.diff(np.array(line.points)[:, X])
+    return len(steps) < 3 or bool(np.abs(np.diff(steps)).mean() < np.abs(steps).mean() / 3)

@@ -28,8 +28,14 @@ _SHORTEST_SIMPLIFIED = 100
 def read_error_bars(traces: list[Trace], strokes: list[Shape], reading: FrameReading) -> None:
     level = PlaceIndex(stroke for stroke in strokes if stroke.is_level)
     direction, slack = value_direction(traces, reading.axes), reading.tolerance
+    # gnuplot dashes a series' error bars as it does its line.
+    pens = {trace.look.line for trace in traces}
     for way in (direction, 1 - direction):
-        stems = [s for s in reading.ledger.free(level.all) if s.runs_along(way) and s.paint.dash == "solid"]
+        stems = [
+            s
+            for s in reading.ledger.free(level.all)
+            if s.runs_along(way) and (s.paint.dash == "solid" or s.paint in pens)
+        ]
         stems = [stem for stem in stems if not _is_a_rule(stem, way, reading)]
         for (trace, index), own in _stems_by_point(traces, stems, way, slack).items():
             reach = Rect.union(stem.box for stem in own)
@@ -186,7 +192,6 @@ def read_specks(
 ) -> list[Trace]:
     """On a point, a speck is an error bar too short to see, and may have caps. Elsewhere it is a dot."""
     points = [point for trace in traces for point in trace.points + trace.hidden]
-    dots = specks
     if points and specks:
         distances = KDTree(points).query([speck.box.centre for speck in specks])[0]
         stems = [
@@ -203,7 +208,11 @@ def read_specks(
                 if dist(cap.box.centre, stem.box.centre) < 2 * MEET and cap.box.size < reading.largest_marker
             ]
             reading.ledger.claim([stem, *caps], Role.TRIMMING)
-        dots = reading.ledger.free(specks)
+    # MATLAB and pgfplots leave specks along the frame, where a tick has no length.
+    inner = reading.box.grown(-TOUCH)
+    on_frame = [dot for dot in reading.ledger.free(specks) if not inner.holds(dot.box.centre)]
+    reading.ledger.claim(on_frame if len(on_frame) > len(reading.ledger.free(specks)) / 2 else (), Role.AXIS)
+    dots = reading.ledger.free(specks)
     found: dict[Paint, Trace] = {}
     for dot in (dot for dot in dots if len(dots) > _ENOUGH_STEMS and reading.shows(dot.box.centre, dot)):
         look = SeriesLook(symbol=Symbol("circle", dot.paint._replace(fill=dot.paint.stroke)))

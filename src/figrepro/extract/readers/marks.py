@@ -11,6 +11,7 @@ from figrepro.extract.readers.annotations import (
     claim_arrows,
     claim_backdrops,
     claim_drop_lines,
+    claim_headed_strokes,
     claim_hidden,
     claim_outlined_words,
     claim_pointers,
@@ -30,7 +31,7 @@ from figrepro.extract.readers.intervals import (
     without_end_markers,
 )
 from figrepro.extract.readers.lines import line_trace, read_lines
-from figrepro.extract.readers.points import add_markers, read_links
+from figrepro.extract.readers.points import add_markers, read_level_marks, read_links
 from figrepro.extract.readers.reading import FrameReading
 from figrepro.extract.readers.shadows import claim_shadows
 
@@ -54,11 +55,11 @@ def read_marks(reading: FrameReading) -> FoundMarks:
     strips = read_strips(reading)
     boxes = read_boxes(reading)
     bars = without_false_bars(read_bars(reading), reading)
-    pointers = claim_arrows(reading)
+    pointers = claim_arrows(reading) + claim_headed_strokes(reading)
     markers, rest = find_markers(reading.shapes, reading.largest_marker)
     markers = without_stray_keys(markers, reading)
     strokes = [shape for shape in rest if shape.paint.stroke and not shape.is_outline and not shape.is_speck]
-    pointers += claim_pointers(strokes, markers, reading)
+    pointers += claim_pointers(reading.ledger.free(strokes), markers, reading)
 
     # A bent stroke is a line. A straight one may be a link, an error bar or a rule, and waits for the points.
     lines, straight = read_lines(reading.ledger.free(strokes), markers, reading)
@@ -76,6 +77,7 @@ def read_marks(reading: FrameReading) -> FoundMarks:
     claim_shading(reading)
     rules = _read_rules(reading.ledger.free(straight), reading)
     traces += read_lone_intervals(reading.ledger.free(straight), reading)
+    traces += read_level_marks(reading.ledger.free(straight), reading)
     guides = reading.ledger.free(straight)
     slanted = [stroke for stroke in guides if not stroke.is_level]
     for stroke in guides if len(guides) - len(slanted) <= MOST_GUIDES else slanted:

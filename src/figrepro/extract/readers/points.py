@@ -9,10 +9,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from figrepro.extract.model.geometry import Point, X, Y
-from figrepro.extract.model.ink import SeriesLook, Shape, Symbol
+from figrepro.extract.model.ink import Paint, SeriesLook, Shape, Symbol
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.markers import FoundMarker
+from figrepro.extract.readers.fits import is_straight
 from figrepro.extract.readers.reading import FrameReading
 
 # matplotlib leaves out the vertices of a long line that stray less than this from their neighbours.
@@ -23,6 +24,7 @@ _MANY_PAINTS, _FEW_POINTS, _MOST_PAINTS = 20, 5, 60
 _SIZE_SPREAD = 1.2
 # All but a few.
 _NEARLY_ALL = 0.9
+_MOST_SAMPLED = 100
 
 
 def add_markers(lines: list[Trace], markers: list[FoundMarker], reading: FrameReading) -> list[Trace]:
@@ -69,8 +71,19 @@ def _markers_on(line: Trace, symbol: Symbol, group: dict[int, FoundMarker], tole
     sample = [group[rank].at for rank in run[:: len(run) // 40 + 1]]
     if len(run) >= max(len(own), 2) and len(line.points) > 2 and _lie_on(line, sample, tolerance):
         return run
+    places = [marker.at for marker in group.values()]
+    same_pen = line.look.color in (symbol.paint.fill, symbol.paint.stroke)
+    # A long line may have a marker at only some of its points, painted apart.
+    if (
+        same_pen
+        and 2 < len(places) < _MOST_SAMPLED
+        and len(own) < len(places)
+        and _lie_on(line, places, tolerance)
+        and not is_straight(line)
+    ):
+        return ranks
     everywhere = hits.sum() >= _NEARLY_ALL * len(line.points)
-    alike = bool(run) or line.look.color in (symbol.paint.fill, symbol.paint.stroke)
+    alike = bool(run) or same_pen
     whole = len(own) >= _NEARLY_ALL * len(group)
     if len(own) < min(2, len(line.points)):
         return []
@@ -94,7 +107,9 @@ def _painted_after(line: Trace, group: dict[int, FoundMarker]) -> list[int]:
 
 
 def _lie_on(line: Trace, points: list[Point], tolerance: float) -> bool:
-    vertices = np.array(line.points)
+    vertices = np.array([point for stretch in line.course for point in stretch] or line.points)
+    if len(vertices) < 2:
+        return False
     starts, steps = vertices[:-1], np.diff(vertices, axis=0)
     lengths = np.maximum((steps**2).sum(axis=1), 1e-12)
     strays = 0
@@ -193,3 +208,22 @@ def read_links(traces: list[Trace], strokes: list[Shape], reading: FrameReading)
             trace.look = trace.look._replace(line=links[0].paint._replace(fill=None))
             trace.course = [link.points for link in links]
             reading.ledger.claim(links, Role.DATA)
+
+
+def read_level_marks(strokes: list[Shape], reading: FrameReading) -> list[Trace]:
+    """Short strokes across their categories, as mark the means of a strip plot."""
+    traces: dict[Paint, Trace] = {}
+    for axis in (axis for axis in reading.axes if axis.is_named):
+        way = axis.direction
+        for stroke in (
+            stroke for stroke in strokes if stroke.runs_along(way) and stroke.box.size < axis.spacing
+        ):
+            middle = stroke.box.centre[way]
+            if abs(axis.nearest(middle).position - middle) < 2 * reading.tolerance:
+                look = SeriesLook(symbol=Symbol("plus", stroke.paint._replace(fill=None)))
+                trace = traces.setdefault(
+                    stroke.paint, Trace(look, [], stroke.order, reading.largest_marker / 2)
+                )
+                trace.points.append(stroke.box.centre)
+                reading.ledger.claim([stroke], Role.TRIMMING)
+    return list(traces.values())

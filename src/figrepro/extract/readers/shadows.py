@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from math import dist
 
-from figrepro.extract.model.geometry import EXACT, X, Y
+from scipy.spatial import KDTree
+
+from figrepro.extract.model.geometry import EXACT, Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Role
+from figrepro.extract.model.traces import Trace
 from figrepro.extract.readers.reading import FrameReading
+from figrepro.extract.sources.painted import Bitmap
 
 _FARTHEST_SHADOW = 5
 
@@ -45,3 +49,22 @@ def claim_shadows(reading: FrameReading) -> None:
     runs = [list(run) for _, run in groupby(reading.shapes, key=lambda shape: shape.paint)]
     copies = [shape for under, over in pairwise(runs) for shape in _copies(under, over)]
     reading.ledger.claim(copies, Role.TRIMMING, "halo(s) or shadow(s)")
+
+
+def claim_bitmap_effects(bitmaps: list[Bitmap], traces: list[Trace], reading: FrameReading) -> None:
+    """Spreadsheets paint a mark's gradient, or its soft shadow, as a bitmap that is about as large as it."""
+    boxes = [bar for trace in traces for bar in trace.bars] + [
+        Rect.around(t.points) for t in traces if t.look.line and t.points
+    ]
+    points = [point for trace in traces for point in trace.points]
+    tree = KDTree(points) if points and bitmaps else None
+    for bitmap in bitmaps:
+        on_point = (
+            bitmap.box.size < reading.largest_marker
+            and tree
+            and tree.query(bitmap.box.centre)[0] < bitmap.box.size / 2
+        )
+        # One or two large bitmaps are more likely layers of data.
+        behind = any(box.matches(bitmap.box, _FARTHEST_SHADOW) for box in boxes) and len(bitmaps) > 2
+        if on_point or behind:
+            reading.ledger.claim([bitmap], Role.TRIMMING)

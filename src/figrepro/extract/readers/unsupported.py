@@ -36,15 +36,16 @@ def _has_break_marks(frame: PlotFrame, shapes: list[Shape]) -> bool:
     box = frame.box
     slashes = [
         shape
-        for shape in find_markers((s for s in shapes if s.is_segment and not box.encloses(s.box)), box.size)[
-            1
-        ]
+        for shape in find_markers(
+            (s for s in shapes if s.is_segment and not box.encloses(s.box, -SMALLEST)), box.size
+        )[1]
         if shape.paint.stroke
         and not frame.clips(shape)
         and min(shape.box.width, shape.box.height) > 0.3
         and shape.box.size < 0.15 * box.size
         and box.holds(shape.box.centre, TOUCH)
         and not box.holds(shape.box.centre, -TOUCH)
+        and not box.encloses(shape.box)
     ]
     # Without a box there is one spine to cut, at its end.
     corners = [(x, y) for x in (box.left, box.right) for y in (box.bottom, box.top)]

@@ -28,7 +28,10 @@ def character_of(text: str | None, code: int, font: Font) -> str:
     if code == ord("−") and text == "2":
         # Older matplotlib numbers its glyphs by Unicode. Trusting Ghostscript would turn 10⁻⁵ into 10²⁵.
         return "−"
-    if not text or not text.replace("\xa0", " ").isprintable():
+    if text and text.isspace():
+        # Quartz ends each piece of text with a tab.
+        return " "
+    if not text or not text.isprintable():
         return UNKNOWN
     return _TEX_SLOTS.get(font.fontname.rpartition("+")[2], {}).get(text, text)
 

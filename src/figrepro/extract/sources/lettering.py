@@ -191,7 +191,8 @@ def _spell(run: list[Glyph], main: Glyph) -> str:
             words += "".join(table.get(character, "") for character in script)
         else:
             words += ("^" if level > 0 else "_") + script
-    return " ".join(words.split())
+    # Quartz ends a text with a blank that it does not name.
+    return re.sub(rf"(?<=[^\W\d]{{2}}|\w\)){UNKNOWN}$", "", " ".join(words.split()))
 
 
 def _with_accents_joined(glyphs: list[Glyph]) -> list[Glyph]:

@@ -14,7 +14,7 @@ from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape, is_grey, same_color
 from figrepro.extract.model.ledger import Ink, Ledger, Role
 from figrepro.extract.model.numerals import parse_numeral, parse_offset
-from figrepro.extract.model.text import TextLine
+from figrepro.extract.model.text import TextLine, paragraph
 from figrepro.extract.naming.bars_by_legend import axis_of_keyed_bars
 from figrepro.extract.naming.panels import in_reading_order, panel_names, skip_reasons
 from figrepro.extract.page.extent import FigureInk
@@ -22,6 +22,7 @@ from figrepro.extract.page.frame_candidates import SMALLEST
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import IndexedPage, PlaceIndex
 from figrepro.extract.page.legends import FoundLegend
+from figrepro.extract.page.prose import SUBCAPTION
 from figrepro.extract.page.titles import find_titles
 from figrepro.extract.readers.unsupported import refuse_unsupported
 from figrepro.extract.vector.panels import RASTER, FigureContext, read_panel
@@ -29,9 +30,9 @@ from figrepro.extract.verify.series import legend_faults
 
 # In ems, from its frame: how far a note may stand, and a row of numbers that would be an axis.
 _NOTE_REACH, _AXIS_REACH = 0.8, 2
-_LONGEST_LABEL = 30
 # In points, round the figure in its evidence.
 _MARGIN = 6
+_HEADING_REACH = 1.5
 
 
 def read_figure(
@@ -69,7 +70,7 @@ def read_figure(
     for key in color_keys:
         parts = (item for item in drawn if key.box.grown(key.box.size / 10).encloses(item.box))
         ledger.claim([*key.furniture, *parts], Role.LEGEND)
-    titles = find_titles(frames, ink.texts, ledger, ink.shapes)
+    titles = find_titles(frames, _in_the_graphic(ink.texts, frames, sheet), ledger, ink.shapes)
     names = panel_names(frames, titles)
     context = FigureContext(sheet, legends, color_keys, figure.photograph, figure.caption)
     for frame in sorted(frames, key=lambda frame: frame.box.area if frame.host else inf):
@@ -89,6 +90,7 @@ def read_figure(
     figure.doubtful += (frame.box for frame in failures)
     if not failures:
         figure.faults += legend_faults(figure.panels, _entries_with_ink(legends, frames, figure.panels))
+    ledger.claim((text for text in ledger.free(ink.texts) if _agrees_with_an_axis(text, axes)), Role.AXIS)
     _claim_the_rest(ink, frames, ledger)
     shown = (item.box for item, role in ledger.roles.items() if role in (Role.AXIS, Role.TITLE, Role.LEGEND))
     figure.region = Rect.union([whole, *shown, *ledger.unexplained()]).grown(_MARGIN).within(sheet.box)
@@ -209,3 +211,34 @@ def _entries_with_ink(
         for entry in legend.entries
         if not named or any(same_color(entry.look.color, color) for color in colors)
     ]
+
+
+def _in_the_graphic(texts: list[TextLine], frames: list[PlotFrame], sheet: IndexedPage) -> list[TextLine]:
+    """A name comes from inside the graphic. The paper adds only sub-captions, and headings close above."""
+    clips = [
+        [part.clip for part in frame.furniture if part.clip.encloses(frame.box.grown(1))] for frame in frames
+    ]
+    graphics = {max(own, key=lambda clip: clip.area) for own in clips if own} - {sheet.box}
+    begins = min(
+        (shape.order for frame in frames for shape in (*frame.ground, *frame.furniture, *frame.content[:1])),
+        default=0,
+    )
+    return [
+        text
+        for text in texts
+        if any(graphic.holds(text.box.centre) for graphic in graphics)
+        or text.order > begins
+        or any(text.box.distance(frame.box) < _HEADING_REACH * text.size for frame in frames)
+        or SUBCAPTION.match(paragraph(text, texts)[0].words)
+    ]
+
+
+def _agrees_with_an_axis(text: TextLine, axes: dict[PlotFrame, Axes]) -> bool:
+    """A label that found no tick, as the one at a corner may not, and that stands where its value is."""
+    numeral = parse_numeral(text.words)
+    return numeral is not None and any(
+        abs(axis.scale.position(numeral.value) - text.box.centre[axis.direction]) < text.size
+        for pair in axes.values()
+        for axis in pair
+        if axis.scale and (numeral.value > 0 or not axis.scale.log)
+    )

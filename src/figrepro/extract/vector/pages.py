@@ -7,6 +7,7 @@ from typing import TypeAlias
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.figure import Photograph, ReadFigure
 from figrepro.extract.model.geometry import X, Y
+from figrepro.extract.model.ledger import Ink
 from figrepro.extract.page.captions import FoundCaption, caption_of, find_captions
 from figrepro.extract.page.extent import ink_of_figure
 from figrepro.extract.page.frames import PlotFrame, find_frames
@@ -90,12 +91,13 @@ def _read_sheet(
             continue
         if frames:
             own = [legend for legend in legends if _nearest_frame(legend, everywhere) in frames]
-            read_figure(figure, frames, own, sheet, ink_of_figure(frames, caption, captions, sheet))
+            ink = ink_of_figure(frames, caption, captions, sheet)
+            read_figure(figure, frames, [legend for legend in own if ink.reaches(legend.box)], sheet, ink)
         elif not turns and caption in pictured and has_ocr():
             read_bitmaps(
                 figure, pictured[caption], sheet, [line.box for own in captions for line in own.lines]
             )
-        elif not turns:
+        elif not turns and (caption in pictured or _has_drawing(caption, captions, sheet)):
             figure.skipped.append(f"{RASTER}; {NEEDS_OCR}" if caption in pictured else _NO_AXES)
         if figure.panels or figure.skipped:
             figures.append(figure)
@@ -125,3 +127,9 @@ def _turns_needed(frame: PlotFrame) -> int:
     if not left and right and right[X] < 0.1 and right[Y] > -0.1 and not (bottom and bottom[X] > 0.9):
         return 1
     return 0
+
+
+def _has_drawing(caption: FoundCaption | None, captions: list[FoundCaption], sheet: IndexedPage) -> bool:
+    """Without one, it is a sentence that only begins as a caption does, or the caption of a listing."""
+    drawn: list[Ink] = [*(shape for shape in sheet.shapes.all if not shape.runs_along(X)), *sheet.bitmaps]
+    return any(caption_of(item.box, captions, sheet.box) is caption for item in drawn)

@@ -21,10 +21,11 @@ from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.legends import FoundLegend
 from figrepro.extract.page.titles import FrameTitles
 from figrepro.extract.readers.annotations import without_highlights, without_letter_markers
-from figrepro.extract.readers.cells import read_cells, read_shades
+from figrepro.extract.readers.cells import aligned_with_cells, read_cells, read_shades
 from figrepro.extract.readers.fits import mark_fits
 from figrepro.extract.readers.marks import read_marks
 from figrepro.extract.readers.reading import FrameReading
+from figrepro.extract.readers.shadows import claim_bitmap_effects
 from figrepro.extract.sources.painted import Bitmap
 from figrepro.extract.vector.pixels import trace_bitmaps
 
@@ -63,10 +64,12 @@ def read_panel(
     reading = FrameReading(frame, axes, texts, ledger)
     if cells := read_cells(reading, bitmaps, context.color_keys, context.photograph):
         ledger.claim(texts, Role.NOTE)
+        axes = aligned_with_cells(axes[X], [cell for row in cells for cell in row.bars]), axes[Y]
         return _dressed(assemble_panel(frame.box, axes, cells, ledger=ledger), frame, titles, context)
     if not (axes[X].scale or axes[Y].scale or bitmaps):
         raise UnreadableError("neither axis is a linear or log scale of numbers")
     traces, rules, pointers = read_marks(reading)
+    claim_bitmap_effects(bitmaps, traces, reading)
     if (
         context.color_keys
         and len({trace.look.bar for trace in traces if trace.look.bar and not trace.bars}) > _MOST_AREAS

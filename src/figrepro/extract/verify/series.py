@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from figrepro.base.errors import listing
 from figrepro.extract.model.figure import ReadPanel, ReadSeries
-from figrepro.extract.model.geometry import X
+from figrepro.extract.model.geometry import TOUCH, X
 from figrepro.extract.model.ink import is_grey
 from figrepro.extract.model.text import UNKNOWN, joined
 from figrepro.extract.model.traces import FAINT, MOST_GUIDES
@@ -42,6 +42,11 @@ def series_faults(panel: ReadPanel) -> list[str]:
         > MOST_GUIDES
     ):
         faults.append("it has too many straight lines for them all to be guides")
+    inner = panel.box.grown(-TOUCH)
+    if edging := [
+        s.name for s in nameless if s.trace.is_scatter and not any(map(inner.holds, s.trace.points))
+    ]:
+        faults.append(f"{listing(edging, 4)} may be part of the frame")
     words = [lines for lines in panel.remarks if sum(map(str.isalpha, joined(lines))) > 1]
     if len(nameless) > 1 and len(words) > 1:
         faults.append(f"cannot tell which series these name: {listing(map(joined, words), 4)}")
@@ -51,7 +56,13 @@ def series_faults(panel: ReadPanel) -> list[str]:
 def _original_of(copy: ReadSeries, everyone: list[ReadSeries], tolerance: float) -> ReadSeries | None:
     points = np.array(copy.trace.points)
     for other in everyone:
-        if other is not copy and other.form is copy.form and len(other.rows) >= len(points) > 1:
+        distinct = not (copy.look.symbol or other.look.symbol) and copy.look.color != other.look.color
+        if (
+            other is not copy
+            and not distinct
+            and other.form is copy.form
+            and len(other.rows) >= len(points) > 1
+        ):
             distances = KDTree(other.trace.points).query(points)[0]
             if (distances < 3 * tolerance).mean() >= _REPEATED:
                 return other
