@@ -33,7 +33,8 @@ def fit_scale(
         return _from_minor_ticks(positions[0], numerals[0], unlabelled, tolerance), list(numerals)
     span = max(positions) - min(positions)
     fits = []
-    for rank, reading in enumerate(readings(numerals)):
+    for rank, printed in enumerate(readings(numerals)):
+        reading = _unrounded(printed)
         values = [numeral.value for numeral in reading]
         if len(set(values)) < max(len(values), 2) or not span:
             continue
@@ -122,3 +123,15 @@ def _at_one_digit(scale: Calibration, position: float, tolerance: float) -> bool
 def _are_regular(values: list[float], log: bool) -> bool:
     steps = np.diff(np.log10(values) if log else values)
     return bool(np.ptp(steps) < 1e-6 * np.abs(steps).max())
+
+
+def _unrounded(labels: list[Numeral]) -> list[Numeral]:
+    """Ticks at steps of 2.5 may be printed as 70, 72, 75, 78."""
+    values, digit = np.array([label.value for label in labels]), max(label.step for label in labels)
+    step = 2.5 * digit * np.sign(values[-1] - values[0])
+    if len(labels) < 5 or not step:
+        return labels
+    exact = step * (round(values[0] / step) + np.arange(len(values)))
+    if np.abs(exact - values).max() > digit * 0.51:
+        return labels
+    return [label._replace(value=float(f"{value:.12g}")) for label, value in zip(labels, exact, strict=True)]

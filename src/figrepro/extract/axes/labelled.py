@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from figrepro.extract.axes.fitting import fit_scale, least_squares, with_offset
 from figrepro.extract.model.axis import Calibration, ReadAxis, ReadTick, TickLabel
-from figrepro.extract.model.dates import date_readings
+from figrepro.extract.model.dates import are_days_of_a_month, date_readings
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.geometry import MEET
 from figrepro.extract.model.numerals import parse_numeral, parse_offset, readings
@@ -85,10 +85,15 @@ def _date_scale(
     if len(labels) < 2:
         return None, []
     slack = tolerance + _DATE_SHARE * (positions[-1] - positions[0])
-    options = date_readings([label.words for label in labels], context)
+    words = [label.words for label in labels]
+    options = [] if not context and are_days_of_a_month(words) else date_readings(words, context)
     fits = [(least_squares(positions, days, log=False), days) for days in options]
     fits = [(scale, days) for scale, days in fits if scale.residual <= slack]
     # Labels such as 1/2/20 and 1/3/20 may be a day or a month apart.
     best = min((scale.residual for scale, _ in fits), default=0)
     fits = [(scale, days) for scale, days in fits if scale.residual <= best + tolerance / 2]
-    return fits[0] if len(fits) == 1 or (fits and re.match(r"\d{4}", labels[0].words)) else (None, [])
+    return (
+        fits[0]
+        if len(fits) == 1 or (fits and (context == _ANY_YEAR or re.match(r"\d{4}", words[0])))
+        else (None, [])
+    )

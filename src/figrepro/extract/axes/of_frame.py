@@ -14,7 +14,8 @@ from figrepro.extract.model.numerals import parse_numeral, parse_offset
 from figrepro.extract.model.text import SUPERSCRIPTS, UNKNOWN, TextLine
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import IndexedPage
-from figrepro.extract.page.rulings import Ruling, TickedSide
+from figrepro.extract.page.rulings import Ruling
+from figrepro.extract.page.tick_labels import TickedSide
 
 # How far from its tick, in ems, the libraries put the middle of a label.
 _CENTRING = 0.05

@@ -109,3 +109,10 @@ def _beside(neighbour: datetime, fields: _Fields, step: int) -> datetime:
         if (moment - neighbour).total_seconds() * step > 0:
             break
     return moment
+
+
+def are_days_of_a_month(labels: Sequence[str]) -> bool:
+    """As `05/15 05/16` are, though they could be two Mays. Only January stands for its year."""
+    fields = [_fields(label, "md") for label in labels]
+    months = {each.get("m") if each and "Y" not in each else None for each in fields}
+    return len(months) == 1 and None not in months and not (months == {1} and "-" in labels[0])

@@ -29,6 +29,8 @@ class Datum(NamedTuple):
     error: Span | None = None
     band: Span | None = None
     x_error: Span | None = None
+    inner_error: Span | None = None
+    run: int | None = None
     # The ends of a histogram's bin.
     edges: Span | None = None
     quartiles: Quartiles | None = None

@@ -53,9 +53,13 @@ class Trace:
     # Along the value axis, and along the other.
     errors: dict[int, Span] = field(default_factory=dict)
     cross_errors: dict[int, Span] = field(default_factory=dict)
+    # A narrower interval within the error bar, as of 50% within 90%.
+    inner_errors: dict[int, Span] = field(default_factory=dict)
     stem_width: float = 0
     band: dict[int, Span] = field(default_factory=dict)
     quartiles: dict[int, Quartiles] = field(default_factory=dict)
+    # Which line each point is on, where one entry of the legend stands for many.
+    runs: dict[int, int] = field(default_factory=dict)
     # The words beside a point.
     labels: dict[int, str] = field(default_factory=dict)
     # The number printed on a bar or cell, which wins over what was measured.
@@ -114,7 +118,18 @@ class Trace:
         self.hidden, self.ink = self.hidden + other.hidden, self.ink + other.ink
 
 
-_BY_POINT = ("starts", "errors", "cross_errors", "band", "quartiles", "shades", "printed", "labels")
+_BY_POINT = (
+    "starts",
+    "errors",
+    "cross_errors",
+    "inner_errors",
+    "runs",
+    "band",
+    "quartiles",
+    "shades",
+    "printed",
+    "labels",
+)
 
 
 class ReadRule(NamedTuple):

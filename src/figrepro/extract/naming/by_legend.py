@@ -12,6 +12,8 @@ from figrepro.extract.page.legends import FoundLegend
 
 # The cost of a line or a marker that only one of a series and a key has. It outweighs any nuance of paint.
 _LACKING = 10.0
+# Two or three lines painted alike differ in something that the legend does not say. More are samples.
+_FEWEST_RUNS = 4
 
 
 def name_from_legends(
@@ -157,7 +159,7 @@ def entries_without_series(legends: list[FoundLegend], paints: list[Paint]) -> l
 
 
 def with_pieces_joined(traces: list[Trace], tolerance: float) -> list[Trace]:
-    """Traces of one legend entry are one series if none of them runs beside another."""
+    """Traces of one legend entry are one series: pieces if none lies beside another, or else many runs."""
     by_name = defaultdict(list)
     for trace in traces:
         if trace.name and not (trace.fitted or trace.part_of):
@@ -165,7 +167,15 @@ def with_pieces_joined(traces: list[Trace], tolerance: float) -> list[Trace]:
     absorbed = set()
     for pieces in by_name.values():
         pieces.sort(key=lambda piece: min(piece.points))
-        if len(pieces) > 1 and _are_pieces(pieces, tolerance):
+        are_runs = (
+            len(pieces) >= _FEWEST_RUNS
+            and len({(p.look, p.variant) for p in pieces}) == 1
+            and bool(pieces[0].look.line)
+            and not pieces[0].variant
+        )
+        if len(pieces) > 1 and (are_runs or _are_pieces(pieces, tolerance)):
+            for number, run in enumerate(pieces if not _are_pieces(pieces, tolerance) else (), 1):
+                run.runs = dict.fromkeys(range(len(run.points)), number)
             whole, *others = pieces
             look = min(pieces, key=lambda piece: (bool(piece.variant), -len(piece.points))).look
             for other in others:

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from figrepro.base.errors import listing
+from figrepro.extract.model.figure import ReadPanel
 from figrepro.extract.model.geometry import Y
+from figrepro.extract.model.text import joined
 from figrepro.extract.page.titles import Framed, FrameTitles
 
 AnyFrame = TypeVar("AnyFrame", bound=Framed)
+# In ems, from the top of a frame.
+_CORNER = 3
 
 
 def panel_names(frames: Sequence[Framed], titles: dict[Framed, FrameTitles]) -> dict[Framed, str]:
@@ -49,3 +53,17 @@ def skip_reasons(failures: dict[str, str], panel_count: int) -> list[str]:
         reason if len(names) == panel_count else f"{listing(names, 4)}: {reason}"
         for reason, names in by_reason.items()
     ]
+
+
+def name_from_corner_notes(panels: list[ReadPanel]) -> None:
+    """Where each panel has other words in the same place, and some have no title, those are their names."""
+    notes = [max(panel.remarks, key=lambda lines: lines[0].box.top, default=[]) for panel in panels]
+    if len(panels) < 2 or all(panel.title for panel in panels) or not all(notes):
+        return
+    drops = [
+        (panel.box.top - lines[0].box.top) / lines[0].size for panel, lines in zip(panels, notes, strict=True)
+    ]
+    if max(drops) - min(drops) < 1 and max(drops) < _CORNER and len(set(map(joined, notes))) == len(panels):
+        for panel, lines in zip(panels, notes, strict=True):
+            panel.name = panel.title = joined(lines)
+            panel.remarks.remove(lines)

@@ -47,9 +47,9 @@ def settle_sides(
     sides: dict[Trace, bool | None] = {}
     for trace in own:
         clues = (
-            by_order.get(trace),
             _by_words(trace.name),
             _by_color(trace, left, right),
+            by_order.get(trace),
             _by_caption(trace, caption),
             _by_title(trace, left, right),
         )
@@ -59,7 +59,7 @@ def settle_sides(
     # Each axis is there for some series. A single series is shown in two units, and the left one is read.
     if len(open_traces) == 1 and len(known) < 2:
         sides[open_traces.pop()] = False in known
-    if open_traces:
+    if open_traces or (len(own) > 1 and len(set(sides.values())) < 2):
         raise UnreadableError("twin y axes, and nothing in the figure says which series uses which")
     for trace in traces:
         trace.on_right_axis = bool(sides.get(trace.part_of or trace.fit_of or trace))

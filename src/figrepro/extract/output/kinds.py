@@ -100,7 +100,9 @@ def _area(layer: SpecLayer) -> Settings:
 def _curves(layer: SpecLayer) -> Settings:
     # A spec draws one spread. The CSV keeps both.
     band = {"band": {"low": "band_low", "high": "band_high"}} if any(row.band for row in layer.rows) else {}
-    return _errors(layer) or band
+    return (_errors(layer) or band) | (
+        {"runs": "run", "order": "rows"} if any(row.run for row in layer.rows) else {}
+    )
 
 
 def _scatter(layer: SpecLayer) -> Settings:

@@ -45,7 +45,9 @@ def layers_of(figure: ReadFigure) -> list[SpecLayer]:
         refits = _is_regression(panel)
         for series in (series for series in panel.series if not (refits and series.fitted)):
             kind = "trend" if refits else _kind(series, panel)
-            groups[series.trace.on_right_axis, kind, series.trace.centreless].append(series)
+            groups[
+                series.trace.on_right_axis, kind, series.trace.centreless or bool(series.trace.runs)
+            ].append(series)
         for side in (False, True):
             # Points need no layer of their own beside lines, unless only `curves` can draw those.
             if (side, "scatter", False) in groups and not any(
@@ -118,7 +120,7 @@ def _kind(series: ReadSeries, panel: ReadPanel) -> str:
         return "area"
     # Only `curves` draws bands, but it sorts by x and wants each x once.
     steps = {np.sign(float(b.x) - float(a.x)) for a, b in pairwise(series.rows)}
-    is_function = steps <= {1} or steps == {-1}
+    is_function = steps <= {1} or steps == {-1} or bool(series.trace.runs)
     return (
         "curves"
         if is_function

@@ -32,6 +32,12 @@ from figrepro.extract.output.table import plain_number
 _LONGEST_CAPTION = 200
 # Keys that a layer would inherit from the first, and must drop if it has none of its own.
 _INHERITED = (
+    "runs",
+    "order",
+    "color",
+    "colors",
+    "weight",
+    "bins",
     "errorbars",
     "x_errorbars",
     "band",

@@ -40,12 +40,14 @@ def _record(figure: ReadFigure, layer: SpecLayer, series: ReadSeries, row: Datum
         record["x" if row.x_error else "y"] = None
     spans = {
         ("low", "high"): row.error,
+        ("inner_low", "inner_high"): row.inner_error,
         ("x_low", "x_high"): row.x_error,
         ("band_low", "band_high"): row.band,
     }
     for names, ends in (*spans.items(), (("left", "right"), row.edges)):
         record |= zip(names, ends, strict=True) if ends else ()
     record |= row.quartiles._asdict() if row.quartiles else {}
+    record |= {"run": row.run} if row.run else {}
     record |= {"color": row.shade} if row.shade is not None else {}
     return record | ({"label": row.label} if row.label else {})
 

@@ -23,7 +23,7 @@ _TABLE = re.compile(r"(Table|TABLE|Algorithm|Listing) ?[A-Z]*\.?[\dIVX]+\b")
 # The share of a page's height, at its top, in which its running head stands.
 _HEAD_ROOM = 0.17
 # In points: the widest gap within a figure, and the cells on which that is measured.
-_WIDEST_GAP, _CELL = 24, 4
+_WIDEST_GAP, _CELL = 44, 4
 
 
 class FigureInk(NamedTuple):
@@ -39,11 +39,9 @@ def ink_of_figure(
 ) -> FigureInk:
     """A figure is painted in one go, between two pieces of the paper's own text, and lies by its caption."""
     captioned = {line for each in captions for line in each.lines}
-    charted = (
-        set(sheet.texts.all)
-        - captioned
-        - (_running_head(sheet) if captions and sheet.box.height > sheet.box.width else set())
-    )
+    head = _running_head(sheet) if captions and sheet.box.height > sheet.box.width else set()
+    ceiling = min((line.box.bottom - line.size for line in head), default=inf)
+    charted = set(sheet.texts.all) - captioned - head
     breaks = sorted(
         line.order
         for line in sheet.lines.all
@@ -65,7 +63,8 @@ def ink_of_figure(
 
     def belongs(box: Rect, order: int) -> bool:
         return (
-            bisect(breaks, order) in turns
+            box.bottom < ceiling
+            and bisect(breaks, order) in turns
             and reaches(box)
             and (whole.distance(box) == 0 or caption_of(box, captions, sheet.box) is caption)
         )

@@ -17,6 +17,7 @@ class KeyedText(NamedTuple):
     look: SeriesLook
     sample: list[Shape]
     surround: Shape | None
+    by_place: bool = False
 
     @property
     def name(self) -> str:
@@ -68,7 +69,7 @@ def _settled(early: list[KeyedText], late: list[KeyedText], frames: list[PlotFra
     return sorted([*kept, *chosen.values()], key=lambda entry: entry.lines[0].order)
 
 
-def _row(box: Rect, em: float, sheet: IndexedPage, furniture: set[Shape]) -> list[Shape]:
+def shapes_level_with(box: Rect, em: float, sheet: IndexedPage, furniture: set[Shape]) -> list[Shape]:
     """The shapes level with a text that are small enough to be part of its key."""
     level = box.centre[Y]
     return [
@@ -90,7 +91,11 @@ def _entry(
     """The entry whose key is to the left of its text, and painted before it."""
     text, box = lines[0], Rect.union(line.box for line in lines)
     em = text.size
-    near = [s for s in _row(box, em, sheet, furniture) if s.order < text.order and s.box.left < box.left]
+    near = [
+        s
+        for s in shapes_level_with(box, em, sheet, furniture)
+        if s.order < text.order and s.box.left < box.left
+    ]
     # pgfplots centres its entries, so a short one stands far from its sample.
     seeds = [shape for shape in near if shape.box.gap(box, X) < 2.6 * em or shape.order == text.order - 1]
     if not seeds:
@@ -108,7 +113,7 @@ def _entry(
             and (surround or shape.clip == seed.clip)
             and shape.box.gap(key, X) < 0.3 * em
         ]
-    look = _look(sample, em)
+    look = look_of_key(sample, em)
     return KeyedText(lines, look, sample, surround) if look.paints else None
 
 
@@ -129,7 +134,7 @@ def _entries_with_late_keys(
         until = starts[following] if following < len(starts) else inf
         row = [
             shape
-            for shape in _row(text.box, em, sheet, furniture)
+            for shape in shapes_level_with(text.box, em, sheet, furniture)
             if text.last_order < shape.order < until and not any(frame.clips(shape) for frame in frames)
         ]
         if not row:
@@ -152,7 +157,7 @@ def _entries_with_late_keys(
             if dist(shape.box.centre, seed.box.centre) < 0.15 * em
             or (abs(shape.order - seed.order) < 4 and shape.is_level and shape.box.gap(seed.box, X) < EXACT)
         ]
-        if (look := _look(sample, em)).paints:
+        if (look := look_of_key(sample, em)).paints:
             surround = _surround(Rect.union([seed.box, text.box]), seed, em, sheet, frames)
             entries.append(KeyedText([text], look, sample, surround))
     return entries
@@ -185,7 +190,7 @@ def _surround(
     return None
 
 
-def _look(sample: list[Shape], em: float) -> SeriesLook:
+def look_of_key(sample: list[Shape], em: float) -> SeriesLook:
     # ggplot2 paints a tile behind each key.
     shown = [
         shape

@@ -9,9 +9,12 @@ from figrepro.extract.page.frame_candidates import is_corner
 from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.legend_entries import KeyedText, find_entries
+from figrepro.extract.page.placed_entries import entries_by_place
 
 # In ems: how far a legend's box may stand from its entries.
 _BOX_REACH = 2.5
+# In points, from the frames.
+_FARTHEST = 200
 
 
 @dataclass(eq=False)
@@ -37,22 +40,31 @@ class FoundLegend:
 
 
 def find_legends(sheet: IndexedPage, frames: list[PlotFrame]) -> list[FoundLegend]:
-    rulings = [ruling for frame in frames for ruling in frame.rulings]
-    tick_labels = {label for ruling in rulings for label in ruling.labels}
-    reach = Rect.union(frame.box for frame in frames).grown(200)
+    tick_labels = {label for frame in frames for ruling in frame.rulings for label in ruling.labels}
+    reach = Rect.union(frame.box for frame in frames).grown(_FARTHEST)
     texts = [text for text in sheet.texts.touching(reach) if text.upright and text not in tick_labels]
-    groups: list[list[KeyedText]] = []
-    for entry in find_entries(texts, sheet, frames):
-        if group := next((group for group in groups if _belongs(entry, group)), None):
-            group.append(entry)
-        else:
-            groups.append([entry])
-    return [legend for group in groups if (legend := _legend(group, sheet, frames, texts))]
+
+    def legends_of(entries: list[KeyedText]) -> list[FoundLegend]:
+        groups: list[list[KeyedText]] = []
+        for entry in entries:
+            if group := next((group for group in groups if _belongs(entry, group)), None):
+                group.append(entry)
+            else:
+                groups.append([entry])
+        return [legend for group in groups if (legend := _legend(group, sheet, frames, texts))]
+
+    found = [entry for legend in legends_of(find_entries(texts, sheet, frames)) for entry in legend.entries]
+    named = {line for entry in found for line in entry.lines}
+    used = {shape for entry in found for shape in entry.sample} | {
+        part for frame in frames for part in frame.furniture
+    }
+    placed = entries_by_place([text for text in texts if text not in named], used, sheet, frames)
+    return legends_of(sorted(found + placed, key=lambda entry: entry.lines[0].order))
 
 
 def _belongs(entry: KeyedText, group: list[KeyedText]) -> bool:
     text = entry.lines[0]
-    if entry.surround or group[0].surround:
+    if (entry.surround or group[0].surround) and not (entry.by_place or group[0].by_place):
         return entry.surround is group[0].surround
     for other in group:
         beside = other.lines[0]
@@ -95,7 +107,7 @@ def _legend(
         for shape in sheet.shapes.touching(region)
         if start <= shape.order <= lines[-1].order
         # Between late keys, the series themselves are painted.
-        and (shape is first.surround or not first.key_is_late)
+        and (shape is first.surround or not (first.key_is_late or first.by_place))
         and region.encloses(shape.box)
         and (shape is first.surround or shape.clip in clips)
         and (not frame or not frame.clips(shape) or (first.surround and shape.order > start))
@@ -129,6 +141,8 @@ def _title(
 
 def _is_legend_over_data(entries: list[KeyedText], frame: PlotFrame) -> bool:
     """A labelled point also has a marker before its text, but it is clipped, or stands alone."""
+    if any(entry.by_place for entry in entries):
+        return True
     if entries[0].key_is_late:
         return all(_is_followed_by_its_series(entry, frame) for entry in entries) or (
             len({entry.look for entry in entries}) == len(entries) > 1

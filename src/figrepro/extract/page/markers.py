@@ -33,7 +33,11 @@ def find_markers(shapes: Iterable[Shape], largest: float) -> tuple[list[FoundMar
             # gnuplot puts a dot in the middle of each hollow marker.
             markers[-1].shapes.extend(parts)
             continue
-        marker = _outline_marker(parts[0]) if len(parts) == 1 else _stroke_marker(parts)
+        if _are_concentric(parts):
+            marker = _outline_marker(max(parts, key=lambda part: part.box.size))
+            marker = marker and marker._replace(shapes=parts)
+        else:
+            marker = _stroke_marker(parts)
         bubble = marker is not None and marker.symbol.name == "circle"
         if marker is None or marker.size > largest * (2.5 if bubble else 1):
             rest += parts
@@ -52,6 +56,9 @@ def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
         if is_lettering(parts):
             yield parts
             continue
+        if rings := _rings(parts):
+            yield from rings
+            continue
         for part in parts:
             if strokes and (part.is_speck or not (part.is_segment and _crosses(part, strokes))):
                 yield strokes
@@ -66,7 +73,7 @@ def _clusters(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
 
 def is_lettering(parts: list[Shape]) -> bool:
     """Text drawn as one path has dots and the letter o in it, which are no markers."""
-    filled = len(parts) > 1 and all(part.is_outline for part in parts)
+    filled = len(parts) > 1 and all(part.is_outline for part in parts) and not _rings(parts)
     return filled and len({(len(part.points), round(part.box.size, 1)) for part in parts}) > 1 < max(
         len(part.points) - 3 for part in parts
     )
@@ -196,3 +203,16 @@ def _with_outlines_joined(markers: list[FoundMarker]) -> list[FoundMarker]:
             unlined[place].append(len(joined_markers))
         joined_markers.append(marker)
     return joined_markers
+
+
+def _are_concentric(parts: list[Shape]) -> bool:
+    """One shape, or the two edges of a ring that is painted as a fill."""
+    return len(parts) == 1 or all(
+        part.is_outline and dist(part.box.centre, parts[0].box.centre) < MEET for part in parts
+    )
+
+
+def _rings(parts: list[Shape]) -> list[list[Shape]]:
+    """The parts of a path in pairs, if each pair is the two edges of a ring."""
+    pairs = [parts[index : index + 2] for index in range(0, len(parts), 2)]
+    return pairs if len(parts) % 2 == 0 and all(map(_are_concentric, pairs)) else []

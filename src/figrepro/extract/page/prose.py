@@ -7,7 +7,7 @@ from itertools import pairwise
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.text import TextLine
 
-SUBCAPTION = re.compile(r"\(?[a-z]\)( |$)")
+SUBCAPTION = re.compile(r"\(?[a-z]\)( |$)|(Panel )?[A-H][.:] (?=[A-Z][a-z])")
 # In ems: no column is narrower than the first, and no two keys of a legend are as wide as the second.
 _NARROWEST_COLUMN, _WIDEST_KEY = 17, 26
 

@@ -1,18 +1,14 @@
-"""The tick marks and grid lines of one axis, and the label that belongs to each."""
+"""The tick marks and grid lines of one axis."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from dataclasses import dataclass
 from math import inf
-from statistics import fmean, median_low
 
-from figrepro.extract.model.axis import TickLabel
 from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape, is_grey
-from figrepro.extract.model.numerals import parse_numeral
-from figrepro.extract.model.text import TextLine, paragraph
+from figrepro.extract.model.text import TextLine
 from figrepro.extract.page.index import IndexedPage
+from figrepro.extract.page.tick_labels import TickedSide, label_side
 
 _LONGEST_TICK = 14
 _FARTHEST_SPINE = 16
@@ -20,33 +16,6 @@ _LONGEST_TICK_SHARE = 0.2
 _OVERHANG = 0.3
 # A line is faint if it is at least this light in each channel, from 0 to 255, as it shows on paper.
 _FAINT = 0xA0
-
-
-@dataclass
-class TickedSide:
-    """A line that may carry ticks. Its labels are towards `outward`, which is −1 or 1."""
-
-    level: float
-    outward: int
-    ticks: list[Shape]
-    labels: list[TickLabel] = field(default_factory=list)
-    # False where there are no marks, and the labels' own centres stand in for them.
-    marked: bool = True
-
-    @property
-    def numeric(self) -> bool:
-        return bool(self.labels) and all(parse_numeral(label.words) for label in self.labels)
-
-    @property
-    def labelled(self) -> bool:
-        """Whether the labels make an axis, rather than being other text that stands near."""
-        if len(self.labels) == 1 and (numeral := parse_numeral(self.labels[0].words)):
-            return numeral.bare_power and len(self.ticks) > 1
-        if self.numeric:
-            return self.marked or len(self.labels) > 2
-        if self.outward > 0:
-            return len(self.labels) > 1 and self.marked and bool(self.ticks)
-        return len(self.labels) > 1 or len(self.labels) == len(self.ticks) == 1
 
 
 @dataclass
@@ -127,7 +96,7 @@ def find_ruling(
             sides.append(TickedSide(level, 1 if level > box.high(across) else -1, ticks))
     grid = _grid([s for s in crossing if s.box.extent(across) > longest], sides, box, direction)
     for side in sides:
-        _label(side, box, direction, grid, sheet)
+        label_side(side, box, direction, grid, sheet)
     return Ruling(direction, sides, grid, spines)
 
 
@@ -180,169 +149,3 @@ def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int
         if group and len({*inner, *(line.box.low(direction) for line in group)}) > 1 and inner and is_grid:
             grid += group
     return grid
-
-
-def _label(side: TickedSide, box: Rect, direction: int, grid: list[Shape], sheet: IndexedPage) -> None:
-    across = 1 - direction
-    ends = [tick.box[across + 1 + side.outward] for tick in side.ticks]
-    edge = max([side.level, *ends], key=lambda level: level * side.outward)
-
-    def gap(text: TextLine) -> float:
-        return (text.box[across + 1 - side.outward] - edge) * side.outward
-
-    nearby = [
-        text
-        for text in sheet.texts.touching(box.grown(60))
-        if -0.25 * text.size < gap(text) < max(2.6 * text.size, 14 if side.outward < 0 else 0)
-        and text.box.gap(box, direction) < 0.3 * text.size
-    ]
-    if not nearby:
-        return
-    row = _first_row(nearby, [gap(text) for text in nearby], across)
-    blocks = _blocks(row, sheet.texts.touching(box.grown(120)))
-    # Major ticks choose first: a label is often nearly as close to a minor one.
-    kinds = defaultdict(list)
-    for mark in side.ticks + grid:
-        is_tick = mark in side.ticks
-        kinds[is_tick, round(mark.box.extent(across), 1) * is_tick, mark.paint.width].append(mark)
-    ranked = [kinds[kind] for kind in sorted(kinds, reverse=True)]
-    # A tick at a corner may be left out, or be lost in the other axis's spine.
-    if ranked and side.outward < 0:
-        corners = [
-            Rect.spanning(direction, (at, at), (edge, edge))
-            for at in (box.low(direction), box.high(direction))
-        ]
-        ranked.append([replace(ranked[0][0], box=corner, order=-1) for corner in corners])
-    # But minor ticks may be the labelled ones, under headings at the major.
-    rankings = [ranked, *([ranked[1:]] if len(ranked) > 2 and len(blocks) > len(ranked[0]) else [])]
-    matches = (
-        _match(blocks, each, direction, edge, alignment) for each in rankings for alignment in (0.5, 1, 0)
-    )
-    labels = max(matches, key=len)
-    # Labels past the ends may be those of a panel that touches this one.
-    expected = sum(
-        box.low(direction) < _anchor(lines, direction, edge, 0.5) < box.high(direction) for lines in blocks
-    )
-    if len(labels) < 0.7 * expected or len(labels) < min(len(blocks), 2):
-        labels = _between_ticks(blocks, side, direction, edge)
-        close = side.outward < 0 or min(map(gap, row)) < 1.3 * row[0].size
-        if close and len(side.ticks) < 2 and not labels:
-            side.marked = False
-            labels = [
-                label
-                for label in _unmarked(blocks, direction, edge)
-                if box.low(direction) - 1 < label.position < box.high(direction) + 1
-            ]
-    elif (
-        len(between := _between_ticks(blocks, side, direction, edge)) == len(blocks) > 1
-        and _misfit(between, direction) < _misfit(labels, direction) / 2
-    ):
-        labels = between
-    # A single text by a side is more often a title than a tick's label.
-    if len(labels) == 1 and (
-        side.outward > 0 or not (len(side.ticks) == 1 or parse_numeral(labels[0].words))
-    ):
-        labels = []
-    side.labels = sorted(labels, key=lambda label: label.position)
-
-
-def _unmarked(blocks: list[list[TextLine]], direction: int, edge: float) -> list[TickLabel]:
-    """Labels at their middles, or slanted ones at their ends if those are the more evenly spaced."""
-
-    def unevenness(labels: list[TickLabel]) -> float:
-        gaps = [b - a for a, b in pairwise(sorted(label.position for label in labels))]
-        return round(max(gaps, default=0) - min(gaps, default=0))
-
-    slanted = not (blocks[0][0].runs_along(X) or blocks[0][0].runs_along(Y))
-    options = (
-        [TickLabel(_anchor(lines, direction, edge, alignment), lines) for lines in blocks]
-        for alignment in ((0.5, 1) if slanted else (0.5,))
-    )
-    return min(options, key=unevenness)
-
-
-def _first_row(texts: list[TextLine], gaps: list[float], across: int) -> list[TextLine]:
-    """The largest set of texts side by side, leaving the axis's title and its offset behind."""
-
-    def row_of(first: TextLine, distance: float) -> list[TextLine]:
-        return [
-            text
-            for text, gap in zip(texts, gaps, strict=True)
-            if abs(text.heading[X] - first.heading[X]) + abs(text.heading[Y] - first.heading[Y]) < 0.01
-            and (
-                abs(gap - distance) < 0.55 * first.size or text.box.gap(first.box, across) < -0.3 * text.size
-            )
-        ]
-
-    nearest = sorted(zip(texts, gaps, strict=True), key=lambda pair: pair[1])
-    rows = [row_of(text, gap) for text, gap in nearest[:3]]
-    row = next((row for row in rows if len(row) > 1), rows[0])
-    size = median_low(text.size for text in row)
-    return [text for text in row if abs(text.size - size) < 0.05 * size or parse_numeral(text.words)]
-
-
-def _blocks(row: list[TextLine], texts: Sequence[TextLine]) -> list[list[TextLine]]:
-    """Each label's lines. A column of labels is evenly spaced as a paragraph is, and stays apart."""
-    if all(parse_numeral(text.words) for text in row):
-        return [[text] for text in row]
-    blocks = {(lines := paragraph(text, texts))[0]: lines for text in row}
-    return list(blocks.values()) if len(blocks) > 1 else [[text] for text in row]
-
-
-def _anchor(lines: list[TextLine], direction: int, edge: float, alignment: float) -> float:
-    """Where along the axis a label points. A slanted one does so with the end nearer to the axis."""
-    box, first = Rect.union(line.box for line in lines), lines[0]
-    if not (first.runs_along(X) or first.runs_along(Y)) and alignment == 1:
-        return min(first.start, first.end, key=lambda end: abs(end[1 - direction] - edge))[direction]
-    return box.low(direction) + alignment * box.extent(direction)
-
-
-def _match(
-    blocks: list[list[TextLine]], ranked: list[list[Shape]], direction: int, edge: float, alignment: float
-) -> list[TickLabel]:
-    size = blocks[0][0].size
-    if alignment != 0.5 and blocks[0][0].runs_along(1 - direction) and direction == Y:
-        return []
-    waiting = {index: _anchor(lines, direction, edge, alignment) for index, lines in enumerate(blocks)}
-    found: list[tuple[TickLabel, float]] = []
-    for marks in ranked:
-        places = {mark.box.low(direction) for mark in marks}
-        # matplotlib paints each label straight after its mark, which settles crowded axes.
-        before = {mark.order + 1: mark.box.low(direction) for mark in marks}
-        in_turn = len({blocks[index][0].order for index in waiting} & before.keys()) == len(waiting) > 1
-        for index, anchor in list(waiting.items()):
-            place = (
-                before[blocks[index][0].order] if in_turn else min(places, key=lambda at: abs(at - anchor))
-            )
-            rival = min(waiting.values(), key=lambda other: abs(other - place))
-            taken = any(abs(label.position - place) < 0.05 for label, _ in found)
-            if abs(place - anchor) < 0.7 * size and rival == anchor and not taken:
-                found.append((TickLabel(place, blocks[index]), anchor - place))
-                del waiting[index]
-    # True labels all sit the same way beside their marks.
-    shifts = sorted(shift for _, shift in found)
-    return [label for label, shift in found if abs(shift - shifts[len(shifts) // 2]) < 0.4 * size]
-
-
-def _between_ticks(
-    blocks: list[list[TextLine]], side: TickedSide, direction: int, edge: float
-) -> list[TickLabel]:
-    """Spreadsheets tick the borders of categories, and label their middles."""
-    borders = sorted({round(tick.box.low(direction), 1) for tick in side.ticks})
-    middles = [(low + high) / 2 for low, high in pairwise(borders)]
-    if side.outward > 0 or not middles or len(blocks) < min(3, len(middles)):
-        return []
-    for alignment in (0.5, 1):
-        anchors = [_anchor(lines, direction, edge, alignment) for lines in blocks]
-        places = [min(middles, key=lambda middle: abs(middle - anchor)) for anchor in anchors]
-        reach = min(0.7 * blocks[0][0].size, (borders[1] - borders[0]) / 2)
-        if len(set(places)) == len(places) and all(
-            abs(a - b) < reach for a, b in zip(anchors, places, strict=True)
-        ):
-            return [TickLabel(place, lines) for place, lines in zip(places, blocks, strict=True)]
-    return []
-
-
-def _misfit(labels: list[TickLabel], direction: int) -> float:
-    """How far labels are from being centred on their places."""
-    return fmean(abs(Rect.union(line.box for line in lines).centre[direction] - at) for at, lines in labels)

@@ -47,6 +47,8 @@ def read_areas(outlines: list[Shape], traces: list[Trace], reading: FrameReading
         if not (shape.is_rectangle or shape.is_rounded_box) and (edges := _edges(shape, slack))
     ]
     for area in areas:
+        if area.shape.box.size < reading.largest_marker:
+            continue
         floor = _floor(area, reading)
         edge = area.upper if floor is None or area.upper[:, Y].max() > floor + slack else area.lower
         below = next((other for other in areas if other is not area and _rests_on(area, other, slack)), None)

@@ -192,21 +192,22 @@ def _stack(
     # The further zero lies outside the frame, the less exactly the ticks locate it.
     distance = abs(ground - frame.centre[direction]) / frame.extent(direction)
     slack = tolerance + 4 * scale.uncertainty * max(distance, 0.5)
+    at_foot = abs(ground - frame.low(direction)) < slack
+    # Zero is infinitely far down a log axis, so there a bar starts anywhere below the frame.
+    from_below = scale.log and at_foot
     bars: list[_Bar] = []
-    if from_below := scale.log and ground == frame.low(direction):
-        column = sorted(column, key=lambda shape: shape.box.low(direction))
-    else:
-        column = sorted(column, key=lambda shape: abs(shape.box.centre[direction] - ground))
-    for shape in column:
-        start, end = sorted(
-            (shape.box.low(direction), shape.box.high(direction)), key=lambda at: abs(at - ground)
-        )
+    for shape in sorted(
+        column, key=lambda s: s.box.low(direction) if from_below else abs(s.box.centre[direction] - ground)
+    ):
+        low, high = shape.box.low(direction), shape.box.high(direction)
+        start, end = sorted((low, high), key=lambda at: abs(at - ground))
         oblong = abs(shape.box.width - shape.box.height) > MEET
-        if from_below and any(abs(bar.end - shape.box.low(direction)) < MEET for bar in bars):
-            bars.append(_Bar(shape, shape.box.high(direction), shape.box.low(direction)))
-        # Zero is infinitely far down a log axis, so there a bar starts anywhere below the frame.
-        elif from_below and oblong and shape.box.low(direction) < ground:
-            bars.append(_Bar(shape, shape.box.high(direction), None))
+        # Round corners are hidden at the foot by starting far below it.
+        sunk = at_foot and shape.curved and low < ground - shape.box.extent(1 - direction)
+        if from_below and any(abs(bar.end - low) < MEET for bar in bars):
+            bars.append(_Bar(shape, high, low))
+        elif sunk or (from_below and oblong and low < ground):
+            bars.append(_Bar(shape, high, None))
         elif abs(start - ground) < slack and (oblong or abs(start - ground) < MEET):
             bars.append(_Bar(shape, end, None))
         elif any(abs(bar.end - start) < 2 * tolerance for bar in bars):

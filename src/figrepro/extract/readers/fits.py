@@ -98,7 +98,7 @@ def mark_fits(traces: list[Trace], frame: Rect, ledger: Ledger) -> list[Trace]:
     bare = [
         trace
         for trace in traces
-        if trace.look.line and not (trace.look.symbol or trace.centreless or trace.errors)
+        if trace.look.line and not (trace.look.symbol or trace.centreless or trace.errors or trace.runs)
     ]
     straight = [trace for trace in bare if is_straight(trace)]
     measured = [trace for trace in traces if trace not in straight]

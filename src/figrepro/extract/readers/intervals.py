@@ -50,6 +50,7 @@ def read_error_bars(traces: list[Trace], strokes: list[Shape], reading: FrameRea
                 (trace.errors if along else trace.cross_errors)[index] = reach.low(way), reach.high(way)
                 trace.stem_width = own[0].paint.width
                 reading.ledger.claim(own, Role.DATA)
+    _read_inner_intervals([trace for trace in traces if trace.errors], direction, level, reading)
     # The error bar of a hidden point may reach into the frame.
     hidden = [x for trace in traces if trace.errors for x, _ in trace.hidden]
     reaching = (
@@ -233,3 +234,14 @@ def restore_simplified_points(lines: list[Trace], strokes: list[Shape]) -> None:
         ]
         if (np.diff(xs) > 0).all() and len(on_line) >= _SHORTEST_SIMPLIFIED:
             line.points = sorted((x, y) for x, y in on_line.tolist())
+
+
+def _read_inner_intervals(
+    traces: list[Trace], way: int, level: PlaceIndex[Shape], reading: FrameReading
+) -> None:
+    stems = [stroke for stroke in reading.ledger.free(level.all) if stroke.runs_along(way)]
+    for (trace, index), (stem, *_) in _stems_by_point(traces, stems, way, reading.tolerance).items():
+        if index in trace.errors and stem.paint.width != trace.stem_width:
+            both = trace.errors[index], (stem.box.low(way), stem.box.high(way))
+            trace.inner_errors[index], trace.errors[index] = sorted(both, key=lambda ends: ends[1] - ends[0])
+            reading.ledger.claim([stem], Role.TRIMMING)

@@ -106,7 +106,7 @@ def _joined(lines: list[list[Shape]], slack: float) -> list[list[Shape]]:
     for index, near in enumerate(starts.query_ball_point([line[-1].points[-1] for line in lines], slack)):
         line = lines[index]
         options = [other for other in near if other != index and lines[other][0].paint == line[0].paint]
-        if len(options) == 1 and not all(map(_is_short_rule, line + lines[options[0]])):
+        if len(options) == 1 and not _is_error_bar(line + lines[options[0]]):
             following[index] = options[0]
     arrivals = Counter(following.values())
     following = {index: after for index, after in following.items() if arrivals[after] == 1}
@@ -136,3 +136,8 @@ def _is_ruler_work(line: list[Shape], marked: set[Point]) -> bool:
 def _is_link(stroke: Shape, marked: set[Point], reading: FrameReading) -> bool:
     """Among markers, a short slanted stroke may join one to the next."""
     return bool(marked) and stroke.box.width < reading.box.width / 2
+
+
+def _is_error_bar(pieces: list[Shape]) -> bool:
+    """Or some other ruler work, rather than a level stretch of a line."""
+    return all(map(_is_short_rule, pieces)) and not all(piece.runs_along(X) for piece in pieces)

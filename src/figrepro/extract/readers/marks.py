@@ -2,24 +2,22 @@
 
 from typing import NamedTuple
 
-from figrepro.extract.model.geometry import X, Y
+from figrepro.extract.model.geometry import MEET, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.traces import MOST_GUIDES, ReadRule, Trace
 from figrepro.extract.page.markers import find_markers
 from figrepro.extract.readers.annotations import (
-    claim_arrows,
     claim_backdrops,
     claim_drop_lines,
-    claim_headed_strokes,
     claim_hidden,
     claim_outlined_words,
-    claim_pointers,
     claim_shading,
     claim_windows,
     without_stray_keys,
 )
 from figrepro.extract.readers.areas import read_areas, read_strips
+from figrepro.extract.readers.arrows import claim_arrows, claim_headed_strokes, claim_pointers
 from figrepro.extract.readers.bars import read_bars
 from figrepro.extract.readers.boxes import read_boxes, with_outliers
 from figrepro.extract.readers.false_bars import without_false_bars
@@ -79,6 +77,7 @@ def read_marks(reading: FrameReading) -> FoundMarks:
     traces += read_lone_intervals(reading.ledger.free(straight), reading)
     traces += read_level_marks(reading.ledger.free(straight), reading)
     guides = reading.ledger.free(straight)
+    reading.ledger.claim((shape for shape in reading.shapes if shape.box.size < MEET), Role.TRIMMING)
     slanted = [stroke for stroke in guides if not stroke.is_level]
     for stroke in guides if len(guides) - len(slanted) <= MOST_GUIDES else slanted:
         traces.append(line_trace([stroke], reading))

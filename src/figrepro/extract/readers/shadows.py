@@ -66,5 +66,8 @@ def claim_bitmap_effects(bitmaps: list[Bitmap], traces: list[Trace], reading: Fr
         )
         # One or two large bitmaps are more likely layers of data.
         behind = any(box.matches(bitmap.box, _FARTHEST_SHADOW) for box in boxes) and len(bitmaps) > 2
-        if on_point or behind:
+        logo = bitmap.box.size < reading.largest_marker and any(
+            bar.distance(bitmap.box) == 0 for t in traces for bar in t.bars
+        )
+        if on_point or behind or logo:
             reading.ledger.claim([bitmap], Role.TRIMMING)

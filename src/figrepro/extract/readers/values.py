@@ -29,10 +29,12 @@ def point_rows(trace: Trace, axes: Axes, direction: int) -> list[Datum]:
         assert not isinstance(y, str)
         at = (at_x, at_y) if direction == Y else (at_y, at_x)
         row = Datum(x, y, at, read_span(along.scale, trace.errors.get(index)))
-        if trace.band or trace.cross_errors or trace.shades or trace.labels:
+        if any((trace.band, trace.cross_errors, trace.inner_errors, trace.shades, trace.labels, trace.runs)):
             row = row._replace(
                 band=read_span(along.scale, trace.band.get(index)),
                 x_error=read_span(across.scale, trace.cross_errors.get(index)),
+                inner_error=read_span(along.scale, trace.inner_errors.get(index)),
+                run=trace.runs.get(index),
                 shade=trace.shades.get(index),
                 label=trace.labels.get(index, ""),
             )

@@ -56,7 +56,7 @@ def _follows(run: list[Glyph], glyph: Glyph) -> bool:
     along, rise = baseline_offset(last.origin, last.heading, glyph.origin)
     gap = (along - last.advance) / em
     same_size = abs(last.size - glyph.size) < 0.05 * em
-    if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.8) * em:
+    if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.9) * em:
         return False
     # A subscript goes back under the superscript before it.
     if max(last.size, glyph.size) < 0.9 * em and abs(rise) > 0.2 * em:

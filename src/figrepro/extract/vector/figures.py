@@ -16,7 +16,7 @@ from figrepro.extract.model.ledger import Ink, Ledger, Role
 from figrepro.extract.model.numerals import parse_numeral, parse_offset
 from figrepro.extract.model.text import TextLine, paragraph
 from figrepro.extract.naming.bars_by_legend import axis_of_keyed_bars
-from figrepro.extract.naming.panels import in_reading_order, panel_names, skip_reasons
+from figrepro.extract.naming.panels import in_reading_order, name_from_corner_notes, panel_names, skip_reasons
 from figrepro.extract.page.extent import FigureInk
 from figrepro.extract.page.frame_candidates import SMALLEST
 from figrepro.extract.page.frames import PlotFrame
@@ -88,6 +88,9 @@ def read_figure(
         {names[frame]: failures[frame] for frame in frames if frame in failures}, len(frames)
     )
     figure.doubtful += (frame.box for frame in failures)
+    name_from_corner_notes(figure.panels)
+    if color_keys and not any(series.trace.shades for panel in figure.panels for series in panel.series):
+        figure.faults += ["nothing was read by its colour bar"] * bool(figure.panels)
     if not failures:
         figure.faults += legend_faults(figure.panels, _entries_with_ink(legends, frames, figure.panels))
     ledger.claim((text for text in ledger.free(ink.texts) if _agrees_with_an_axis(text, axes)), Role.AXIS)
@@ -219,6 +222,7 @@ def _in_the_graphic(texts: list[TextLine], frames: list[PlotFrame], sheet: Index
         [part.clip for part in frame.furniture if part.clip.encloses(frame.box.grown(1))] for frame in frames
     ]
     graphics = {max(own, key=lambda clip: clip.area) for own in clips if own} - {sheet.box}
+    top = max(frame.box.top for frame in frames)
     begins = min(
         (shape.order for frame in frames for shape in (*frame.ground, *frame.furniture, *frame.content[:1])),
         default=0,
@@ -228,6 +232,7 @@ def _in_the_graphic(texts: list[TextLine], frames: list[PlotFrame], sheet: Index
         for text in texts
         if any(graphic.holds(text.box.centre) for graphic in graphics)
         or text.order > begins
+        or text.box.bottom < top
         or any(text.box.distance(frame.box) < _HEADING_REACH * text.size for frame in frames)
         or SUBCAPTION.match(paragraph(text, texts)[0].words)
     ]

@@ -52,7 +52,7 @@ def _read_turned(paper: OpenPdf, page: int, turns: int) -> tuple[list[ReadFigure
         for panel in (panel for figure in figures for panel in figure.panels):
             if any(not text.font for axis in panel.axes for text in axis.texts):
                 panel.notes.append("its text is drawn as outlines, and was read by OCR")
-    wanting = not figures or any(figure.skipped for figure in figures)
+    wanting = not figures or any(figure.status != "complete" for figure in figures)
     if wanting and (restored := with_strokes_restored(painted)):
         others = {
             figure.number: figure for figure in _read_sheet(IndexedPage(restored), page, photograph, turns)[0]

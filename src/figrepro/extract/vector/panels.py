@@ -1,5 +1,6 @@
 """Turning the marks in one calibrated frame into named series of values."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -12,7 +13,7 @@ from figrepro.extract.model.figure import FrameStyle, Photograph, ReadLegend, Re
 from figrepro.extract.model.geometry import MEET, TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import SeriesLook, Shape
 from figrepro.extract.model.ledger import Ledger, Role
-from figrepro.extract.model.text import TextLine, joined
+from figrepro.extract.model.text import UNKNOWN, TextLine, joined
 from figrepro.extract.model.traces import ReadRule, Trace
 from figrepro.extract.naming.by_legend import entries_without_series, name_from_legends, with_pieces_joined
 from figrepro.extract.naming.sides import AxisSide, settle_sides
@@ -167,6 +168,8 @@ def _dressed(panel: ReadPanel, frame: PlotFrame, titles: FrameTitles, context: F
     panel.host = frame.host.box if frame.host else None
     panel.title, panel.labels = titles.heading, (joined(titles.labels[X]), joined(titles.labels[Y]))
     panel.right_label = joined(titles.right_label)
+    if any(re.search(rf"\d{UNKNOWN}|{UNKNOWN}\d", label) for label in (*panel.labels, panel.right_label)):
+        panel.faults.append("a font hides part of a number in the title of an axis")
     return panel
 
 

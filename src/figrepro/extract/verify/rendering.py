@@ -70,7 +70,11 @@ def compare_with_original(figure: ReadFigure) -> None:
                         f"the original does not show {series.name} everywhere that it was read"
                     )
                     figure.doubtful += (Rect(*point, *point) for point in missing)
-                elif places and not _has_color(series, list(places.values()), tints, ground, ceil(reach)):
+                elif (
+                    places
+                    and series.form is not MarkForm.BOXES
+                    and not _has_color(series, list(places.values()), tints, ground, ceil(reach))
+                ):
                     panel.faults.append(f"the original shows {series.name} in another colour")
 
 

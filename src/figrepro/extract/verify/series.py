@@ -42,6 +42,8 @@ def series_faults(panel: ReadPanel) -> list[str]:
         > MOST_GUIDES
     ):
         faults.append("it has too many straight lines for them all to be guides")
+    if lone := [series.name for series in nameless if series.trace.centreless and series.trace.band]:
+        faults.append(f"no line and no legend says what the band of {listing(lone, 4)} is")
     inner = panel.box.grown(-TOUCH)
     if edging := [
         s.name for s in nameless if s.trace.is_scatter and not any(map(inner.holds, s.trace.points))

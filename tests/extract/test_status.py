@@ -1,0 +1,116 @@
+"""A figure is complete only if all its ink is explained, and what was read is what the page shows."""
+
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from extract.reading import draw_pdf
+from matplotlib.patches import Polygon
+from PIL import Image
+
+from figrepro.base.errors import FigreproWarning
+from figrepro.cli import commands
+from figrepro.extract import driver
+from figrepro.extract.model.geometry import Rect
+from figrepro.extract.model.ledger import Ledger, Role
+from figrepro.extract.model.text import TextLine
+from figrepro.extract.sources.pdf import open_paper
+from figrepro.extract.vector.pages import read_page
+from figrepro.extract.verify.rendering import compare_with_original
+
+X = np.array([1.0, 2, 3, 4, 5])
+A = np.array([2.31, 3.72, 3.15, 5.9, 4.44])
+B = np.array([1.2, 0.57, 2.06, 1.61, 3.3])
+
+
+def lines(ax):
+    ax.plot(X, A, "o-", label="ours")
+    ax.plot(X, B, "s-", label="theirs")
+    ax.legend(loc="upper left")
+
+
+def zigzag(ax):
+    ax.add_patch(Polygon([(3, 4), (4, 4.2), (3.1, 4.4), (4, 4.6), (3, 5), (2.8, 4.5)], color="g"))
+
+
+def test_the_first_claim_stands_and_the_rest_is_unexplained():
+    first, second, third = (TextLine.at(words, Rect(at, 0, at + 1, 1)) for at, words in enumerate("abc"))
+    ledger = Ledger([first, second, third])
+    ledger.claim([first], Role.NOTE, "arrow(s)")
+    ledger.claim([first, second], Role.UNREAD, "bar(s)")
+    assert (ledger.notes(), ledger.faults()) == (
+        ["left out 1 arrow"],
+        ["could not read 1 bar", "nothing explains 1 mark"],
+    )
+    assert ledger.unexplained() == [third.box, second.box]
+
+
+@pytest.mark.parametrize(
+    ("add", "reason"),
+    [
+        (zigzag, "nothing explains 1 mark"),
+        (lambda ax: ax.plot(X, A - 1, "C0--"), "does not say what sets apart ours (dashed)"),
+        (lambda ax: ax.plot(X, A - 1, "C0o-"), "does not say what sets apart ours #2"),
+        (lambda ax: ax.scatter(X, A - 1, X * 30, "g"), "scale of marker sizes"),
+        (lambda ax: ax.pcolormesh([3, 4], [4, 5], [[1, 2], [3, 4]], rasterized=True), "raster layer"),
+    ],
+)
+def test_what_is_not_understood_makes_a_figure_partial(extracted, add, reason):
+    figure = extracted(lambda ax: (lines(ax), add(ax)))
+    assert figure.status == "partial" and reason in figure.reasons[0]
+
+
+def test_two_red_rules_on_ticks_are_no_grid(extracted):
+    figure = extracted(lambda ax: (lines(ax), ax.axhline(2, color="r"), ax.axhline(4, color="r")))
+    (panel,) = figure.panels
+    assert [panel.axes[1].scale.read(rule.position) for rule in panel.rules] == [2, 4]
+
+
+def shifted(panel):
+    ours = panel.series[0]
+    ours.rows = [row._replace(at=(row.at[0], row.at[1] - 12)) for row in ours.rows]
+
+
+def recoloured(panel):
+    ours, theirs = (series.trace for series in panel.series)
+    ours.look, theirs.look = theirs.look, ours.look
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda panel: panel.series.pop(), "the values leave ink unexplained"),
+        (shifted, "the original does not show ours everywhere"),
+        (recoloured, "the original shows ours in another colour"),
+    ],
+)
+def test_a_misreading_is_caught_by_the_page_itself(tmp_path, spoil, reason):
+    draw_pdf(tmp_path / "a.pdf", lines)
+    with open_paper(tmp_path / "a.pdf") as paper:
+        (figure,) = read_page(paper, 1)
+        spoil(figure.panels[0])
+        compare_with_original(figure)
+    assert any(reason in each for each in figure.reasons), figure.reasons
+
+
+def test_each_file_gets_a_report_and_unexplained_ink_is_marked(tmp_path):
+    draw_pdf(tmp_path / "a.pdf", lambda ax: (lines(ax), zigzag(ax)))
+    draw_pdf(tmp_path / "b.pdf", lambda ax: ax.violinplot(A))
+    result = CliRunner().invoke(
+        commands, ["extract", *(str(tmp_path / f"{n}.pdf") for n in "ab"), "-o", str(tmp_path)]
+    )
+    assert result.stdout.endswith("Figures extracted: 1 of 2 (0 complete, 1 partial)\n")
+    (partial,), (skipped,) = (json.loads((tmp_path / f"{name}-report.json").read_text()) for name in "ab")
+    files = ["a-p1.yaml", "a-p1.csv", "a-p1-evidence.png"]
+    reasons = ["nothing explains 1 mark"]
+    assert partial == {"page": 1, "figure": None, "status": "partial", "files": files, "reasons": reasons}
+    assert (skipped["status"], skipped["files"]) == ("skipped", [])
+    assert (np.asarray(Image.open(tmp_path / files[2])) == (255, 32, 0)).all(axis=2).any()
+
+
+def test_a_bug_on_a_page_is_a_warning(tmp_path, monkeypatch):
+    draw_pdf(tmp_path / "a.pdf", lines)
+    monkeypatch.setattr(driver, "read_page", lambda *_: int("a bug"))
+    result = CliRunner().invoke(commands, ["extract", str(tmp_path / "a.pdf"), "-o", str(tmp_path)])
+    assert isinstance(result.exception, FigreproWarning) or "please report it" in result.stderr
