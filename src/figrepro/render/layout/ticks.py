@@ -19,7 +19,7 @@ from figrepro.scene import Scale
 _ROOM_FOR_A_NUMBER = {True: 4, False: 2.5}  # By whether the axis is horizontal.
 _BETWEEN_WORDS, _BETWEEN_LINES, _BETWEEN_PARAGRAPHS = 0.2, 0.05, 0.6
 _BETWEEN_NUMBERS = 0.5
-_LONGEST_TURNED = (14, 28)  # The second is for names that have no room to wrap.
+_TURNINGS = ((14, (45, 90)), (28, (90,)))  # A length to wrap at, with its angles.
 _THINNEST_LINE = 0.9
 
 _FEWEST_TICKS, _MOST_TICKS = 3, 8
@@ -149,10 +149,10 @@ def _named(
         level = [wrap(name, pitch - _BETWEEN_NUMBERS * em, em, face, break_words=False) for name in names]
         if max(map(line_count, level)) <= _MOST_LEVEL_LINES:
             yield _Candidate(values, level)
-        for longest in _LONGEST_TURNED:
+        for longest, angles in _TURNINGS:
             turned = [wrap(name, longest * em, em, face) for name in names]
             # Slanted names reach sideways, so long ones stand upright instead.
-            yield from (_Candidate(values, turned, angle) for angle in (45, 90))
+            yield from (_Candidate(values, turned, angle) for angle in angles)
     elif can_all_fit:
         yield from (_Candidate(values, _beside_rows(names, share, theme)) for share in _WIDEST_NAME)
     angle = 90 if horizontal and max(map(len, names)) > _SHORT_NAME else 0
