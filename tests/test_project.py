@@ -1,6 +1,7 @@
 """Rules for the project's own code."""
 
 import ast
+from collections import defaultdict
 from fnmatch import fnmatch
 
 from support import ROOT
@@ -22,6 +23,14 @@ def source_nodes():
     for file in sorted((ROOT / "src/figrepro").rglob("*.py")):
         name = file.relative_to(ROOT / "src/figrepro").as_posix()
         yield from ((name, node) for node in ast.walk(ast.parse(file.read_bytes())))
+
+
+def test_no_class_name_is_used_twice():
+    files = defaultdict(list)
+    for file, node in source_nodes():
+        if isinstance(node, ast.ClassDef):
+            files[node.name].append(file)
+    assert {name: found for name, found in files.items() if len(found) > 1} == {}
 
 
 def changes_a_file(call):
