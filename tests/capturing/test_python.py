@@ -127,9 +127,10 @@ def test_without_a_venue_lint_only_advises():
     figure.axes[0].set_xlabel("Off the page")
     figure.axes[0].annotate("On a tick", (0, 0), (0, -4))
     advice = findings(figure)
-    assert set(advice) == {"legend-over-data", "clipped-text", "overlapping-text"}
+    failing = {"legend-over-data", "clipped-text", "overlapping-text"}
+    assert set(advice) == {*failing, "text-over-marks"}
     assert not any(finding.fails for finding in advice.values())
-    assert all(finding.fails for finding in findings(figure, venue="acl").values())
+    assert {rule for rule, finding in findings(figure, venue="acl").items() if finding.fails} == failing
 
 
 def test_only_what_is_drawn_is_linted():
