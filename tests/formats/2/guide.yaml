@@ -1,0 +1,6 @@
+kind: scatter
+data: ../1/data.csv
+x: x
+y: y
+aspect: equal
+annotations: [{diagonal: true}]
