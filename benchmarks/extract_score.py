@@ -1,10 +1,10 @@
-"""Score `figrepro extract` on a folder of papers.
+"""Score `figrepro extract` on a folder of papers, or of pictures.
 
     python benchmarks/extract_score.py FOLDER [-o DIR]
 
 FOLDER holds the PDFs and two tables. `truth.csv` has the columns paper, page, figure, panel, series, x, y,
 x_tolerance and y_tolerance; an empty x_tolerance means that x is a category. `charts.tsv` has the columns
-paper, page and figure. With `-o`, the specs, data and evidence are kept.
+paper, page and figure. With `-o`, the specs, data and evidence are kept. For pictures, see picture_score.py.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pypdfium2
+from picture_score import score_pictures
 from ruamel.yaml import YAML
 
 Row = dict[str, str]
@@ -122,6 +123,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         output = arguments.output or Path(scratch)
+        if "image" in read_table(arguments.folder / "truth.csv")[0]:
+            return score_pictures(arguments.folder, output)
         runs = {}
         print(f"{'Paper':32}{'pages':>6}{'seconds':>11}{'MB':>7}{'× parsing':>11}")
         for pdf in sorted(arguments.folder.glob("*.pdf")):

@@ -74,18 +74,24 @@ def page_settings(figure: ReadFigure) -> tuple[float, Settings]:
     size = median([text.size for text in texts] or [frames.size / 40])
     region = (figure.region or frames).within(frames.grown(_WIDEST_MARGIN * size))
     # A picture's pixels may be any size, so it may shrink too.
+    in_points = figure.provenance == "extracted"
     zoom = min(
-        max(_LEGIBLE / size, figure.provenance == "extracted"),
+        max(_LEGIBLE / size, 1) if in_points else (_LEGIBLE + 1) / size,
         _WIDEST / region.width,
         _TALLEST / region.height,
     )
+    # A rule's name goes beside its frame, where the original had it in a legend.
+    names = [max((len(rule.name) for rule in panel.rules), default=0) for panel in figure.panels]
+    beside = sum(
+        count for count, panel in zip(names, figure.panels, strict=True) if panel.box.top == frames.top
+    )
     return zoom, {
-        "width": f"{max(zoom * region.width / 72, 2):.2f}in",
+        "width": f"{max(zoom * (region.width + 0.6 * size * beside) / 72, 2):.2f}in",
         "height": f"{max(zoom * region.height / 72, 1.6):.2f}in",
         "font": "serif"
         if texts and _SERIF.search(texts[-1].font) and "sans" not in texts[-1].font.lower()
         else "sans",
-        "font_size": min(round(max(zoom * size, _LEGIBLE) + 1), 30),
+        "font_size": min(round(max(zoom * size, _LEGIBLE) + in_points), 30),
     }
 
 

@@ -37,6 +37,7 @@ class Clearing:
         self.papers = {frame: frame_paper(canvas, frame) for frame in frames}
         self.styles: dict[PictureFrame, FrameStyle] = {}
         self._furniture: dict[PictureFrame, list[Rect]] = {}
+        self._titles: dict[PictureKey, str] = {}
         labels = [phrase for frame in frames for phrase in frame.labels]
         self._erase_text(labels)
         for frame in frames:
@@ -98,6 +99,7 @@ class Clearing:
             and frame.box.encloses(p.box)
         ]
         self.free = [phrase for phrase in self.free if phrase not in above]
+        self._titles[keys[0]] = " ".join(phrase.text for phrase in above)
         whole = Rect.union([whole, *(phrase.box for phrase in above)])
         outline = self._outline(whole, em, commonest_color(self._pixels[window(whole)]))
         for box in [outline.grown(0.1 * em + 1.5)] if outline else [key.box.grown(2) for key in keys]:
@@ -137,8 +139,12 @@ class Clearing:
         home, box = homes[chosen[0]], Rect.union(self._boxes[index][0] for index in chosen)
         borrowed = home is not None and home is not frame
         names = [key.name for key in keys]
+        columns = max(
+            sum(abs(key.box.centre[Y] - other.box.centre[Y]) < key.em / 2 for other in keys) for key in keys
+        )
+        title = self._titles.get(keys[0], "")
         return keys, ReadLegend(
-            box, names, home.box if home else None, "", self._boxes[chosen[0]][1], borrowed
+            box, names, home.box if home else None, title, self._boxes[chosen[0]][1], borrowed, columns
         )
 
     def without_insets(self, frame: PictureFrame) -> Cleared:

@@ -133,7 +133,11 @@ def _is_legend(keys: list[PictureKey], frames: list[Rect]) -> bool:
         )
         textured = all(key.is_swatch for key in keys)
         worded = any(
-            len(key.name) > 1 or not any(frame.holds(key.box.centre) for frame in frames) for key in keys
+            len(key.name) > 1
+            or key.is_swatch
+            or key.line
+            or not any(frame.holds(key.box.centre) for frame in frames)
+            for key in keys
         )
         sizes = [key.box.width for key in keys]
         if all(re.fullmatch(r"[-−\d.,%]+", key.name) for key in keys) and distinct < len(keys):
@@ -142,11 +146,14 @@ def _is_legend(keys: list[PictureKey], frames: list[Rect]) -> bool:
     em = first.em
     outside = not any(frame.grown(em / 2).holds(first.box.centre) for frame in frames)
     level = first.line is not None and first.box.height < 1.1 * em and first.box.width > 1.2 * em
+    # An icon on a web page is no key.
+    stamp = first.stamp
+    plain = stamp and stamp.shares[stamp.body].mean() > 0.85 and stamp.name not in ("plus", "cross", "star")
     near = min(frame.distance(first.box) for frame in frames) < 6 * em
     return (
         sum(map(str.isalpha, first.name)) > 1
         and near
-        and (level or first.is_swatch or (outside and first.stamp is not None))
+        and (level or first.is_swatch or (outside and bool(plain)))
     )
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from figrepro.extract.assemble import assemble_panel
 from figrepro.extract.model.axis import ReadAxis
 from figrepro.extract.model.errors import UnreadableError
@@ -19,8 +21,10 @@ from figrepro.extract.pictures.marks.bars import baselines_of
 from figrepro.extract.pictures.marks.traced import Traced
 from figrepro.extract.pictures.marks.tracing import Bearings, make_field, trace_marks
 from figrepro.extract.pictures.ocr.phrases import Phrase, as_lines
-from figrepro.extract.pictures.raster import Array, moved, window
+from figrepro.extract.pictures.raster import INK, Array, contrast, moved, window
 from figrepro.extract.verify.series import legend_faults
+
+_NOT_READ = "no markers, lines or bars; boxes, areas and heat maps are not read from pixels"
 
 
 class Patch(NamedTuple):
@@ -41,6 +45,8 @@ def trace_frame(
     cleared: Cleared, frame: PictureFrame, paper: Array, axes: list[ReadAxis | None], keys: list[PictureKey]
 ) -> Traced:
     """The marks in a frame, in the picture's coordinates. An axis that is None has no labels."""
+    if contrast(paper, frame.paper) > 2 * INK and np.ptp(paper) > 2 * INK:
+        raise UnreadableError(_NOT_READ)
     rows, columns = window(frame.box.grown(MARGIN * frame.em))
     origin = columns.start, rows.start
     box = moved(frame.box, -origin[X], -origin[Y])
@@ -68,9 +74,7 @@ def read_panel(
     numbering: dict[SeriesLook, int],
 ) -> ReadPanel:
     if not traced.traces:
-        raise UnreadableError(
-            "no markers, lines or bars; boxes, areas and heat maps are not read from pixels"
-        )
+        raise UnreadableError(_NOT_READ)
     x, y = fitted_to_marks(frame, sides, traced.traces, notes)
     ledger.claim(map(Patch, traced.trimmings), Role.TRIMMING)
     ledger.claim(map(Patch, traced.unread), Role.UNREAD, "piece(s) of ink")

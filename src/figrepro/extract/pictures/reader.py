@@ -78,22 +78,24 @@ def read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
     em = float(np.median([phrase.size for phrase in phrases] or [min(picture.size) / 30]))
     canvas = PictureInk(pixels, finding.lettering(plain, pixels.shape), em)
     frames = find_frames(canvas, numbers_in(phrases), phrases)
-    guessed = not frames
-    if guessed:
+    if not frames:
         whole = PictureFrame(extent_of(pixels), em, canvas.paper) if all(hints.ends) else None
         frames = [frame] if (frame := frame_of_lines(canvas, em) or whole) else []
     if len(frames) > limits.PANELS.most:
         figure.skipped.append(f"over the limit of {limits.PANELS.wording}")
-    elif frames:
-        _read_frames(figure, canvas, frames, phrases, hints)
-    if not figure.panels and (reason := why_no_chart(canvas, phrases, figure.skipped, guessed)):
+        return
+    axes = FrameAxes(canvas, frames, phrases, hints)
+    if frames:
+        _read_frames(figure, canvas, frames, axes)
+    # Any two numbers make a scale, and a diagram has many.
+    has_axis = any(hints.ends) or any(
+        side.axis.scale and len(side.axis.ticks) > 2 for side in axes.sides.values()
+    )
+    if not figure.panels and (reason := why_no_chart(canvas, phrases, has_axis)):
         figure.skipped = [reason]
 
 
-def _read_frames(
-    figure: ReadFigure, canvas: PictureInk, frames: list[PictureFrame], phrases: list[Phrase], hints: Hints
-) -> None:
-    axes = FrameAxes(canvas, frames, phrases, hints)
+def _read_frames(figure: ReadFigure, canvas: PictureInk, frames: list[PictureFrame], axes: FrameAxes) -> None:
     clearing = Clearing(canvas, frames, axes)
     ledger, lines = (
         Ledger(),

@@ -5,7 +5,6 @@ import numpy as np
 
 from figrepro.extract.model.geometry import X, Y
 from figrepro.extract.pictures.frames.probing import PictureInk
-from figrepro.extract.pictures.frames.sequences import numbers_in
 from figrepro.extract.pictures.ocr.phrases import Phrase
 from figrepro.extract.pictures.raster import INK, Array, opened
 
@@ -21,11 +20,11 @@ def is_photograph(pixels: Array) -> bool:
     return bool(counts[-_FEW_COLORS:].sum() < _PLAIN * len(sample))
 
 
-def why_no_chart(canvas: PictureInk, phrases: list[Phrase], reasons: list[str], no_axes: bool) -> str | None:
+def why_no_chart(canvas: PictureInk, phrases: list[Phrase], has_axis: bool) -> str | None:
     """None if the reasons that its frames gave are the true ones."""
     if _is_table(canvas, phrases):
         return "a table, not a chart"
-    if not no_axes or (any("-range" in reason for reason in reasons) and len(numbers_in(phrases)) > 1):
+    if has_axis:
         return None
     if not (canvas.strength(canvas.paper) > INK).any():
         return "only text, not a chart" if phrases else "the picture is blank"

@@ -32,6 +32,8 @@ def fitted_to_marks(
             side = _from_printed_numbers(bars, way, notes)
         elif grows == 1 - way and (side is None or not side.axis.scale):
             side = _one_name_to_a_group(side, bars, way, frame)
+        elif side and grows == 1 - way:
+            side = _with_missed_labels(side, bars)
         elif side and not side.axis.scale:
             side = _with_skipped_names(side, traces)
         if side is None:
@@ -109,6 +111,20 @@ def _one_name_to_a_group(
     if side or not all(trace.name and len(trace.bars) == 1 for trace in traces):
         found.faults.append("the labels do not match the bars one to one, so bars are numbered")
     return found
+
+
+def _with_missed_labels(side: SideAxis, traces: list[Trace]) -> SideAxis:
+    """Where bars stand at numbers in even steps, one whose label was missed is given it."""
+    axis, scale = side.axis, side.axis.scale
+    values = [tick.value for tick in axis.ticks if tick.value is not None]
+    if not scale or scale.log or axis.dates or axis.offset or len(values) < 3:
+        return side
+    step, ticks = float(np.abs(np.diff(values)).min()), list(axis.ticks)
+    for middle in (bar.centre[axis.direction] for trace in traces for bar in trace.bars):
+        value = round(values[0] + round((scale.value(middle) - values[0]) / step) * step, 10)
+        if all(abs(scale.position(value) - tick.position) > axis.spacing / 2 for tick in ticks):
+            ticks.append(ReadTick(scale.position(value), f"{value:g}", value))
+    return replace(side, axis=replace(axis, ticks=sorted(ticks)))
 
 
 def _with_skipped_names(side: SideAxis, traces: list[Trace]) -> SideAxis:

@@ -14,7 +14,7 @@ from figrepro.extract.pictures.marks.following import dash_of
 from figrepro.extract.pictures.marks.palette import coverage
 from figrepro.extract.pictures.marks.stamping import Placed, place_markers
 from figrepro.extract.pictures.marks.stamps import ALIKE, Stamp, learn_stamps, line_width
-from figrepro.extract.pictures.raster import Array, grown, opened, window
+from figrepro.extract.pictures.raster import Array, blobs, closed, grown, opened, window
 
 # A stamp this like another, once they are of one size, is a variation of it.
 _AKIN = 0.86
@@ -23,6 +23,8 @@ SHOWN = 0.5
 _MOST_SHAPES = 5
 # In sizes of a marker.
 _BROAD = 2.5
+# The share of a line's ink that its markers and the pieces between them must cover.
+_EXPLAINED = 0.85
 # In pixels.
 _FAINT = 6.5
 
@@ -45,6 +47,10 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
     shares, covered = field.layer(paint, mates)
     if not keys:
         shares[field.claimed], covered[field.claimed] = 0, True
+    # The frame may clip a marker.
+    beyond = ~field.ink
+    beyond[window(field.box)] = False
+    covered |= beyond
     part = _inked_part(shares, field.em)
     if part is None:
         return []
@@ -86,6 +92,8 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
         is_faint |= (
             not stamp.alone and len(steps) > 20 and np.median(steps) < 1.2 * stamp.size < 0.7 * field.em
         )
+        if len(keys) < 2 and not found and _leaves_line_unread(series, shares, field):
+            return []
         if any(one.visible > SHOWN for one in own) and not (is_bend or is_chance or is_faint):
             found.append(series)
     return found
@@ -154,6 +162,12 @@ def _keyed_stamps(
         ):
             # Whatever has spoilt the key, its colour has one kind of marker.
             own = Stamp(learnt[0].shares)
+        larger = [stamp for stamp in seen if stamp.size > 1.3 * own.size]
+        if len(shown) == 1 and sum(stamp.count for stamp in larger) > max(
+            2, sum(s.count for s in learnt) / 2
+        ):
+            # A spreadsheet shrinks its keys, and such a stamp would fit several times into each marker.
+            own = Stamp(sorted(larger, key=lambda stamp: stamp.size)[(len(larger) - 1) // 2].shares)
         own.lift = drawn.lift and drawn.lift * own.size / drawn.size
         stamps[own] = key
     return stamps
@@ -209,6 +223,16 @@ def _one_at_each_x(placed: list[Placed], stamp: Stamp) -> list[Placed]:
         if plain or all(abs(one.at[X] - other.at[X]) > 0.6 * stamp.size for other in kept):
             kept.append(one)
     return sorted(kept, key=lambda one: one.at)
+
+
+def _leaves_line_unread(series: Markers, shares: Array, field: Field) -> bool:
+    """Where labels or bends spoil many markers, their line is better read by its corners."""
+    if not series.dash or series.stamp.alone or series.stamp.size > 0.8 * field.em:
+        return False
+    ink = shares > 0.5
+    spans = (blob.box for blob in blobs(closed(ink, field.em, field.em)))
+    one_line = sum(box.width > field.box.width / 4 for box in spans) == 1
+    return one_line and field.stroke(series.points, series.stamp.size + 3)[ink].mean() < _EXPLAINED
 
 
 def _are_beads(series: Markers, stamp: Stamp) -> bool:

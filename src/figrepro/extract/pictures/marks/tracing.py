@@ -227,7 +227,8 @@ def _marker_trace(series: Markers, area: Field, paint: int, traced: Traced) -> T
     name = f" of {trace.name}" if trace.name else ""
     if hidden := sum(one.visible < SHOWN for one in series.placed):
         traced.notes.append(f"placed {counted(hidden, 'marker(s)')}{name} by the little of them that shows")
-    if sum(one.own < _BURIED for one in series.placed) > 1:
+    huddled = series.dash and np.mean([one.own < SHOWN for one in series.placed]) > 0.3
+    if huddled or sum(one.own < _BURIED for one in series.placed) > 1:
         traced.faults.append(f"markers{name} are piled up, and may hide others")
     elif any(one.own < 1 - _BURIED for one in series.placed):
         traced.notes.append(f"markers{name} overlap; one that is wholly hidden is not counted")

@@ -13,7 +13,7 @@ from figrepro.extract.pictures.raster import Array, median_line
 # Into how many steps data may divide the space between two labels.
 _DIVISIONS = (1, 2, 3, 4, 5, 6, 10, 12, 20, 25, 50)
 # In pixels: the least step at which corners can be told apart, and how well straight pieces must fit.
-_FINEST, _FIT = 6, 0.7
+_FINEST, _FIT = 4, 0.7
 _MOST_CORNERS, _SAMPLES = 25, 80
 
 
@@ -37,7 +37,11 @@ def vertices(course: Course, ticks: list[float]) -> tuple[list[Point], bool]:
         misfit = _misfit(course, knots)[0]
         # A smooth curve fits knots half a step along just as well.
         between = np.r_[knots[0], (knots[1:] + knots[:-1]) / 2, knots[-1]]
-        if misfit < good and (len(knots) < 3 or _misfit(course, between)[0] > 1.5 * misfit + 0.1):
+        # Corners that were snapped to pixels fit less well, and must stand out the more.
+        margin = 1.5 if misfit < good else 3
+        if misfit < 2 * good and (
+            _misfit(course, between)[0] > margin * misfit + 0.1 or (len(knots) < 3 and misfit < good)
+        ):
             return _points(course, knots), True
     corners = _corners(course, 2.5 * good)
     if len(corners) <= _MOST_CORNERS and _misfit(course, corners)[0] < good and _are_sharp(course, corners):
@@ -73,7 +77,9 @@ def _lattices(course: Course, ticks: list[float]) -> Iterator[Array]:
 def _misfit(course: Course, knots: Array) -> tuple[float, Array]:
     """How far nearly all of the line is from the best straight pieces between knots, and their heights."""
     # Near a corner or an end, the middle of a column of ink is not on the line.
-    clear = np.abs(course.xs[:, None] - knots).min(axis=1) > min(0.6 * course.width, np.diff(knots).min() / 4)
+    clear = np.abs(course.xs[:, None] - knots).min(axis=1) > min(
+        0.6 * course.width + 1, np.diff(knots).min() / 4
+    )
     xs, ys = (course.xs[clear], course.ys[clear]) if clear.sum() > 2 else (course.xs, course.ys)
     piece = (np.searchsorted(knots, xs) - 1).clip(0, len(knots) - 2)
     right = (xs - knots[piece]) / np.diff(knots)[piece]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from figrepro.extract.model.geometry import Point, Rect, X, Y
+from figrepro.extract.model.text import CAP_HEIGHT
 from figrepro.extract.pictures.ocr.glyphs import Strip
 from figrepro.extract.pictures.ocr.networks import FIRST_IDEOGRAPH, text_likelihood
 from figrepro.extract.pictures.ocr.phrases import Phrase
@@ -162,9 +163,29 @@ def _strays(pixels: Array, phrases: list[Phrase]) -> list[Phrase]:
         if box.width < 4 * em and (alike & (shifts[:, 1:].any(axis=1) | centred)).any():
             read = _best_reading(pixels, [(box.centre, box.width, box.height, 0)])
             found += [new for new in read if all(new.box.distance(old.box) > 0 for old in found)]
-    for blob in blobs(closed(letters, 0, 0.4 * em))[:_MOST_LINES]:
+    return found + _turned_strays(pixels, letters & ~lettering(found, letters.shape), em, phrases)
+
+
+def _turned_strays(pixels: Array, letters: Array, em: float, phrases: list[Phrase]) -> list[Phrase]:
+    """Turned text that the finder joined to its neighbours: a title, or numbers in a row or column."""
+    read = []
+    for blob in blobs(closed(letters, 0, 0.3 * em))[:_MOST_LINES]:
         box = blob.box
-        if 0.4 * em < box.width < 1.4 * em and box.height > 1.6 * em:
-            read = _best_reading(pixels, [(box.centre, box.height, box.width, 90)])
-            found += [new for new in read if new.confidence > _SURE and not new.may_be_marks]
-    return found
+        if 0.4 * em < box.width < 1.4 * em and (
+            box.height > 1.6 * em or abs(box.width / em - CAP_HEIGHT) < 0.12
+        ):
+            read += _best_reading(pixels, [(box.centre, box.height, box.width, 90)])
+    numbers = [p.box for p in read + phrases if p.angle == 90 and p.text.isdigit() and p.text.strip("08")]
+
+    def is_in_line(box: Rect) -> bool:
+        return sum(min(abs(box.top - o.top), abs(box.right - o.right)) < 0.2 * em for o in numbers) > 2
+
+    return [
+        p
+        for p in read
+        if (
+            is_in_line(p.box)
+            if p.text.isdigit()
+            else p.confidence > _SURE and len(p.text) > 2 and not p.may_be_marks
+        )
+    ]

@@ -122,7 +122,14 @@ class Strip:
             return self._read(glyphs[:-1], darkness)
         if len(glyphs) == 1 and not reading.words.isalnum() and _is_stroke(glyphs[0]):
             reading = Reading("I", [0.5], 0.7)
-        if not reading.words.strip():
+        digits = reading.words.replace(" ", "")
+        # The reader reads digits that lie on their side too, but not in their order.
+        lying = (
+            digits.isdigit()
+            and len(glyphs) >= len(digits)
+            and np.median([g.box.width / g.box.height for g in glyphs]) > 1.15
+        )
+        if not digits or lying:
             return None
         words = []
         for text, own in _words(reading, glyphs):

@@ -81,7 +81,7 @@ def read_line(rgb: Array) -> Reading:
     steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     sureness = [chances[step, best[step]] for step in steps if characters[best[step]] != " "]
     return Reading(
-        "".join(characters[index] for index in best[steps]),
+        "".join(characters[index] for index in best[steps]).replace("ı", "i"),
         ((steps + 0.5) / len(best)).tolist(),
         float(np.mean(sureness)) if sureness else 0,
     )
