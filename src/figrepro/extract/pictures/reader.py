@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -49,6 +50,14 @@ def read_picture(path: Path, hints: Hints) -> list[ReadFigure]:
 
 def read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
     """Fill in a figure from its picture. From here on, its unit is a pixel."""
+    try:
+        _read_chart(figure, picture, hints)
+    except cv2.error as caught:
+        # The driver knows nothing of OpenCV, and must go on to the next picture.
+        raise ValueError(str(caught)) from caught
+
+
+def _read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
     zoom = working_zoom(*picture.size)
     if zoom < 1:
         size = max(round(picture.width * zoom), 1), max(round(picture.height * zoom), 1)

@@ -227,7 +227,7 @@ def _one_at_each_x(placed: list[Placed], stamp: Stamp) -> list[Placed]:
 
 def _leaves_line_unread(series: Markers, shares: Array, field: Field) -> bool:
     """Where labels or bends spoil many markers, their line is better read by its corners."""
-    if not series.dash or series.stamp.alone or series.stamp.size > 0.8 * field.em:
+    if not series.dash or series.stamp.alone:
         return False
     ink = shares > 0.5
     spans = (blob.box for blob in blobs(closed(ink, field.em, field.em)))

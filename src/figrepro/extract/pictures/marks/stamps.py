@@ -161,9 +161,9 @@ def _specimens(shares: Array, em: float) -> list[Stamp]:
     if width and width < 0.6 * em:
         for part in blobs(opened(strokes, _brush(width))):
             if _is_compact(part, em) and part.box.size > 1.5 * width + 1:
-                found.append(_cut(shares, part, 1 + 0.1 * part.box.size))
+                found.append(_cut(shares, part))
                 found[-1].alone = False
-    return found + [_cut(shares, part, 1) for part in _without_dots(compact, em)]
+    return found + [_cut(shares, part) for part in _without_dots(compact, em)]
 
 
 def _brush(width: float) -> Array:
@@ -193,14 +193,13 @@ def _without_dots(parts: list[Blob], em: float) -> list[Blob]:
     return [part for part in parts if part.box.size >= 0.3 * em + 2] if dotted else parts
 
 
-def _cut(shares: Array, part: Blob, margin: float) -> Stamp:
-    room = ceil(margin) + 1
+def _cut(shares: Array, part: Blob) -> Stamp:
     left, bottom, right, top = map(int, part.box)
-    rows, columns = window(part.box.grown(room))
+    rows, columns = window(part.box.grown(2))
     patch = shares[rows, columns]
     own = np.zeros(patch.shape, bool)
     own[bottom - rows.start : top - rows.start, left - columns.start : right - columns.start] = part.mask
-    return Stamp.of(patch * grown(own, margin))
+    return Stamp.of(patch * grown(own, 1))
 
 
 def _for_comparing(patch: Array) -> Array:
