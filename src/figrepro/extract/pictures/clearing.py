@@ -70,7 +70,12 @@ class Clearing:
             return True
         slim = phrase.box.width < 0.85 * phrase.box.height * len(phrase.text) and phrase.angle == 0
         # Half of an error bar looks like these.
-        return slim and phrase.text not in set("TIlL") and phrase.confidence > 0.9 and 0.65 < phrase.size / frame.em < 1.9
+        return (
+            slim
+            and phrase.text not in set("TIlL")
+            and phrase.confidence > 0.9
+            and 0.65 < phrase.size / frame.em < 1.9
+        )
 
     def _erase_text(self, phrases: list[Phrase]) -> None:
         for phrase in phrases:

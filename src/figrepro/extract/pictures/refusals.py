@@ -29,7 +29,7 @@ def why_no_chart(canvas: PictureInk, phrases: list[Phrase], has_axis: bool) -> s
     if not (canvas.strength(canvas.paper) > INK).any():
         return "only text, not a chart" if phrases else "the picture is blank"
     return (
-        "no axis with numbers, so a diagram, a pie or another drawing; "
+        "no axis with numbers, so perhaps a diagram or a pie; "
         "if it is a chart, give the ends of its axes with --x-range and --y-range"
     )
 
@@ -45,5 +45,7 @@ def _is_table(canvas: PictureInk, phrases: list[Phrase]) -> bool:
     ink = canvas.strength(canvas.paper) > 2 * INK
     length = round(1.5 * em)
     ruled = opened(ink, np.ones((1, length), np.uint8)) | opened(ink, np.ones((length, 1), np.uint8))
+    # A bar is long and level too.
+    ruled &= ~opened(ink, np.ones((round(em / 2) + 1,) * 2, np.uint8))
     only_rules = (ink & ~ruled).sum() <= (1 - _RULED) * (ink.sum() + canvas.lettering.sum() / 3)
     return bool(((abreast >= _COLUMNS) & (above >= _ROWS)).mean() > 0.6 and only_rules)
