@@ -41,7 +41,7 @@ class Sliver(NamedTuple):
 def use_printed_numbers(panel: ReadPanel, phrases: list[Phrase]) -> list[Sliver]:
     if not panel.bars or not (scale := panel.axes[way := panel.bars.direction].scale):
         return []
-    slivers = []
+    slivers, numbered = [], []
     for stack in _stacks(panel, way):
         whole = Rect.union(part.body for part in stack)
         beside = [p for p in phrases if whole.low(1 - way) <= p.box.centre[1 - way] <= whole.high(1 - way)]
@@ -55,6 +55,8 @@ def use_printed_numbers(panel: ReadPanel, phrases: list[Phrase]) -> list[Sliver]
         past = [
             p for p in beside if reach.distance(p.box) < _REACH * p.size and not whole.holds(p.box.centre)
         ]
+        near = [p for p in beside if p in past or whole.holds(p.box.centre)]
+        numbered += [stack] if any(value_of(phrase.text) is not None for phrase in near) else []
         total = _agreeing(past, scale.value(top.row.at[way]), scale, top.row.at[way], False)
         if total is None and top.row.provenance:
             total = _short_of_its_label(past, scale, top.row.at[way], way)
@@ -71,6 +73,10 @@ def use_printed_numbers(panel: ReadPanel, phrases: list[Phrase]) -> list[Sliver]
             end = Rect.spanning(way, (top.row.at[way],) * 2, (whole.low(1 - way), whole.high(1 - way)))
             row = top.row._replace(y=round(rest - top.row.y, 10), provenance="derived", body=end, error=None)
             slivers.append(Sliver(panel, top.series, row))
+    agreeing = sum(any(part.row.provenance for part in stack) for stack in numbered)
+    # A stack that prints only its total has no printed part.
+    if all(len(stack) == 1 for stack in numbered) and len(numbered) > 1 and 2 * agreeing < len(numbered):
+        panel.faults.append("most of the numbers printed on the bars differ from their lengths")
     return slivers
 
 

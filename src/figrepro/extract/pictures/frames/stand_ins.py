@@ -116,6 +116,11 @@ def _one_name_to_a_group(
 def _with_missed_labels(side: SideAxis, traces: list[Trace]) -> SideAxis:
     """Where bars stand at numbers in even steps, one whose label was missed is given it."""
     axis, scale = side.axis, side.axis.scale
+    counts = [len(trace.bars) for trace in traces]
+    if min(counts) <= len(axis.ticks) < max(counts) == 2 * min(counts):
+        side = replace(
+            side, faults=[*side.faults, "one series has twice the bars of another, and may be two"]
+        )
     values = [tick.value for tick in axis.ticks if tick.value is not None]
     if not scale or scale.log or axis.dates or axis.offset or len(values) < 3:
         return side

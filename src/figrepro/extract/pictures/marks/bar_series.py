@@ -7,7 +7,7 @@ from figrepro.extract.model.geometry import Rect, Y
 from figrepro.extract.model.ink import Paint, SeriesLook
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.pictures.keys import PictureKey
-from figrepro.extract.pictures.marks.bars import Bar
+from figrepro.extract.pictures.marks.blocks import Bar
 from figrepro.extract.pictures.marks.field import Field
 from figrepro.extract.pictures.marks.palette import PAPER, SAME_COLOR
 from figrepro.extract.pictures.raster import INK, Array, contrast, hex_color, runs, window

@@ -9,18 +9,15 @@ import numpy as np
 
 from figrepro.extract.model.geometry import Point, Rect, X
 from figrepro.extract.pictures.keys import PictureKey
+from figrepro.extract.pictures.marks.choosing import keyed_stamps, own_stamps
 from figrepro.extract.pictures.marks.field import Field
 from figrepro.extract.pictures.marks.following import dash_of
-from figrepro.extract.pictures.marks.palette import coverage
 from figrepro.extract.pictures.marks.stamping import Placed, place_markers
-from figrepro.extract.pictures.marks.stamps import ALIKE, Stamp, learn_stamps, line_width
+from figrepro.extract.pictures.marks.stamps import Stamp, learn_stamps, line_width
 from figrepro.extract.pictures.raster import Array, blobs, closed, grown, opened, window
 
-# A stamp this like another, once they are of one size, is a variation of it.
-_AKIN = 0.86
 # A marker shows if no other colour covers more than this share of it.
 SHOWN = 0.5
-_MOST_SHAPES = 5
 # In sizes of a marker.
 _BROAD = 2.5
 # The share of a line's ink that its markers and the pieces between them must cover.
@@ -57,7 +54,7 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
     if keys and not any(key.stamp for key in keys) and mates:
         return []
     learnt = learn_stamps(shares[part], field.em)
-    stamps = _keyed_stamps(keys, learnt, field, paint) if keys else dict.fromkeys(_own_stamps(learnt, field))
+    stamps = keyed_stamps(keys, learnt, field, paint) if keys else dict.fromkeys(own_stamps(learnt, field))
     if not stamps:
         return []
     # Within a broad patch of ink, markers would fit anywhere.
@@ -76,7 +73,7 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
         shares[part], covered[part], list(stamps), _saturation(shares, field, paint, stamps), line
     )
     placed = [one._replace(at=(one.at[X] + part[1].start, one.at[1] + part[0].start)) for one in placed]
-    found = []
+    found: list[Markers] = []
     for stamp, key in stamps.items():
         own = sorted((one for one in placed if one.stamp is stamp), key=lambda one: one.at)
         own = [one for one in own if field.box.grown(2 + stamp.size / 4).holds(one.at)]
@@ -112,92 +109,6 @@ def claim_markers(field: Field, series: Markers) -> None:
 def _inked_part(shares: Array, em: float) -> tuple[slice, slice] | None:
     x, y, width, height = cv2.boundingRect((shares > 0.4).astype(np.uint8))
     return window(Rect(x, y, x + width, y + height).grown(2 * em)) if width else None
-
-
-def _keyed_stamps(
-    keys: list[PictureKey], learnt: list[Stamp], field: Field, paint: int
-) -> dict[Stamp, PictureKey | None]:
-    """A key's marker may be smaller or larger than those in the frame, or missing."""
-    shown = {key: key.stamp for key in keys if key.stamp}
-    if not shown:
-        thinnest = min((key.line.width for key in keys if key.line), default=0)
-        beads = [
-            s
-            for s in learnt
-            if s.count > 2
-            and s.size > 2.5 * thinnest + 1
-            and not _is_noisy(s, learnt)
-            and len(keys) == 1
-            and not s.alone
-        ]
-        return dict.fromkeys(beads[:1], keys[0])
-    stamps: dict[Stamp, PictureKey | None] = {}
-    for key, drawn in shown.items():
-        depth = min(float(coverage(key.color, field.colors[paint], field.paper)), 1)
-        own = Stamp(drawn.shares * depth)
-        seen = [
-            s
-            for s in learnt
-            if 0.65 < s.size / own.size < 2.2 and (s.count > 1 or s.alone or len(shown) == 1)
-        ]
-        merits = {stamp: _resemblance(own, stamp) for stamp in seen}
-        if len(shown) == 1:
-            best = max(seen, key=lambda stamp: stamp.count * (merits[stamp] > _AKIN - 0.06), default=None)
-        else:
-            best = max(seen, key=lambda stamp: merits[stamp] + 0.02 * min(stamp.count, 3), default=None)
-        if (
-            best
-            and merits[best] > _AKIN - 0.06 * (len(shown) == 1)
-            and (best.count > 1 or own.likeness(best) < _AKIN)
-        ):
-            rivals = (_resemblance(other, best) for other in shown.values() if other is not drawn)
-            if all(merit < merits[best] for merit in rivals) and (best.count > 1 or len(learnt) < 3):
-                own = Stamp(best.shares)
-        if (
-            len(shown) == 1
-            and learnt
-            and learnt[0].count > 3
-            and own.likeness(learnt[0]) < ALIKE
-            and learnt[0].size > 0.5 * own.size
-        ):
-            # Whatever has spoilt the key, its colour has one kind of marker.
-            own = Stamp(learnt[0].shares)
-        larger = [stamp for stamp in seen if stamp.size > 1.3 * own.size]
-        if len(shown) == 1 and sum(stamp.count for stamp in larger) > max(
-            2, sum(s.count for s in learnt) / 2
-        ):
-            # A spreadsheet shrinks its keys, and such a stamp would fit several times into each marker.
-            own = Stamp(sorted(larger, key=lambda stamp: stamp.size)[(len(larger) - 1) // 2].shares)
-        own.lift = drawn.lift and drawn.lift * own.size / drawn.size
-        stamps[own] = key
-    return stamps
-
-
-def _is_noisy(stamp: Stamp, learnt: list[Stamp]) -> bool:
-    """The bends of a jagged line come in all shapes."""
-    return stamp.count < 0.5 * sum(other.count for other in learnt)
-
-
-def _resemblance(key: Stamp, stamp: Stamp) -> float:
-    factor = float(np.sqrt(stamp.body.sum() / key.body.sum()))
-    return key.scaled(factor).likeness(stamp) if 0.4 < factor < 2.5 else 0
-
-
-def _own_stamps(learnt: list[Stamp], field: Field) -> list[Stamp]:
-    """The shapes that are markers, rather than clumps or pieces of the commonest."""
-    kept: list[Stamp] = []
-    # Beside a legend's series, specks are the scraps of something else.
-    for stamp in (stamp for stamp in learnt if not field.keyed or stamp.size > 0.4 * field.em):
-        if not kept:
-            if stamp.count > 2 or (stamp.alone and sum(other.count for other in learnt) < 8):
-                kept.append(stamp)
-        elif stamp.count > max(2, kept[0].count / 8) and all(
-            stamp.likeness(other) < ALIKE - 0.02 for other in kept
-        ):
-            comparable = 0.6 < stamp.size / kept[0].size < 1.5 and stamp.name != kept[0].name
-            if comparable or bool(stamp.hollow.any()) != bool(kept[0].hollow.any()):
-                kept.append(stamp)
-    return kept[:_MOST_SHAPES]
 
 
 def _saturation(shares: Array, field: Field, paint: int, stamps: dict[Stamp, PictureKey | None]) -> float:

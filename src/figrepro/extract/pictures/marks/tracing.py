@@ -15,7 +15,8 @@ from figrepro.extract.pictures.marks.bars import find_bars
 from figrepro.extract.pictures.marks.field import Field
 from figrepro.extract.pictures.marks.lines import line_traces, upright_rules
 from figrepro.extract.pictures.marks.markers import SHOWN, Markers, claim_markers, find_markers
-from figrepro.extract.pictures.marks.palette import SAME_COLOR, coverage, part_by_color
+from figrepro.extract.pictures.marks.palette import SAME_COLOR, part_by_color
+from figrepro.extract.pictures.marks.shades import THICK, is_wash, mates_of, merge_shades
 from figrepro.extract.pictures.marks.stems import cap_of, read_stems
 from figrepro.extract.pictures.marks.traced import Traced
 from figrepro.extract.pictures.raster import (
@@ -26,22 +27,14 @@ from figrepro.extract.pictures.raster import (
     disc,
     grown,
     hex_color,
-    is_neutral,
     opened,
     window,
 )
 
 # A marker with less than this share of its own ink could hide any number of others.
 _BURIED = 0.12
-# Cosines between two colours, seen from the paper: of two shades of one ink, and of a fill and its edge.
-_SAME_HUE, _NEAR_HUE = 0.995, 0.98
-# A shade paler than this share of a marker's colour is a band or an area.
-_BAND = 0.6
 # Less ink than this, in square ems, is a corner of something that was read.
 _SPECK = 0.12
-# The contrast of the strongest band.
-_WASH = 120
-_THICK = np.ones((3, 3), np.uint8)
 
 
 class Bearings(NamedTuple):
@@ -77,14 +70,16 @@ def trace_marks(area: Field, keys: list[PictureKey], bearings: Bearings) -> Trac
     keyed = {
         paint: [key for key in keys if _paint_of(key, area) == paint] for paint in range(len(area.colors))
     }
-    _merge_shades(area, keyed)
+    merge_shades(area, keyed)
     traced.rules += upright_rules(area, keyed)
     found: list[tuple[int, Markers]] = []
     for paint in sorted(keyed, key=lambda paint: _turn(area, paint, keyed[paint])):
-        if keyed[paint] or (_is_open(area, paint) and not _is_wash(area, paint)):
+        if keyed[paint] or (_is_open(area, paint) and not is_wash(area, paint)):
             marked = any(key.stamp for key in keyed[paint])
             mates = [
-                mate for mate in _mates(area, paint, keyed) if any(key.stamp for key in keyed[mate]) != marked
+                mate
+                for mate in mates_of(area, paint, keyed)
+                if any(key.stamp for key in keyed[mate]) != marked
             ]
             for series in find_markers(area, paint, keyed[paint], mates):
                 claim_markers(area, series)
@@ -96,7 +91,7 @@ def trace_marks(area: Field, keys: list[PictureKey], bearings: Bearings) -> Trac
     ):
         if not keyed[paint] and read_band(area, paint, traced.traces):
             continue
-        if not keyed[paint] and _is_wash(area, paint):
+        if not keyed[paint] and is_wash(area, paint):
             continue
         used = [series.key for own, series in found if own == paint and series.dash]
         lines = [key for key in keyed[paint] if key.line and key not in used]
@@ -104,7 +99,7 @@ def trace_marks(area: Field, keys: list[PictureKey], bearings: Bearings) -> Trac
         if lines or (_is_open(area, paint) and not (joined and keyed[paint])):
             mates = [
                 mate
-                for mate in _mates(area, paint, keyed)
+                for mate in mates_of(area, paint, keyed)
                 if lines and not any(key.line for key in keyed[mate])
             ]
             shares, covered = area.layer(paint, mates)
@@ -134,76 +129,13 @@ def _paint_of(key: PictureKey, area: Field) -> int | None:
 def _turn(area: Field, paint: int, keys: list[PictureKey]) -> tuple[bool, bool, int]:
     """Named series go first, so that their outlines make none. A hollow marker's white may hide another."""
     hollow = any(key.stamp and key.stamp.hollow.any() for key in keys)
-    return not keys, not hollow, -int(opened(area.owner == paint, _THICK).sum())
+    return not keys, not hollow, -int(opened(area.owner == paint, THICK).sum())
 
 
 def _is_open(area: Field, paint: int) -> bool:
     """Whether enough of a colour is unexplained to be a series."""
     own = area.owner == paint
     return bool((own & ~area.claimed).sum() > max(0.08 * area.em**2, 0.03 * own.sum()))
-
-
-def _is_wash(area: Field, paint: int) -> bool:
-    """A pale colour that lies in long patches, or within other ink, is a band or where two overlap."""
-    own = area.owner == paint
-    if contrast(area.colors[paint], area.paper) > _WASH or not own.any():
-        return False
-    long = sum(
-        blob.area for blob in blobs(opened(own, disc(0.4 * area.em + 1))) if blob.box.size > 3 * area.em
-    )
-    return bool(long > 0.3 * own.sum() or area.ink[grown(own, 2) & ~own].mean() > 0.75)
-
-
-def _mates(area: Field, paint: int, keyed: dict[int, list[PictureKey]]) -> list[int]:
-    return [
-        other
-        for other, keys in keyed.items()
-        if keys and other != paint and _alignment(area, paint, other) > _SAME_HUE
-    ]
-
-
-def _alignment(area: Field, one: int, other: int) -> float:
-    tints = [area.colors[paint] - area.paper for paint in (one, other)]
-    return float(tints[0] @ tints[1] / np.linalg.norm(tints, axis=1).prod())
-
-
-def _chroma(color: Array) -> Array:
-    tint: Array = (color - color.mean()) / max(float(np.linalg.norm(color - color.mean())), 1)
-    return tint
-
-
-def _merge_shades(area: Field, keyed: dict[int, list[PictureKey]]) -> None:
-    """Make one colour of a marker's fill, its darker edge, and the places where such markers overlap."""
-    solid = {paint: int(opened(area.owner == paint, _THICK).sum()) for paint in keyed}
-    for paint in sorted((paint for paint, keys in keyed.items() if not keys), key=solid.__getitem__):
-        own = area.owner == paint
-        rim = area.owner[grown(own, 2) & ~own]
-        shades = [other for other in keyed if other != paint and _alignment(area, paint, other) > _NEAR_HUE]
-        marked = [other for other in shades if any(key.stamp for key in keyed[other])]
-        if (
-            own.any()
-            and not solid[paint]
-            and grown(area.unknown, 1)[own].mean() > 0.8
-            and (inks := [each for each in keyed if each != paint])
-        ):
-            # It is a line's colour mixed with that of the spine that it runs along.
-            host = max(inks, key=lambda other: _chroma(area.colors[other]) @ _chroma(area.colors[paint]))
-        elif (
-            marked
-            and not is_neutral(area.colors[paint])
-            and max(coverage(area.colors[paint], area.colors[other], area.paper) for other in marked) > _BAND
-        ):
-            host = max(marked, key=lambda other: _alignment(area, paint, other))
-        elif len(rim) and np.isin(rim, shades).mean() > 0.6 and solid[paint] > 0.3 * own.sum():
-            host = int(np.bincount(rim[np.isin(rim, shades)]).argmax())
-            if not 1 < coverage(area.colors[paint], area.colors[host], area.paper) < 2.2 or keyed[host]:
-                continue
-        else:
-            continue
-        area.owner[own] = host
-        paler = coverage(area.colors[paint], area.colors[host], area.paper) < 1
-        if paler and solid[paint] > solid[host]:
-            area.colors[host], solid[host] = area.colors[paint], solid[paint]
 
 
 def _marker_trace(series: Markers, area: Field, paint: int, traced: Traced) -> Trace:
