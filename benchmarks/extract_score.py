@@ -9,6 +9,7 @@ paper, page and figure. With `-o`, the specs, data and evidence are kept. For pi
 
 import argparse
 import csv
+import json
 import os
 import re
 import subprocess
@@ -27,25 +28,23 @@ Row = dict[str, str]
 # A paper's file name, a page, and a figure's number.
 Place = tuple[str, str, str]
 
-SKIPPED = re.compile(r"page (\d+), figure (\S+): (skipped.*)")
-
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float
-    report: str
+    report: list[dict]
 
 
 def extract(pdf: Path, folder: Path) -> Run:
     command = [sys.executable, "-m", "figrepro", "extract", str(pdf), "-o", str(folder), "--force"]
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        report = process.stdout.read() if process.stdout else ""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{pdf.name} failed")
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Run(time.perf_counter() - started, megabytes, report)
+    report = folder / (re.sub(r"[^\w-]+", "-", pdf.stem) + "-report.json")
+    return Run(time.perf_counter() - started, megabytes, json.loads(report.read_text(encoding="utf-8")))
 
 
 def seconds_to_parse(pdf: Path) -> float:
@@ -96,22 +95,23 @@ def score_values(truths: list[Row], found: dict[Place, list[Row]]) -> None:
     print(f"Recovered {total:,} of {len(truths):,} values ({total / len(truths):.1%})")
 
 
-def score_charts(charts: list[Row], found: dict[Place, list[Row]], runs: dict[str, Run]) -> None:
-    reasons = {
-        (paper, *skip[:2]): skip[2] for paper, run in runs.items() for skip in SKIPPED.findall(run.report)
+def score_charts(charts: list[Row], reports: dict[str, list[dict]]) -> None:
+    figures = {
+        (paper, str(each["page"]), each["figure"]): each
+        for paper, report in reports.items()
+        for each in report
     }
     outcomes: Counter[str] = Counter()
     print("\nCharts")
     for chart in charts:
         place = (chart["paper"], chart["page"], re.sub(r"(?<=\d)[a-z].*", "", chart["figure"]))
-        rows, reason = found.get(place), reasons.get(place, "")
-        outcomes[
-            "in part" if rows and reason else "whole" if rows else "skipped" if reason else "missed"
-        ] += 1
-        outcome = "; ".join(filter(None, [rows and f"{len(rows):,} rows", reason])) or "missed"
-        print(f"{'{paper} p{page} fig {figure}'.format(**chart):32}{outcome}")
+        figure = figures.get(place, {"status": "missed", "reasons": []})
+        outcomes[figure["status"]] += 1
+        print(
+            f"{'{paper} p{page} fig {figure}'.format(**chart):32}{'; '.join([figure['status'], *figure['reasons'][:1]])}"
+        )
     counts = ", ".join(
-        f"{outcomes[outcome]} {outcome}" for outcome in ("whole", "in part", "skipped", "missed")
+        f"{outcomes[outcome]} {outcome}" for outcome in ("complete", "partial", "skipped", "missed")
     )
     print(f"Of {len(charts)} charts: {counts}")
 
@@ -134,7 +134,9 @@ def main() -> None:
                 print(f"{pdf.name:32}{len(document):6}{run.seconds:11.1f}{run.megabytes:7.0f}{ratio:11.1f}")
         found = extracted_rows(output)
     score_values(read_table(arguments.folder / "truth.csv"), found)
-    score_charts(read_table(arguments.folder / "charts.tsv", "\t"), found, runs)
+    score_charts(
+        read_table(arguments.folder / "charts.tsv", "\t"), {name: run.report for name, run in runs.items()}
+    )
 
 
 if __name__ == "__main__":

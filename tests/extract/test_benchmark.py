@@ -25,4 +25,4 @@ def test_a_wrong_value_or_series_is_not_counted(tmp_path):
         [sys.executable, SCRIPT, tmp_path], capture_output=True, text=True, check=True
     ).stdout
     assert "Recovered 1 of 3 values" in report
-    assert "1 whole, 0 in part, 0 skipped, 1 missed" in report
+    assert "1 complete, 0 partial, 0 skipped, 1 missed" in report

@@ -212,3 +212,16 @@ def test_accents_and_primes_in_math(extracted):
 
 def test_a_caption_of_a_supplement(extracted):
     assert extracted(lambda ax: (ax.plot(X, A), ax.figure.supxlabel("Figure SI.1: A line."))).number == "SI.1"
+
+
+@pytest.mark.parametrize(
+    ("labels", "values"),
+    [
+        (["0.1$", "0.2$", "0.3$"], [0.1, 0.2, 0.3]),
+        (["12h", "1d", "36h"], [12, 24, 36]),
+        (["00:30", "01:00", "01:30"], [30, 60, 90]),
+    ],
+)
+def test_labels_with_a_unit(extracted, labels, values):
+    figure = extracted(lambda ax: (ax.plot([1, 2.5, 3], A[:3]), ax.set_xticks(X[:3], labels)))
+    assert_recovered(figure, {"series 1": (np.interp([1, 2.5, 3], X[:3], values), A[:3])})

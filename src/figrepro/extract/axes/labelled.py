@@ -15,6 +15,7 @@ from figrepro.extract.model.text import UNKNOWN, TextLine
 
 # How far a label for a date may lie from the fitted scale, as a share of the labels' span.
 _DATE_SHARE = 0.004
+_MINUTES = 24 * 60
 _ANY_YEAR = "2001-Jul-15"
 # In points: the most that the ticks' own scatter may add to the tolerance.
 _LOOSEST = 0.25
@@ -56,7 +57,11 @@ def read_axis(
         unit = max((numeral.unit for numeral in reading), default="")
     if not (scale or values) and all(any(map(str.isdigit, label.words)) for label in labels) and not numerals:
         scale, values = _date_scale(labels, _ANY_YEAR, tolerance)
-        if scale:
+        if scale and (clock := re.fullmatch(r"(\d+):(\d\d)", labels[0].words)):
+            start, unit = 60 * int(clock[1]) + int(clock[2]), "minutes, or seconds if its labels are m:ss"
+            scale = with_offset(scale, _MINUTES, start - values[0] * _MINUTES)
+            values = [round((day - values[0]) * _MINUTES) + start for day in values]
+        elif scale:
             # With no year they make no dates, but still a scale.
             scale, unit = with_offset(scale, 1, -values[0]), f"days since {labels[0].words}"
             values = [day - values[0] for day in values]

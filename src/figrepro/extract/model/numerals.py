@@ -1,4 +1,4 @@
-"""Numbers as charts print them: 1,000, −0.5, 2e22, 3×10⁴, 32K, 1 MiB, 50%, $5."""
+"""Numbers as charts print them: 1,000, −0.5, 2e22, 3×10⁴, 32K, 1 MiB, 50%, $5, 0.1$, 6h."""
 
 import math
 import re
@@ -15,7 +15,7 @@ _NUMERAL = re.compile(
     rf"""(?P<sign>[-+]?) (?P<currency>[$€£¥]?) (?P<late_sign>-?)
     (?: (?:(?P<factor>{_DECIMAL}){_TIMES})? (?P<base>\d+|e) (?P<power>{_RAISED})
       | (?P<plain>{_DECIMAL}) )
-    (?P<unit>[%‰°×]|[^\W\d_⁰-₉¹²³]{{1,5}}(?:/s)?)?""",
+    (?P<unit>[%‰°×$€£¥]|[^\W\d_⁰-₉¹²³]{{1,5}}(?:/s)?)?""",
     re.VERBOSE,
 )
 _OFFSET = re.compile(
@@ -23,6 +23,7 @@ _OFFSET = re.compile(
 )
 _MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P": 5}
 _FRACTIONS = {"m": 1e-3, "µ": 1e-6, "μ": 1e-6, "u": 1e-6, "n": 1e-9}
+_SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 class Numeral(NamedTuple):
@@ -68,6 +69,15 @@ def readings(numerals: Sequence[Numeral]) -> list[list[Numeral]]:
     units = {numeral.unit for numeral in numerals if numeral.value}
     if len(units) == 1 and not units & {*_MULTIPLES, "B"} and not re.fullmatch(".iB", min(units)):
         return [list(numerals)]
+    if units <= _SECONDS.keys() and units & {"min", "h", "d"}:
+        least = min(units, key=_SECONDS.__getitem__)
+        worths = [_SECONDS.get(numeral.unit, 0) / _SECONDS[least] for numeral in numerals]
+        return [
+            [
+                n._replace(value=n.value * w, step=n.step * w, unit=least)
+                for n, w in zip(numerals, worths, strict=True)
+            ]
+        ]
     in_bytes = any(len(unit) > 1 and unit.endswith("B") for unit in units)
     found = []
     for thousand in (1000, 1024):

@@ -10,10 +10,12 @@ from figrepro.extract.model.ink import Paint, SeriesLook
 from figrepro.extract.model.ledger import Ink
 
 Span: TypeAlias = tuple[float, float]
-# A paler copy of a line is the same series before smoothing, and needs no entry of its own.
+# Two ways to differ from a legend's key that need no entry of their own: a paler copy of a line is that line
+# before smoothing, and a line on the other axis is another quantity of the same thing.
 FAINT = "faint"
 # A few straight strokes guide the eye. More are data of some form that is not understood.
 MOST_GUIDES = 8
+RIGHT_AXIS = "right axis"
 
 
 class MarkForm(Enum):

@@ -9,7 +9,7 @@ from figrepro.extract.model.axis import ReadAxis
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.ink import Shape, is_grey, same_color
 from figrepro.extract.model.text import TextLine, joined
-from figrepro.extract.model.traces import Trace
+from figrepro.extract.model.traces import RIGHT_AXIS, Trace
 
 _SIDE_WORDS = {
     False: re.compile(r"\b(left|lhs|primary|y1)\b|←", re.IGNORECASE),
@@ -63,6 +63,8 @@ def settle_sides(
         raise UnreadableError("twin y axes, and nothing in the figure says which series uses which")
     for trace in traces:
         trace.on_right_axis = bool(sides.get(trace.part_of or trace.fit_of or trace))
+        if trace.on_right_axis and trace.variant:
+            trace.variant = RIGHT_AXIS
 
 
 def _only(left: bool, right: bool) -> bool | None:

@@ -92,7 +92,7 @@ def _histogram(layer: SpecLayer) -> Settings:
 def _area(layer: SpecLayer) -> Settings:
     places = {tuple(row.x for row in series.rows) for series in layer.series}
     repeats = any(len(set(xs)) < len(xs) for xs in places)
-    return {"stack": any(series.trace.starts for series in layer.series)} | (
+    return {"stack": len(places) == 1 and any(series.trace.starts for series in layer.series)} | (
         {"aggregate": "mean"} if repeats else {}
     )
 

@@ -16,6 +16,9 @@ from figrepro.extract.page.frame_candidates import (
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.rulings import Ruling, find_ruling
 
+# More ticks than this, on both axes, show a frame though its labels cannot be read.
+_FEW_TICKS = 3
+
 
 @dataclass(eq=False)
 class PlotFrame:
@@ -93,7 +96,8 @@ def _is_ruled(frame: PlotFrame, sheet: IndexedPage) -> bool:
         return True
     ticked = [any(len(side.ticks) > 1 for side in ruling.sides) for ruling in frame.rulings]
     if not frame.is_clip:
-        return all(ticked) and frame.times_drawn > 1
+        well_ticked = all(len(ruling.sides[0].ticks) > _FEW_TICKS for ruling in frame.rulings)
+        return all(ticked) and frame.times_drawn + well_ticked > 1
     if any(ticked) or any(len(ruling.grid) > 1 for ruling in frame.rulings):
         return True
     if _has_labelled_bars(frame, sheet):

@@ -32,7 +32,10 @@ def entries_by_place(
             if shape.runs_along(X)
             and _SHORTEST_KEY < shape.box.width / text.size < _LONGEST_KEY
             and shape.box.gap(text.box, X) < _WIDEST_GAP * text.size
-            and any(not other.is_level for other in pens[shape.paint.stroke, shape.paint.dash])
+            and any(
+                other.box.size > 2 * shape.box.size and not other.is_level
+                for other in pens[shape.paint.stroke, shape.paint.dash]
+            )
         ]
         for key in sorted(keys, key=lambda key: key.box.gap(text.box, X))[:1]:
             parts = [

@@ -28,6 +28,8 @@ _PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)?\.?")
 _Lines: TypeAlias = list[TextLine]
 # How many times as long as its frame a title or a label may be.
 _LONGEST = 1.6
+# A longer text under all the panels is a footnote.
+_LONGEST_SHARED = 45
 
 
 class Framed(Protocol):
@@ -106,7 +108,8 @@ def find_titles(
         for grid, way in product([*grids.values(), list(frames)], (X, Y)):
             whole, edge = Rect.union(frame.box for frame in grid), Rect.union(edges[frame] for frame in grid)
             if not all(found[frame].labels[way] for frame in grid):
-                common = take(_axis_label(whole, edge, way, outside(grid[0]), []))
+                short = [text for text in outside(grid[0]) if len(text.words) <= _LONGEST_SHARED]
+                common = take(_axis_label(whole, edge, way, short, []))
                 _share_labels({frame: found[frame] for frame in grid}, way, common)
     return found
 

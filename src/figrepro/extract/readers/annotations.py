@@ -6,7 +6,7 @@ from math import dist, inf
 
 from scipy.spatial import KDTree
 
-from figrepro.extract.model.geometry import Rect, X, Y
+from figrepro.extract.model.geometry import TOUCH, Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.text import TextLine, paragraph
@@ -34,6 +34,21 @@ def claim_hidden(reading: FrameReading) -> None:
     grounds = takewhile(lambda shape: shape.paint.is_blank and reading.spans(shape.box, X), shapes)
     reading.ledger.claim(grounds, Role.GROUND)
     reading.ledger.claim((shape for shape in shapes if shape.is_fragment), Role.NOTE, "piece(s) of shading")
+
+
+def claim_split_spans(reading: FrameReading) -> None:
+    """Shading from the foot of the frame to its top, which MATLAB paints as triangles."""
+    edges = reading.box.bottom, reading.box.top
+    spans = (
+        shape
+        for shape in reading.shapes
+        if shape.paint.fill
+        and shape.is_outline
+        and not shape.is_rectangle
+        and reading.spans(shape.box, Y)
+        and all(min(abs(y - edge) for edge in edges) < TOUCH for _, y in shape.points)
+    )
+    reading.ledger.claim(spans, Role.NOTE, "piece(s) of shading")
 
 
 def claim_windows(reading: FrameReading) -> None:

@@ -166,7 +166,10 @@ def _is_like_its_fellows(line: Trace, measured: list[Trace]) -> bool:
     own = np.array(line.points)[:, :1]
     if not (line.name and others) or _LIKE_A_MODEL.search(line.name):
         return False
-    if len(own) >= _DENSE and not any(trace.look.symbol for trace in measured):
+    alike = all(
+        not trace.look.symbol and trace.look.paints[0].dash == line.look.paints[0].dash for trace in measured
+    )
+    if alike or (len(own) >= _DENSE and not any(trace.look.symbol for trace in measured)):
         return True
     shared = KDTree(others).query(own)[0].max() < _STRAIGHT * MEET
     return bool(shared and (len(own) > 2 or np.ptp(own) < np.ptp(others) - 1))

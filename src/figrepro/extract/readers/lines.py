@@ -140,4 +140,6 @@ def _is_link(stroke: Shape, marked: set[Point], reading: FrameReading) -> bool:
 
 def _is_error_bar(pieces: list[Shape]) -> bool:
     """Or some other ruler work, rather than a level stretch of a line."""
-    return all(map(_is_short_rule, pieces)) and not all(piece.runs_along(X) for piece in pieces)
+    return all(map(_is_short_rule, pieces)) and not all(
+        piece.runs_along(X) and not piece.origin for piece in pieces
+    )

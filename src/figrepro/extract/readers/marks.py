@@ -13,6 +13,7 @@ from figrepro.extract.readers.annotations import (
     claim_hidden,
     claim_outlined_words,
     claim_shading,
+    claim_split_spans,
     claim_windows,
     without_stray_keys,
 )
@@ -46,6 +47,7 @@ class FoundMarks(NamedTuple):
 
 def read_marks(reading: FrameReading) -> FoundMarks:
     claim_hidden(reading)
+    claim_split_spans(reading)
     claim_windows(reading)
     claim_shadows(reading)
     claim_outlined_words(reading)

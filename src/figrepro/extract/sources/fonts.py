@@ -1,5 +1,6 @@
 """Fonts that do not mean what they say."""
 
+import re
 from statistics import median
 
 from fontTools.agl import toUnicode
@@ -17,10 +18,14 @@ _TEX_SLOTS = {
     "Cmmi10": dict(zip(":;=®¯°±²³´µ¶·¸¹º»¼½¾¿ÀÁÂÃ!\"'@`", ".,/αβγδϵζηθικλμνξπρστυϕχψωεφ∂ℓ", strict=True)),
     "Cmr10": dict(zip("¡¢£¤¥¦§©ª", "ΓΔΘΛΞΠΣΦΨ", strict=True)),
 }
+_INDEX_NAME = re.compile(r"uni0000[0-9a-f]{4}")
 
 
 def character_of(text: str | None, code: int, font: Font) -> str:
     if isinstance(font, Type3Font):
+        # matplotlib names the glyphs of a font that has no names by their index, but codes them as Latin-1.
+        if _INDEX_NAME.fullmatch(font.encoding.get(code, "")) and chr(code).isprintable():
+            return chr(code)
         # Ghostscript garbles the map to Unicode past Latin-1, but keeps the names of the glyphs.
         named = toUnicode(font.encoding.get(code, ""))
         if named > "\xff":

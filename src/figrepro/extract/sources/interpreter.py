@@ -234,7 +234,11 @@ class _Recorder:
                 self._add(dingbat_circle(glyph.matrix, paint, clip, self._order))
             else:
                 character, heading = character_of(glyph.text, glyph.cid, font), (a / stretch, b / stretch)
-                look = (hypot(*glyph.displacement), size, color, name)
+                # Spreadsheets set a row of labels apart with letter spacing, which is no part of a glyph.
+                advance = (
+                    font.hdisp(glyph.cid) * stretch if state.charspace > 0 else hypot(*glyph.displacement)
+                )
+                look = (advance, size, color, name)
                 self.glyphs.append(
                     Glyph(character, (x, y), heading, *look, self._order, clip.holds((x, y), size / 2))
                 )

@@ -10,10 +10,12 @@ from figrepro.extract.model.figure import ReadPanel, ReadSeries
 from figrepro.extract.model.geometry import TOUCH, X
 from figrepro.extract.model.ink import is_grey
 from figrepro.extract.model.text import UNKNOWN, joined
-from figrepro.extract.model.traces import FAINT, MOST_GUIDES
+from figrepro.extract.model.traces import FAINT, MOST_GUIDES, RIGHT_AXIS, MarkForm
 
 # A series repeats another if this share of its points are the other's.
 _REPEATED = 0.9
+# An area of no more points than this is as likely a plain shape.
+_CORNERS = 4
 
 
 def series_faults(panel: ReadPanel) -> list[str]:
@@ -21,7 +23,11 @@ def series_faults(panel: ReadPanel) -> list[str]:
     measured = [series for series in panel.series if not (series.fitted or series.trace.part_of)]
     faults = []
     if made_up := [
-        s.name for s in measured if s.trace.name and s.name != s.trace.name and s.trace.variant != FAINT
+        s.name
+        for s in measured
+        if s.trace.name
+        and s.name != s.trace.name
+        and (s.trace.variant not in (FAINT, RIGHT_AXIS) or "#" in s.name)
     ]:
         faults.append(f"the figure does not say what sets apart {listing(made_up, 4)}")
     if garbled := [series.name for series in panel.series if UNKNOWN in series.name]:
@@ -44,6 +50,8 @@ def series_faults(panel: ReadPanel) -> list[str]:
         faults.append("it has too many straight lines for them all to be guides")
     if lone := [series.name for series in nameless if series.trace.centreless and series.trace.band]:
         faults.append(f"no line and no legend says what the band of {listing(lone, 4)} is")
+    if slight := [s.name for s in nameless if s.form is MarkForm.AREA and len(s.rows) <= _CORNERS]:
+        faults.append(f"{listing(slight, 4)} may be only shading")
     inner = panel.box.grown(-TOUCH)
     if edging := [
         s.name for s in nameless if s.trace.is_scatter and not any(map(inner.holds, s.trace.points))
