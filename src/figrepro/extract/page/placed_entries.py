@@ -33,7 +33,7 @@ def entries_by_place(
             and _SHORTEST_KEY < shape.box.width / text.size < _LONGEST_KEY
             and shape.box.gap(text.box, X) < _WIDEST_GAP * text.size
             and any(
-                other.box.size > 2 * shape.box.size and not other.is_level
+                (len(other.points) > 3 or other.box.size > 2 * shape.box.size) and not other.is_level
                 for other in pens[shape.paint.stroke, shape.paint.dash]
             )
         ]

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from figrepro.extract.model.geometry import EXACT, MEET, TOUCH, Rect, X, Y
-from figrepro.extract.model.ink import Paint, SeriesLook, Shape, Symbol
+from figrepro.extract.model.ink import Paint, SeriesLook, Shape, Symbol, is_grey
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.traces import Trace
 from figrepro.extract.page.index import PlaceIndex
@@ -97,16 +97,11 @@ def _stems_by_point(
                 foreign = stem.paint.stroke not in [paint.color for paint in trace.look.paints]
                 off_centre = 0 if half else abs(level - (low + high) / 2)
                 full = len(found.get((trace, index), ())) > half
+                # Black is any series' pen, so there the point at the stem's middle comes first.
+                clash = foreign and not is_grey(stem.paint.color)
+                centred = off_centre < slack
                 options.append(
-                    (
-                        full,
-                        off_centre > slack,
-                        foreign,
-                        -len(trace.points) * (off_centre < slack),
-                        off_centre,
-                        rank,
-                        index,
-                    )
+                    (full, clash, not centred, foreign, -len(trace.points) * centred, off_centre, rank, index)
                 )
         if options and not (best := min(options))[0]:
             found[traces[best[-2]], best[-1]].append(stem)
