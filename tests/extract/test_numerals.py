@@ -34,7 +34,7 @@ def test_other_text_is_no_number(words):
 
 
 def test_unlike_units_make_no_scale():
-    assert readings([parse_numeral("30 min"), parse_numeral("1 h")]) == []
+    assert readings([parse_numeral("30 min"), parse_numeral("1 kg")]) == []
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from extract.reading import assert_recovered, read_figures, read_one
 
 from figrepro.base.errors import FigreproError
-from figrepro.extract.sources.fonts import character_of
+from figrepro.extract.sources.quirks import character_of
 
 FONT = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>"
 MINUS = "106 272 626 83 re f"

@@ -11,5 +11,7 @@ Each folder is a stage, and imports only those before it:
     verify    whether what was read is what the original shows
     output    the files
 
-`vector` takes a page through them, and `driver` a file. Any stage raises `UnreadableError` rather than guess.
+`assemble` makes a panel of the marks that were read. `vector` takes a page through all this, `pictures` an
+image, and `driver` a file. Readers claim what they understand in a `Ledger`, and the rest makes a figure
+partial. Any stage raises `UnreadableError` rather than guess.
 """

@@ -23,6 +23,10 @@ _PIXELS_PER_POINT = 4
 _FARTHEST_COLOR = 14
 _FEWEST_COLORS = 6
 _PALETTE_STEPS = 9
+# A colour map has this many steps.
+_COLOR_STEPS = 256
+# At most so many bitmaps are tried, and slices cover this share of their stack.
+_MOST_TRIED, _SOLID = 20, 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class ColorKey:
     @property
     def ends(self) -> Span:
         way = X if self.box.width > self.box.height else Y
-        rough = replace(self.scale, uncertainty=self.box.size / 256)
+        rough = replace(self.scale, uncertainty=self.box.size / _COLOR_STEPS)
         return rough.read(self.box.low(way)), rough.read(self.box.high(way))
 
     @property
@@ -59,7 +63,7 @@ class ColorKey:
         alike = self.positions[distances <= distances.min()]
         if distances.min() > _FARTHEST_COLOR or np.ptp(alike) > self.box.size / _SLIMNESS:
             return None
-        uncertainty = max(float(np.ptp(alike)) / 2, self.box.size / 256) + 1 / _PIXELS_PER_POINT
+        uncertainty = max(float(np.ptp(alike)) / 2, self.box.size / _COLOR_STEPS) + 1 / _PIXELS_PER_POINT
         return replace(self.scale, uncertainty=uncertainty).read(float(alike.mean()))
 
 
@@ -71,7 +75,7 @@ def find_color_keys(sheet: IndexedPage, region: Rect, photograph: Photograph) ->
         for box in boxes
         if box.size > max(_SHORTEST, _SLIMNESS * min(box.width, box.height)) and box.area > box.size
     ]
-    return [key for box in slim[:20] if (key := _color_key(box, sheet, photograph))]
+    return [key for box in slim[:_MOST_TRIED] if (key := _color_key(box, sheet, photograph))]
 
 
 def _stacks_of_slices(shapes: list[Shape]) -> list[Rect]:
@@ -83,7 +87,7 @@ def _stacks_of_slices(shapes: list[Shape]) -> list[Rect]:
             box = Rect.union(shape.box for shape in run)
             if (
                 len({s.paint.fill for s in run}) >= _FEWEST_COLORS
-                and sum(s.box.area for s in run) > 0.95 * box.area
+                and sum(s.box.area for s in run) > _SOLID * box.area
             ):
                 stacks.append(box)
     return stacks

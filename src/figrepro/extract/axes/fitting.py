@@ -20,6 +20,10 @@ _CLOSE_SHARE = 0.001
 _ROUNDED_SHARE = 0.006
 # In points: how far a tick moves when it is snapped to a pixel.
 _PIXEL = 0.6
+# Labels rounded from this step, in their last digit, are known by at least so many, each within this of it.
+_HALVED_STEP, _FEWEST_ROUNDED, _HALF_A_DIGIT = 2.5, 5, 0.51
+# Two numbers whose ratio is within this of 1 are the same.
+_SAME = 1e-6
 
 
 def fit_scale(
@@ -110,7 +114,7 @@ def _two_labels_are_log(
     evenly_ticked = len(gaps) > 1 and max(gaps) - min(gaps) < tolerance
     # Linear ticks are whole multiples of their step; 10 and 100 are not. 2×10⁰ is how a log axis says 2.
     if evenly_ticked or (
-        abs(remainder(low / (high - low), 1)) < 1e-6 and not any(label.base for label in labels)
+        abs(remainder(low / (high - low), 1)) < _SAME and not any(label.base for label in labels)
     ):
         return False
     raise UnreadableError("has only two labels, which fit a linear and a log scale alike")
@@ -122,16 +126,16 @@ def _at_one_digit(scale: Calibration, position: float, tolerance: float) -> bool
 
 def _are_regular(values: list[float], log: bool) -> bool:
     steps = np.diff(np.log10(values) if log else values)
-    return bool(np.ptp(steps) < 1e-6 * np.abs(steps).max())
+    return bool(np.ptp(steps) < _SAME * np.abs(steps).max())
 
 
 def _unrounded(labels: list[Numeral]) -> list[Numeral]:
     """Ticks at steps of 2.5 may be printed as 70, 72, 75, 78."""
     values, digit = np.array([label.value for label in labels]), max(label.step for label in labels)
-    step = 2.5 * digit * np.sign(values[-1] - values[0])
-    if len(labels) < 5 or not step:
+    step = _HALVED_STEP * digit * np.sign(values[-1] - values[0])
+    if len(labels) < _FEWEST_ROUNDED or not step:
         return labels
     exact = step * (round(values[0] / step) + np.arange(len(values)))
-    if np.abs(exact - values).max() > digit * 0.51:
+    if np.abs(exact - values).max() > digit * _HALF_A_DIGIT:
         return labels
     return [label._replace(value=float(f"{value:.12g}")) for label, value in zip(labels, exact, strict=True)]

@@ -13,6 +13,8 @@ from figrepro.extract.page.legends import FoundLegend
 
 # Labels that are rounded to more than this share of their range would fit bars of any length.
 _COARSEST = 0.2
+# In points, from the frame; and in its last digit, how far a printed number may be from its bar.
+_LABEL_REACH, _ROUNDING = 20, 0.75
 
 
 def axis_of_printed_values(
@@ -21,7 +23,7 @@ def axis_of_printed_values(
     """None unless the bars' lengths bear out every label: it might be a gain, a rank or a count."""
     keys = {shape for legend in legends for shape in legend.shapes}
     shapes = [shape for shape in frame.content if shape not in keys]
-    labels = bar_labels(shapes, sheet.texts.touching(frame.box.grown(20)), direction)
+    labels = bar_labels(shapes, sheet.texts.touching(frame.box.grown(_LABEL_REACH)), direction)
     numerals = [numeral for label in labels if (numeral := parse_numeral(label.text.words))]
     reading = next(iter(readings(numerals)), [])
     positions, values = [label.position for label in labels], [numeral.value for numeral in reading]
@@ -32,7 +34,7 @@ def axis_of_printed_values(
     if scale.slope <= 0 or step > _COARSEST * (max(values) - min(values)):
         return None
     if any(
-        abs(scale.value(position) - numeral.value) > 0.75 * numeral.step + MEET * scale.slope
+        abs(scale.value(position) - numeral.value) > _ROUNDING * numeral.step + MEET * scale.slope
         for position, numeral in zip(positions, reading, strict=True)
     ):
         return None

@@ -23,6 +23,15 @@ _LIKE_AN_OFFSET = re.compile(rf"(1e|[×·x{UNKNOWN}] ?10)[^A-Za-z]*")
 _LIKE_A_DATE = re.compile(r"(19|20)\d\d(-[A-Z][a-z]{2}(-\d\d)?)?")
 # In points: ticks or edges this close are in line, though they may have been snapped to pixels apart.
 _ALIGNED = 0.35
+# In ems: how far a repeated label is from its value, and how far beside and above an axis its multiplier is.
+_REPEATED, _BESIDE_END, _ABOVE_END = 0.3, 1.5, 1.6
+# The share of an x axis, at its end, under which its multiplier stands.
+_LAST_SHARE = 0.12
+# In points: the margins that hold outlined labels, and their largest letter; which has more corners than
+# this.
+_UNDER, _LEFT_OF, _LARGEST_LETTER, _LETTER_CORNERS = 20, 25, 25, 6
+# So many spines are compared with each other.
+_MOST_SPINES = 12
 
 
 def calibrate(frame: PlotFrame, direction: int, figure: list[PlotFrame], sheet: IndexedPage) -> ReadAxis:
@@ -93,7 +102,7 @@ def _is_drawn_twice(frame: PlotFrame) -> bool:
             first.points == second.points
             and not frame.clips(first)
             and 0 < sum(first.order < order < second.order for order in data) < len(data)
-            for first, second in combinations(ruling.spines[:12], 2)
+            for first, second in combinations(ruling.spines[:_MOST_SPINES], 2)
         )
 
     # R may draw the very same axes again, ticks and all, when it adds to a plot.
@@ -130,7 +139,7 @@ def _own_axis(frame: PlotFrame, direction: int, sheet: IndexedPage) -> ReadAxis 
 
 def _agree(scale: Calibration, other: ReadAxis) -> bool:
     """Whether a second row of labels only repeats the first axis, or names places along it."""
-    slack = 0.3 * other.texts[0].size
+    slack = _REPEATED * other.texts[0].size
     if other.ticks[0].value is None and all(re.match(r"\W*\d", tick.words) for tick in other.ticks):
         return False
     return all(
@@ -171,11 +180,15 @@ def _offset_text(
     em = labels[0].size
     if direction == X:
         level = Rect.union(label.box for label in labels)
-        zone = Rect(box.right - 0.12 * box.width - em, level.bottom - 2 * em, box.right + em, level.top + em)
+        zone = Rect(
+            box.right - _LAST_SHARE * box.width - em, level.bottom - 2 * em, box.right + em, level.top + em
+        )
         if side.outward > 0:
             zone = zone._replace(bottom=level.bottom, top=level.top + 2 * em)
     else:
-        zone = Rect(side.level - 1.5 * em, box.top, side.level + 1.5 * em, box.top + 1.6 * em)
+        zone = Rect(
+            side.level - _BESIDE_END * em, box.top, side.level + _BESIDE_END * em, box.top + _ABOVE_END * em
+        )
     for text in sheet.texts.touching(zone):
         # What starts past the frame and below its axis belongs to the y axis of the next panel.
         if text in labels or (
@@ -192,12 +205,14 @@ def _offset_text(
 def _has_outlined_labels(frame: PlotFrame, direction: int, sheet: IndexedPage) -> bool:
     left, bottom, right, top = frame.box
     margin = (
-        Rect(left, bottom - 20, right, bottom - 1)
+        Rect(left, bottom - _UNDER, right, bottom - 1)
         if direction == X
-        else Rect(left - 25, bottom, left - 1, top)
+        else Rect(left - _LEFT_OF, bottom, left - 1, top)
     )
     letters = [
-        s for s in sheet.shapes.touching(margin) if s.paint.fill and len(s.points) > 6 and s.box.size < 25
+        s
+        for s in sheet.shapes.touching(margin)
+        if s.paint.fill and len(s.points) > _LETTER_CORNERS and s.box.size < _LARGEST_LETTER
     ]
     return len(letters) > 1
 

@@ -18,6 +18,8 @@ _DAY = 86400
 _ORDERS = ("Ymd", "mdY", "dmY", "mdy", "dmy", "ymd", "Ym", "mY", "md", "dm", "my", "ym", "mdH", "d")
 
 _Fields: TypeAlias = dict[str, int]
+# In days. A position that is less sure than this says nothing of the time.
+_VAGUE = 0.25
 
 
 def date_readings(labels: Sequence[str], context: str = "") -> list[list[float]]:
@@ -36,7 +38,7 @@ def date_readings(labels: Sequence[str], context: str = "") -> list[list[float]]
 
 def iso_date(days: float, error: float) -> str:
     """To the day, unless a position's `error`, in days, is fine enough to show the time."""
-    midnight = abs(days - round(days)) <= error or error > 0.25
+    midnight = abs(days - round(days)) <= error or error > _VAGUE
     moment = _EPOCH.replace(tzinfo=None) + timedelta(
         seconds=round(days) * _DAY if midnight else round(days * _DAY)
     )

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from figrepro.extract.model.geometry import EXACT, MEET, Point, Rect, X, Y
 
+# The channels of a grey differ by less than this, from 0 to 255.
+_GREY = 24
+
 
 class Paint(NamedTuple):
     """Colours are `#rrggbb`. `dash` and `hatch` are in the spec's own terms."""
@@ -44,7 +47,7 @@ def same_color(one: str | None, other: str | None) -> bool:
 
 def is_grey(color: str) -> bool:
     channels = bytes.fromhex(color[1:])
-    return max(channels) - min(channels) < 24
+    return max(channels) - min(channels) < _GREY
 
 
 @dataclass(slots=True, eq=False)

@@ -23,7 +23,7 @@ _OFFSET = re.compile(
 )
 _MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P": 5}
 _FRACTIONS = {"m": 1e-3, "µ": 1e-6, "μ": 1e-6, "u": 1e-6, "n": 1e-9}
-_SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604800}
+_SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 class Numeral(NamedTuple):

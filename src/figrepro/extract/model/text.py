@@ -11,6 +11,12 @@ UNKNOWN = "\ufffd"
 SUPERSCRIPTS = dict(zip("0123456789+-−.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˙", strict=True))
 # In ems.
 CAP_HEIGHT = 0.72
+# The least cosine between a line and an axis that it runs along.
+_PARALLEL = 0.999
+# In ems: how much the lines of one text differ in size, and how far each lies under the last.
+_SAME_SIZE, _LEAST_LEADING, _MOST_LEADING = 0.02, 0.8, 1.5
+# The lines of one text are painted within so many objects of each other.
+_PAINTED_TOGETHER = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +45,11 @@ class TextLine:
         return cls(words, box, *ends, (0, 1) if turned else (1, 0), size, color, "", order, order)
 
     def runs_along(self, direction: int) -> bool:
-        return abs(self.heading[direction]) > 0.999
+        return abs(self.heading[direction]) > _PARALLEL
 
     @property
     def upright(self) -> bool:
-        return self.heading[X] > 0.999
+        return self.heading[X] > _PARALLEL
 
     def continues(self, above: "TextLine") -> bool:
         """Whether this is the next line of the same piece of text."""
@@ -51,9 +57,9 @@ class TextLine:
         along = X if above.runs_along(X) else Y
         return (
             0 <= self.order - above.last_order <= 1
-            and abs(self.size - above.size) < 0.02 * self.size
+            and abs(self.size - above.size) < _SAME_SIZE * self.size
             and self.heading == above.heading
-            and 0.8 < -drop / self.size < 1.5
+            and _LEAST_LEADING < -drop / self.size < _MOST_LEADING
             and self.box.gap(above.box, along) < 0
         )
 
@@ -61,7 +67,9 @@ class TextLine:
 def paragraph(first: TextLine, texts: Iterable[TextLine]) -> list[TextLine]:
     """`first` and the lines that go with it, above and below. `texts` are in paint order."""
     lines = [first]
-    others = [text for text in texts if abs(text.order - first.order) < 40 and text is not first]
+    others = [
+        text for text in texts if abs(text.order - first.order) < _PAINTED_TOGETHER and text is not first
+    ]
     for text in others:
         if text.continues(lines[-1]):
             lines.append(text)

@@ -15,6 +15,14 @@ from figrepro.extract.model.traces import ReadRule, Trace
 from figrepro.extract.naming.notes import MOST_NOTES, FoundNote, find_notes, naming_words
 from figrepro.extract.naming.point_labels import name_points
 
+# In ems: how near words are to a mark that they touch, to a rule that they run along, and to a line's end.
+_TOUCHING, _ALONG, _LEVEL = 0.8, 1.1, 0.3
+# In ems: how near a pointer's tip or a note is to its series. Any other is this many times as far, and a
+# little.
+_TIP_REACH, _NOTE_REACH, _CLEARLY, _A_LITTLE = 0.6, 1.5, 1.5, 0.1
+# A line of fewer points than this is measured at so many places between each two.
+_SPARSE, _BETWEEN = 200, 20
+
 
 def name_from_text(
     traces: list[Trace],
@@ -40,7 +48,8 @@ def name_from_text(
 
 def _labels_a_rule(note: FoundNote, rules: list[ReadRule]) -> bool:
     return is_grey(note.lines[0].color) and any(
-        max(note.target.low(way) - position, position - note.target.high(way)) < 0.8 * note.lines[0].size
+        max(note.target.low(way) - position, position - note.target.high(way))
+        < _TOUCHING * note.lines[0].size
         for way, position, *_ in rules
     )
 
@@ -54,10 +63,13 @@ def name_rules(rules: list[ReadRule], texts: list[TextLine], traces: list[Trace]
         for rule in rules
         for text in words
         if text.runs_along(1 - rule.direction)
-        and abs(text.box.centre[rule.direction] - rule.position) < 1.1 * text.size
+        and abs(text.box.centre[rule.direction] - rule.position) < _ALONG * text.size
         and (is_grey(text.color) or same_color(text.color, rule.paint.color))
         # Nearer to a mark than to the rule, it may be that mark's label.
-        and (not is_grey(text.color) or all(_distance(text.box, trace) > 0.8 * text.size for trace in traces))
+        and (
+            not is_grey(text.color)
+            or all(_distance(text.box, trace) > _TOUCHING * text.size for trace in traces)
+        )
         and len(paragraph(text, texts)) == 1
     ]
     uses = Counter(member for pair in pairs for member in pair)
@@ -74,7 +86,7 @@ def _name_line_ends(traces: list[Trace], words: list[TextLine]) -> set[TextLine]
         for x, y in [max(trace.points)]
         for text in words
         if is_grey(text.color) and 0 < text.box.left - x < 3 * text.size
-        if abs(text.box.centre[Y] - y) < 0.3 * text.size
+        if abs(text.box.centre[Y] - y) < _LEVEL * text.size
     ]
     uses = Counter(member for pair in pairs for member in pair)
     pairs = [(trace, text) for trace, text in pairs if uses[trace] == uses[text] == 1]
@@ -126,14 +138,18 @@ def _labelled_by(note: FoundNote, traces: list[Trace]) -> Trace | None:
         return colored[0]
     gaps = {trace: _distance(note.target, trace) / note.lines[0].size for trace in colored or traces}
     nearest, runner_up, *_ = [*sorted(gaps.values()), inf]
-    reach = 0.6 if note.points_at else 1.5
-    return min(gaps, key=gaps.__getitem__) if nearest < reach and runner_up > 1.5 * nearest + 0.1 else None
+    reach = _TIP_REACH if note.points_at else _NOTE_REACH
+    return (
+        min(gaps, key=gaps.__getitem__)
+        if nearest < reach and runner_up > _CLEARLY * nearest + _A_LITTLE
+        else None
+    )
 
 
 def _distance(box: Rect, trace: Trace) -> float:
     points = np.array(trace.points)
-    if trace.look.line and 1 < len(points) < 200:
-        points = np.linspace(points[:-1], points[1:], 20).reshape(-1, 2)
+    if trace.look.line and 1 < len(points) < _SPARSE:
+        points = np.linspace(points[:-1], points[1:], _BETWEEN).reshape(-1, 2)
     outside = np.maximum(np.maximum(box[:2] - points, points - box[2:]), 0)
     return float(np.hypot(*outside.T).min())
 

@@ -9,6 +9,10 @@ from figrepro.extract.model.numerals import parse_numeral
 from figrepro.extract.model.text import TextLine, paragraph
 
 MOST_NOTES = 300
+# In ems: how near a pointer starts to its note, how long it is at least, and how it is drawn on to meet it.
+_START, _SHORTEST, _DRAWN_ON, _MEETS = 0.8, 0.7, 0.3, 0.25
+# In points.
+_IN_LINE = 0.1
 
 
 class FoundNote(NamedTuple):
@@ -41,17 +45,21 @@ def _note(lines: list[TextLine], pointers: list[Shape]) -> FoundNote:
     for pointer in pointers:
         ends = pointer.points[0], pointer.points[-1]
         (gap, tail), (reach, tip) = sorted((box.distance(Rect(*end, *end)), end) for end in ends)
-        if gap < 0.8 * em and reach > gap + 0.7 * em:
+        if gap < _START * em and reach > gap + _SHORTEST * em:
             # Drawn on backwards, a pointer runs into its note. A line that only passes by does not.
-            x, y = (tail[way] + (tail[way] - tip[way]) * (gap + 0.3 * em) / dist(*ends) for way in (X, Y))
-            if box.holds((x, y), 0.25 * em):
+            x, y = (
+                tail[way] + (tail[way] - tip[way]) * (gap + _DRAWN_ON * em) / dist(*ends) for way in (X, Y)
+            )
+            if box.holds((x, y), _MEETS * em):
                 tips.append((gap, Rect(*tip, *tip)))
     return FoundNote(lines, min(tips)[1] if tips else box, bool(tips))
 
 
 def _aligned(lines: list[TextLine]) -> bool:
     edges = zip(*((line.box.left, line.box.centre[X], line.box.right) for line in lines), strict=True)
-    return len({line.color for line in lines}) == 1 and any(max(edge) - min(edge) < 0.1 for edge in edges)
+    return len({line.color for line in lines}) == 1 and any(
+        max(edge) - min(edge) < _IN_LINE for edge in edges
+    )
 
 
 def naming_words(texts: list[TextLine]) -> list[TextLine]:

@@ -11,6 +11,8 @@ _SIDE = 1100
 _HEADER = 36
 _MEASURED, _FITTED, _AXIS, _UNEXPLAINED = "#ff00c8", "#00a0a0", "#00b000", "#ff2000"
 _MOST_MARKED = 2000
+# How much of the room the original takes, how much it is faded, and how many points get small crosses.
+_FILL, _FADE, _DENSE = 0.85, 0.25, 100
 
 
 def evidence_png(figure: ReadFigure, reproduction: bytes | None) -> bytes:
@@ -41,9 +43,9 @@ def evidence_png(figure: ReadFigure, reproduction: bytes | None) -> bytes:
 def _overlay(figure: ReadFigure) -> Image.Image:
     assert figure.photograph is not None
     region = figure.region or Rect.union(panel.box for panel in figure.panels)
-    zoom = min(_SIDE / region.area**0.5, 2 * _SIDE / region.size) * 0.85
+    zoom = min(_SIDE / region.area**0.5, 2 * _SIDE / region.size) * _FILL
     original = figure.photograph(region, zoom)
-    picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.25)
+    picture = Image.blend(original, Image.new("RGB", original.size, "white"), _FADE)
     pen = ImageDraw.Draw(picture)
 
     def pixel(point: Point) -> Point:
@@ -68,7 +70,7 @@ def _overlay(figure: ReadFigure) -> Image.Image:
             if series.fitted:
                 pen.line([pixel(row.at) for row in series.rows], _FITTED)
                 continue
-            arm, width = (1, 1) if len(series.rows) > 100 else (5, 2)
+            arm, width = (1, 1) if len(series.rows) > _DENSE else (5, 2)
             for row in series.rows:
                 cross(row.at, arm, _MEASURED, width)
     for box in figure.unexplained[:_MOST_MARKED]:

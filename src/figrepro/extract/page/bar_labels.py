@@ -9,6 +9,8 @@ from figrepro.extract.model.numerals import parse_numeral
 from figrepro.extract.model.text import TextLine
 
 _MOST_BARS = 200
+# A label is off its bar's middle by this share of the bar at most, and this many ems from its end.
+_OFF_CENTRE, _REACH = 0.3, 1.5
 
 
 class BarLabel(NamedTuple):
@@ -36,6 +38,6 @@ def bar_labels(shapes: list[Shape], texts: list[TextLine], direction: int) -> li
 
 def _is_at_the_end(text: TextLine, bar: Rect, direction: int) -> bool:
     across = 1 - direction
-    centred = abs(text.box.centre[across] - bar.centre[across]) < 0.3 * bar.extent(across)
+    centred = abs(text.box.centre[across] - bar.centre[across]) < _OFF_CENTRE * bar.extent(across)
     middle = text.box.centre[direction]
-    return centred and middle > bar.low(direction) and bar.gap(text.box, direction) < 1.5 * text.size
+    return centred and middle > bar.low(direction) and bar.gap(text.box, direction) < _REACH * text.size

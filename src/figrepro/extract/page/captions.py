@@ -11,6 +11,12 @@ _OPENING = re.compile(
     r"(?:Supplementary |Extended Data )?(?:Figure|FIGURE|Fig\.?|FIG\.?) ?"
     r"([A-Z]{0,3}[.-]?\d+(?:[.-]\d+)?)(?: ?[:.|—–](?!\d)| (?=[A-Z(])|$)"
 )
+# In ems: the line above lies between the first two; the next line of a caption between the others.
+_JUST_ABOVE, _LINE_ABOVE, _LEAST_LEADING, _MOST_LEADING = 0.2, 1.4, 0.7, 1.5
+# A line of prose has this size, give or take, in points, and more letters than this.
+_SAME_SIZE, _FULL_LINE = 0.1, 30
+# In points: how near a caption is that does not stand below its figure.
+_NEAR = 60
 
 
 class FoundCaption(NamedTuple):
@@ -43,12 +49,17 @@ def _in_mid_paragraph(text: TextLine, sheet: IndexedPage) -> bool:
     """A sentence that ends in "Figure 3." may begin a line too, but then a full line comes just before it."""
     left, bottom, _, _ = text.box
     above = sheet.lines.touching(
-        Rect(left - text.size, bottom + 0.2 * text.size, left + 2 * text.size, bottom + 1.4 * text.size)
+        Rect(
+            left - text.size,
+            bottom + _JUST_ABOVE * text.size,
+            left + 2 * text.size,
+            bottom + _LINE_ABOVE * text.size,
+        )
     )
     return any(
         other.order < text.order
-        and abs(other.size - text.size) < 0.1
-        and len(other.words) > 30
+        and abs(other.size - text.size) < _SAME_SIZE
+        and len(other.words) > _FULL_LINE
         and not other.words.startswith("(")
         for other in above
     )
@@ -58,8 +69,8 @@ def _lines(first: TextLine, sheet: IndexedPage) -> list[TextLine]:
     lines = [first]
     for text in sheet.lines.all[sheet.lines.all.index(first) + 1 :]:
         drop = (lines[-1].box.bottom - text.box.bottom) / first.size
-        same_line = abs(drop) < 0.7 and text.box.gap(lines[-1].box, X) < 2 * first.size
-        if not (same_line or 0.7 <= drop < 1.5) or text.order - lines[-1].last_order > 3:
+        same_line = abs(drop) < _LEAST_LEADING and text.box.gap(lines[-1].box, X) < 2 * first.size
+        if not (same_line or _LEAST_LEADING <= drop < _MOST_LEADING) or text.order - lines[-1].last_order > 3:
             break
         lines.append(text)
     return lines
@@ -80,7 +91,7 @@ def caption_of(box: Rect, captions: list[FoundCaption], page: Rect) -> FoundCapt
         return box.bottom - caption.box.top + sideways / 4
 
     below = [caption for caption in captions if caption.box.top <= box.bottom + 2 and in_column(caption)]
-    near = [caption for caption in captions if caption.box.distance(box) < 60]
+    near = [caption for caption in captions if caption.box.distance(box) < _NEAR]
     return min(below, key=remoteness, default=None) or min(
         near, key=lambda c: c.box.distance(box), default=None
     )

@@ -24,6 +24,10 @@ _TABLE = re.compile(r"(Table|TABLE|Algorithm|Listing) ?[A-Z]*\.?[\dIVX]+\b")
 _HEAD_ROOM = 0.17
 # In points: the widest gap within a figure, and the cells on which that is measured.
 _WIDEST_GAP, _CELL = 44, 4
+# In ems, words this near a frame are its own, whenever they were painted.
+_CLOSE = 5
+# As a share of the page's width.
+_ACROSS_THE_PAGE = 0.6
 
 
 class FigureInk(NamedTuple):
@@ -74,7 +78,8 @@ def ink_of_figure(
     texts = [
         text
         for text in near
-        if text in charted and (belongs(text.box, text.order) or whole.distance(text.box) < 5 * text.size)
+        if text in charted
+        and (belongs(text.box, text.order) or whole.distance(text.box) < _CLOSE * text.size)
     ]
     return FigureInk(
         shapes, texts, [bitmap for bitmap in sheet.bitmaps if belongs(bitmap.box, bitmap.order)], reaches
@@ -100,7 +105,7 @@ def _connected(boxes: list[Rect], frames: list[Rect], page: Rect) -> Callable[[R
 
     inked = np.zeros((int(page.right // _CELL) + 1, int(page.top // _CELL) + 1), dtype=bool)
     # A rule or a ground right across the page joins nothing.
-    for box in {*frames, *(box for box in boxes if box.width < 0.6 * page.width)}:
+    for box in {*frames, *(box for box in boxes if box.width < _ACROSS_THE_PAGE * page.width)}:
         inked[cells(box)] = True
     patches, _ = ndimage.label(ndimage.maximum_filter(inked, _WIDEST_GAP // _CELL))
     own = np.isin(patches, [patch for frame in frames for patch in np.unique(patches[cells(frame)])])

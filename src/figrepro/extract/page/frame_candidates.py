@@ -8,6 +8,10 @@ from figrepro.extract.model.ink import Shape
 from figrepro.extract.page.index import IndexedPage
 
 SMALLEST = 12
+# In points: two boxes this close are one, and a grid's lines are longer than this.
+_SAME_BOX, _SHORTEST_GRID = 0.2, 30
+# So many families of lines are tried in each direction.
+_MOST_FAMILIES = 200
 
 
 class FrameCandidate(NamedTuple):
@@ -34,7 +38,7 @@ def candidates(sheet: IndexedPage) -> list[FrameCandidate]:
         if min(box.width, box.height) < SMALLEST:
             continue
         near = (other for step in (-1, 0, 1) for other in found[round(box.left) + step])
-        if same := next((other for other in near if other.box.matches(box, 0.2)), None):
+        if same := next((other for other in near if other.box.matches(box, _SAME_BOX)), None):
             same.sources.add(source)
         else:
             found[round(box.left)].append(FrameCandidate(box, {source}))
@@ -50,12 +54,16 @@ def bare_grids(sheet: IndexedPage, frames: list[Rect]) -> list[FrameCandidate]:
             ends = round(stroke.box.low(direction), 1), round(stroke.box.high(direction), 1)
             alike[ends].append(stroke.box)
         families.append(
-            [Rect.union(lines) for lines in alike.values() if len(lines) > 2 and lines[0].size > 30]
+            [
+                Rect.union(lines)
+                for lines in alike.values()
+                if len(lines) > 2 and lines[0].size > _SHORTEST_GRID
+            ]
         )
     grids = [
         Rect(across.left, upright.bottom, across.right, upright.top)
-        for across in families[X][:200]
-        for upright in families[Y][:200]
+        for across in families[X][:_MOST_FAMILIES]
+        for upright in families[Y][:_MOST_FAMILIES]
         if across.gap(upright, X) < 0 > across.gap(upright, Y)
     ]
     return [

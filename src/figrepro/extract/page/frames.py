@@ -18,6 +18,10 @@ from figrepro.extract.page.rulings import Ruling, find_ruling
 
 # More ticks than this, on both axes, show a frame though its labels cannot be read.
 _FEW_TICKS = 3
+# A crop leaves at least this share of a frame.
+_CROPPED = 0.4
+# A curve has more points than this; and labels of bars stand within so many points of the frame.
+_CURVE_POINTS, _LABEL_REACH = 8, 20
 
 
 @dataclass(eq=False)
@@ -54,7 +58,7 @@ class PlotFrame:
 
     def clips(self, shape: Shape) -> bool:
         """Whether a shape is clipped as data is: to the frame, or to what a crop has left of it."""
-        return self.box.encloses(shape.clip, TOUCH) and shape.clip.area > 0.4 * self.box.area
+        return self.box.encloses(shape.clip, TOUCH) and shape.clip.area > _CROPPED * self.box.area
 
 
 def find_frames(sheet: IndexedPage) -> list[PlotFrame]:
@@ -103,14 +107,16 @@ def _is_ruled(frame: PlotFrame, sheet: IndexedPage) -> bool:
     if _has_labelled_bars(frame, sheet):
         return True
     curves = (
-        shape for shape in sheet.shapes.touching(frame.box) if len(shape.points) > 8 and not shape.curved
+        shape
+        for shape in sheet.shapes.touching(frame.box)
+        if len(shape.points) > _CURVE_POINTS and not shape.curved
     )
     return frame.boxed and any(frame.clips(curve) and not curve.is_outline for curve in curves)
 
 
 def _has_labelled_bars(frame: PlotFrame, sheet: IndexedPage) -> bool:
     clipped = [shape for shape in sheet.shapes.touching(frame.box) if shape.clip.matches(frame.box, TOUCH)]
-    texts = sheet.texts.touching(frame.box.grown(20)) if len(clipped) > 2 else []
+    texts = sheet.texts.touching(frame.box.grown(_LABEL_REACH)) if len(clipped) > 2 else []
     return any(bar_labels(clipped, texts, direction) for direction in (X, Y))
 
 

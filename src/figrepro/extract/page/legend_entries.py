@@ -11,6 +11,18 @@ from figrepro.extract.page.frames import PlotFrame
 from figrepro.extract.page.index import IndexedPage
 from figrepro.extract.page.markers import find_markers
 
+# In ems: how far along its row, how far off it and how far into its words a key lies, and how wide it is.
+_ROW, _OFF_ROW, _INTO_WORDS, _WIDEST_KEY = 16, 0.45, 0.2, 8
+# In ems: the gap after a key, before a late marker, before a late line, and between the parts of one key.
+_GAP, _LATE_MARKER_GAP, _LATE_LINE_GAP, _PARTS_GAP = 2.6, 5, 12, 0.3
+# In ems: how nearly a key's parts share a centre, the least tile behind one, its shortest line, a box's
+# padding.
+_CONCENTRIC, _SMALLEST_TILE, _SHORTEST_LINE, _PADDING = 0.15, 0.6, 0.4, 1.5
+# Within so many objects are painted: a key's parts, keys after all the words, and keys after their box.
+_ONE_KEY, _AFTER_WORDS, _AFTER_BOX = 40, 30, 300
+# A legend's ground is this light in each channel; and a square's sides differ by less than this share.
+_PALE, _SQUARE = 200, 0.1
+
 
 class KeyedText(NamedTuple):
     lines: list[TextLine]
@@ -75,12 +87,12 @@ def shapes_level_with(box: Rect, em: float, sheet: IndexedPage, furniture: set[S
     return [
         shape
         for shape in sheet.shapes.touching(
-            Rect(box.left - 16 * em, level - em / 2, box.right + 16 * em, level + em / 2)
+            Rect(box.left - _ROW * em, level - em / 2, box.right + _ROW * em, level + em / 2)
         )
-        if abs(shape.box.centre[Y] - level) < 0.45 * em
-        and shape.box.width < 8 * em
+        if abs(shape.box.centre[Y] - level) < _OFF_ROW * em
+        and shape.box.width < _WIDEST_KEY * em
         and shape.box.height < 3 * em
-        and shape.box.gap(box, X) > -0.2 * em
+        and shape.box.gap(box, X) > -_INTO_WORDS * em
         and shape not in furniture
     ]
 
@@ -97,12 +109,12 @@ def _entry(
         if s.order < text.order and s.box.left < box.left
     ]
     # pgfplots centres its entries, so a short one stands far from its sample.
-    seeds = [shape for shape in near if shape.box.gap(box, X) < 2.6 * em or shape.order == text.order - 1]
+    seeds = [shape for shape in near if shape.box.gap(box, X) < _GAP * em or shape.order == text.order - 1]
     if not seeds:
         return None
     seed = seeds[-1]
     surround = _surround(Rect.union([seed.box, box]), seed, em, sheet, frames)
-    since = surround.order if surround else seed.order - 40
+    since = surround.order if surround else seed.order - _ONE_KEY
     sample = [seed]
     for _ in range(2):
         key = Rect.union(shape.box for shape in sample)
@@ -111,7 +123,7 @@ def _entry(
             for shape in near
             if shape.order > since
             and (surround or shape.clip == seed.clip)
-            and shape.box.gap(key, X) < 0.3 * em
+            and shape.box.gap(key, X) < _PARTS_GAP * em
         ]
     look = look_of_key(sample, em)
     return KeyedText(lines, look, sample, surround) if look.paints else None
@@ -142,19 +154,19 @@ def _entries_with_late_keys(
         last_drawn = data[bisect_left(data, until) - 1] if data else 0
         if row[0].order - text.last_order < 3 and not row[0].origin and _is_line_or_box(row[0], em):
             seed = row[0]
-        elif apart and row[0].order - since < 30:
+        elif apart and row[0].order - since < _AFTER_WORDS:
             seed = min(row, key=lambda shape: (shape.box.left < text.box.left, shape.box.gap(text.box, X)))
         elif row[-1].order >= last_drawn or row[0].order - since < 3:
             seed = row[-1]
         else:
             continue
         # Text set flush left leaves a gap before a key on its right.
-        if seed.box.gap(text.box, X) > (5 if seed.box.width < em else 12) * em:
+        if seed.box.gap(text.box, X) > (_LATE_MARKER_GAP if seed.box.width < em else _LATE_LINE_GAP) * em:
             continue
         sample = [
             shape
             for shape in row
-            if dist(shape.box.centre, seed.box.centre) < 0.15 * em
+            if dist(shape.box.centre, seed.box.centre) < _CONCENTRIC * em
             or (abs(shape.order - seed.order) < 4 and shape.is_level and shape.box.gap(seed.box, X) < EXACT)
         ]
         if (look := look_of_key(sample, em)).paints:
@@ -174,18 +186,18 @@ def _surround(
     for shape in reversed(sheet.shapes.touching(entry)):
         box, fill = shape.box, shape.paint.fill
         if (
-            0 < key.order - shape.order < 300
+            0 < key.order - shape.order < _AFTER_BOX
             and shape.is_outline
             and len(shape.points) in (4, 8, 9)
             and (shape.clip == key.clip or shape.clip.encloses(box, 1))
-            and box.encloses(entry, 0.3 * em)
-            and (not fill or is_grey(fill) or min(bytes.fromhex(fill[1:])) > 0xC8)
+            and box.encloses(entry, _PARTS_GAP * em)
+            and (not fill or is_grey(fill) or min(bytes.fromhex(fill[1:])) > _PALE)
             and not any(
                 box.encloses(frame.box, 1) or frame.clips(shape) > frame.clips(key) for frame in frames
             )
         ):
             rows = {round(text.box.bottom / em) for text in sheet.texts.touching(box)}
-            if box.height < (3 * len(rows) + 1.5) * em:
+            if box.height < (3 * len(rows) + _PADDING) * em:
                 return shape
     return None
 
@@ -198,10 +210,10 @@ def look_of_key(sample: list[Shape], em: float) -> SeriesLook:
         if not (
             shape.is_rectangle and any(s.order > shape.order and shape.box.encloses(s.box) for s in sample)
         )
-        or shape.box.size < 0.6 * em
+        or shape.box.size < _SMALLEST_TILE * em
     ]
     markers, rest = find_markers(shown, 3 * em)
-    strokes = [shape for shape in rest if shape.runs_along(X) and shape.box.width > 0.4 * em]
+    strokes = [shape for shape in rest if shape.runs_along(X) and shape.box.width > _SHORTEST_LINE * em]
     # Of two that are as long, the one underneath is a shadow.
     longest = max(strokes, key=lambda shape: (round(shape.box.width, 2), shape.order), default=None)
     line = longest.paint._replace(fill=None) if longest else None
@@ -212,4 +224,4 @@ def look_of_key(sample: list[Shape], em: float) -> SeriesLook:
 
 
 def _is_square(box: Rect) -> bool:
-    return abs(box.width - box.height) < 0.1 * box.size
+    return abs(box.width - box.height) < _SQUARE * box.size

@@ -15,6 +15,12 @@ from figrepro.extract.page.placed_entries import entries_by_place
 _BOX_REACH = 2.5
 # In points, from the frames.
 _FARTHEST = 200
+# In ems: how entries differ in size, stray from their column or row, and stand apart down and along.
+_SAME_SIZE, _OFF_COLUMN, _OFF_ROW, _DOWN, _ALONG = 0.05, 0.05, 0.15, 1.8, 8
+# In ems, round a legend that has no box.
+_MARGIN = 0.7
+# More than this share of a legend's keys differ in look; patches differ in size by less than this, in points.
+_DISTINCT, _SAME_PATCH = 0.7, 0.3
 
 
 @dataclass(eq=False)
@@ -68,13 +74,13 @@ def _belongs(entry: KeyedText, group: list[KeyedText]) -> bool:
         return entry.surround is group[0].surround
     for other in group:
         beside = other.lines[0]
-        if abs(beside.size - text.size) > 0.05 * text.size:
+        if abs(beside.size - text.size) > _SAME_SIZE * text.size:
             continue
-        column = abs(other.key.centre[X] - entry.key.centre[X]) < 0.05 * text.size
-        if column and other.lines[-1].box.gap(text.box, Y) < 1.8 * text.size:
+        column = abs(other.key.centre[X] - entry.key.centre[X]) < _OFF_COLUMN * text.size
+        if column and other.lines[-1].box.gap(text.box, Y) < _DOWN * text.size:
             return True
-        row = abs(beside.box.bottom - text.box.bottom) < 0.15 * text.size
-        if row and beside.box.gap(entry.key, X) < 8 * text.size:
+        row = abs(beside.box.bottom - text.box.bottom) < _OFF_ROW * text.size
+        if row and beside.box.gap(entry.key, X) < _ALONG * text.size:
             return True
     return False
 
@@ -96,7 +102,9 @@ def _legend(
         and is_grey(first.look.color)
     ):
         return None
-    region = first.surround.box.grown(lines[0].size / 2) if first.surround else box.grown(0.7 * lines[0].size)
+    region = (
+        first.surround.box.grown(lines[0].size / 2) if first.surround else box.grown(_MARGIN * lines[0].size)
+    )
     start = (
         first.surround.order - 1 if first.surround else min(s.order for e in entries for s in e.sample) - 3
     )
@@ -152,7 +160,7 @@ def _is_legend_over_data(entries: list[KeyedText], frame: PlotFrame) -> bool:
     if any(key.order < part.order < words.order for part in ruled) or _are_bars(entries, frame):
         return False
     if len(entries) > 1:
-        distinct = len({entry.look for entry in entries}) > 0.7 * len(entries)
+        distinct = len({entry.look for entry in entries}) > _DISTINCT * len(entries)
         painted_in_turn = all(0 <= e.lines[0].order - e.sample[-1].order <= 1 for e in entries)
         return distinct or (painted_in_turn and not frame.clips(entries[0].sample[0]))
     look, sample, text = entries[0].look, entries[0].sample, entries[0].lines[0]
@@ -168,7 +176,9 @@ def _is_legend_over_data(entries: list[KeyedText], frame: PlotFrame) -> bool:
 def _are_bars(entries: list[KeyedText], frame: PlotFrame) -> bool:
     """Keys are all of one size, and are not painted in one path with bars that have no text."""
     keys = [entry.key for entry in entries if entry.look.bar and not entry.look.symbol]
-    uneven = any(abs(key.height - keys[0].height) + abs(key.width - keys[0].width) > 0.3 for key in keys)
+    uneven = any(
+        abs(key.height - keys[0].height) + abs(key.width - keys[0].width) > _SAME_PATCH for key in keys
+    )
     samples = {shape for entry in entries for shape in entry.sample}
     paths = {shape.order for shape in samples if shape.is_rectangle and frame.clips(shape)}
     return uneven or any(shape.order in paths and shape not in samples for shape in frame.content)

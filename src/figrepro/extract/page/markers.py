@@ -3,14 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from math import dist, hypot, sqrt
+from math import dist, hypot
 from statistics import fmean
 from typing import NamedTuple
 
 from figrepro.extract.model.geometry import EXACT, MEET, TOUCH, Point, Rect, X, Y
 from figrepro.extract.model.ink import Shape, Symbol
+from figrepro.extract.sources.quirks import triangle_anchor
 
 _POLYGONS = {5: "pentagon", 6: "hexagon", 8: "circle", 10: "star"}
+# How many times the largest marker a bubble may be, and how many times as long as wide any marker is.
+_BUBBLE, _MOST_OBLONG = 2.5, 2.1
+# The arms of a cross are within these ratios of each other, and a plus is square to this share.
+_SHORTER_ARM, _LONGER_ARM, _SQUARE = 0.68, 1.47, 0.05
+# As shares of its size: a marker's symmetry, and the radius of an ellipse through six points or through more.
+_SYMMETRY, _RADIUS_OF_SIX, _RADIUS = 0.02, 0.6, 0.53
+# The corners of a regular polygon are within this ratio of one distance from its middle.
+_REGULAR = 1.25
 
 
 class FoundMarker(NamedTuple):
@@ -39,7 +48,7 @@ def find_markers(shapes: Iterable[Shape], largest: float) -> tuple[list[FoundMar
         else:
             marker = _stroke_marker(parts)
         bubble = marker is not None and marker.symbol.name == "circle"
-        if marker is None or marker.size > largest * (2.5 if bubble else 1):
+        if marker is None or marker.size > largest * (_BUBBLE if bubble else 1):
             rest += parts
         elif markers and _decorates(marker, markers[-1]):
             markers[-1].shapes.extend(parts)
@@ -86,7 +95,7 @@ def _crosses(part: Shape, strokes: list[Shape]) -> bool:
         return False
     if any(part.points == stroke.points for stroke in strokes):
         return False
-    if not 0.68 < dist(*part.points) / (length or 1) < 1.47:
+    if not _SHORTER_ARM < dist(*part.points) / (length or 1) < _LONGER_ARM:
         return False
     spokes = part.order == first.order and dist(part.points[0], first.points[0]) < EXACT
     return spokes or dist(part.box.centre, first.box.centre) < EXACT
@@ -97,7 +106,7 @@ def _stroke_marker(strokes: list[Shape]) -> FoundMarker | None:
         return None
     first, box = strokes[0], Rect.union(stroke.box for stroke in strokes)
     spokes = dist(first.box.centre, strokes[1].box.centre) >= EXACT
-    if len(strokes) == 2 and (spokes or abs(box.width - box.height) > 0.05 * box.size):
+    if len(strokes) == 2 and (spokes or abs(box.width - box.height) > _SQUARE * box.size):
         return None
     name = "star" if len(strokes) > 2 else "plus" if first.runs_along(X) or first.runs_along(Y) else "cross"
     at = first.origin or (first.points[0] if spokes else box.centre)
@@ -106,7 +115,7 @@ def _stroke_marker(strokes: list[Shape]) -> FoundMarker | None:
 
 def _outline_marker(shape: Shape) -> FoundMarker | None:
     box, corners = shape.box, shape.points
-    if not shape.is_outline or box.size >= 2.1 * min(box.width, box.height):
+    if not shape.is_outline or box.size >= _MOST_OBLONG * min(box.width, box.height):
         return None
     name = _outline_name(shape) or ("circle" if shape.origin else None)
     if name is None:
@@ -114,31 +123,14 @@ def _outline_marker(shape: Shape) -> FoundMarker | None:
     at = shape.origin or box.centre
     if not shape.origin and len(corners) in (3, 5, 10):
         centroid = fmean(x for x, _ in corners), fmean(y for _, y in corners)
-        at = _triangle_anchor(box, centroid) if len(corners) == 3 else centroid
+        at = triangle_anchor(box, centroid) if len(corners) == 3 else centroid
     return FoundMarker(at, Symbol(name, shape.paint), box.size, [shape])
-
-
-def _triangle_anchor(box: Rect, centroid: Point) -> Point:
-    """Each library stands its triangle on a point of its own, and its proportions tell which drew it."""
-    aspect = min(box.width, box.height) / box.size
-    if abs(aspect - 0.81) < 0.008:
-        # gnuplot's PostScript terminal.
-        up = 0.5 / 1.62
-    elif aspect > 0.82 and abs(aspect - sqrt(3) / 2) > 0.015:
-        # matplotlib and gnuplot's cairo terminal put the tip half a base from the point.
-        up = 1 - 0.5 / aspect if aspect < 0.98 else 0.5
-    else:
-        return centroid
-    # The box's middle is half way up, and the centroid a third.
-    share = 6 * (0.5 - up)
-    x, y = (middle + share * (mean - middle) for middle, mean in zip(box.centre, centroid, strict=True))
-    return x, y
 
 
 def _outline_name(shape: Shape) -> str | None:
     corners, box, count = shape.points, shape.box, len(shape.points)
     x, y = box.centre
-    slack = EXACT + 0.02 * box.size
+    slack = EXACT + _SYMMETRY * box.size
     if count % 2 == 0 and count != 10:
         (ax, ay), (bx, by) = corners[1], corners[1 + count // 2]
         (cx, cy), (dx, dy) = corners[0], corners[count // 2]
@@ -150,7 +142,11 @@ def _outline_name(shape: Shape) -> str | None:
     if shape.curved:
         # A box with rounded corners has as many points, but they do not lie on an ellipse.
         radii = [hypot((px - x) / box.width, (py - y) / box.height) for px, py in corners]
-        return "circle" if count in (4, 6, 8) and max(radii) < (0.6 if count == 6 else 0.53) else None
+        return (
+            "circle"
+            if count in (4, 6, 8) and max(radii) < (_RADIUS_OF_SIX if count == 6 else _RADIUS)
+            else None
+        )
     if count == 4:
         return "square" if shape.is_rectangle else "diamond"
     if count == 12:
@@ -164,7 +160,7 @@ def _outline_name(shape: Shape) -> str | None:
         return None
     centroid = fmean(px for px, _ in corners), fmean(py for _, py in corners)
     radii = [dist(corner, centroid) for corner in corners[:: 2 if count == 10 else 1]]
-    return _POLYGONS.get(count, "circle") if max(radii) < 1.25 * min(radii) else None
+    return _POLYGONS.get(count, "circle") if max(radii) < _REGULAR * min(radii) else None
 
 
 def _decorates(marker: FoundMarker, under: FoundMarker) -> bool:

@@ -16,6 +16,15 @@ _LONGEST_TICK_SHARE = 0.2
 _OVERHANG = 0.3
 # A line is faint if it is at least this light in each channel, from 0 to 255, as it shows on paper.
 _FAINT = 0xA0
+# In points: a clip this near to the frame is the frame.
+_CLIP = 0.1
+# As shares: of a side that a spine covers, of the spine beside the frame, and of a side that an inner one
+# covers.
+_SHORTEST_SPINE, _BESIDE, _INNER_SPINE = 0.3, 0.9, 0.93
+# As shares: of the frame that a grid line may fall short by, and of the longest tick that a major one has.
+_SHORT_BY, _MAJOR = 0.01, 0.9
+# A line is faint too if it is less opaque than this.
+_SEE_THROUGH = 0.7
 
 
 @dataclass
@@ -56,11 +65,11 @@ def find_ruling(
     ]
     longest = min(_LONGEST_TICK, box.extent(across) * (1 if narrow else _LONGEST_TICK_SHARE))
     # Data is clipped to the frame, and ticks are not.
-    unclipped = {s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, 0.1)}
+    unclipped = {s for s in crossing if s.box.extent(across) <= longest and not box.encloses(s.clip, _CLIP)}
 
     # Unless they are just like others that are not.
     others = (
-        s for way in (X, Y) for s in sheet.strokes[way].touching(around) if not box.encloses(s.clip, 0.1)
+        s for way in (X, Y) for s in sheet.strokes[way].touching(around) if not box.encloses(s.clip, _CLIP)
     )
     pens = {s.paint: s.box.size for s in others if s.box.size <= longest and is_grey(s.paint.color)}
     short = [s for s in crossing if s in unclipped or abs(s.box.size - pens.get(s.paint, inf)) < _OVERHANG]
@@ -83,13 +92,15 @@ def find_ruling(
     for stroke in sheet.strokes[direction].touching(around):
         level, share = stroke.box.low(across), stroke.box.extent(direction) / box.extent(direction)
         beyond = max(box.low(across) - level, level - box.high(across))
-        if share < 0.3 or stroke.box.gap(box, direction) > -0.9 * stroke.box.extent(direction):
+        if share < _SHORTEST_SPINE or stroke.box.gap(box, direction) > -_BESIDE * stroke.box.extent(
+            direction
+        ):
             continue
         if abs(beyond) <= TOUCH:
-            if not box.encloses(stroke.clip, 0.1) or is_grey(stroke.paint.color):
+            if not box.encloses(stroke.clip, _CLIP) or is_grey(stroke.paint.color):
                 spines.append(stroke)
         elif (
-            beyond > 0 or (is_clip and share > 0.93 and not box.encloses(stroke.clip, 0.1))
+            beyond > 0 or (is_clip and share > _INNER_SPINE and not box.encloses(stroke.clip, _CLIP))
         ) and _evenly_long(ticks := ticks_on(level), across):
             # An axis set off from the frame, or drawn through the origin.
             spines.append(stroke)
@@ -106,7 +117,7 @@ def _evenly_long(ticks: list[Shape], across: int) -> bool:
 
 
 def _spans(stroke: Rect, frame: Rect, direction: int) -> bool:
-    slack = TOUCH + 0.01 * frame.extent(direction)
+    slack = TOUCH + _SHORT_BY * frame.extent(direction)
     return (
         abs(stroke.low(direction) - frame.low(direction))
         < slack
@@ -123,7 +134,7 @@ def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int
     ticks = [tick for side in sides for tick in side.ticks]
     longest = max((tick.box.size for tick in ticks), default=0)
     ticked = [tick.box.low(direction) for tick in ticks]
-    majors = {round(tick.box.low(direction), 1) for tick in ticks if tick.box.size > 0.9 * longest}
+    majors = {round(tick.box.low(direction), 1) for tick in ticks if tick.box.size > _MAJOR * longest}
     inner_majors = sum(map(is_inner, majors))
     by_paint = defaultdict(list)
     for line in lines:
@@ -137,7 +148,7 @@ def _grid(lines: list[Shape], sides: list[TickedSide], box: Rect, direction: int
         ]
         inner = {at for line in group + (started if group else []) if is_inner(at := line.box.low(direction))}
         on_ticks = sum(any(abs(at - tick) < 2 * MEET for tick in ticked) for at in inner)
-        faint = paint.opacity < 0.7 or min(bytes.fromhex(paint.color[1:])) >= _FAINT
+        faint = paint.opacity < _SEE_THROUGH or min(bytes.fromhex(paint.color[1:])) >= _FAINT
         plain = is_grey(paint.color)
         if not ticked:
             is_grid = faint or (plain and len(group) > 2)

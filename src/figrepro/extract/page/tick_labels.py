@@ -23,6 +23,10 @@ _OFF_TICK, _OFF_USUAL = 0.7, 0.4
 _MATCHED = 0.7
 # In ems: how near labels stand to a far side that has no ticks, and how much those of one row differ in that.
 _UNMARKED_REACH, _RAGGED = 1.3, 0.55
+# In ems: how far a label may reach over its tick, lie past the frame's end, and overlap others of its row.
+_OVER_TICK, _PAST_END, _OVERLAP = 0.25, 0.3, 0.3
+# The labels of one row differ by less than this in heading, and by this share in size.
+_SAME_HEADING, _SAME_SIZE = 0.01, 0.05
 
 
 @dataclass
@@ -63,10 +67,10 @@ def label_side(side: TickedSide, box: Rect, direction: int, grid: list[Shape], s
     nearby = [
         text
         for text in sheet.texts.touching(box.grown(_FIRST_LINES))
-        if -0.25 * text.size
+        if -_OVER_TICK * text.size
         < gap(text)
         < max(_REACH_EMS * text.size, _REACH_POINTS if side.outward < 0 else 0)
-        and text.box.gap(box, direction) < 0.3 * text.size
+        and text.box.gap(box, direction) < _PAST_END * text.size
     ]
     if not nearby:
         return
@@ -140,10 +144,11 @@ def _first_row(texts: list[TextLine], gaps: list[float], across: int) -> list[Te
         return [
             text
             for text, gap in zip(texts, gaps, strict=True)
-            if abs(text.heading[X] - first.heading[X]) + abs(text.heading[Y] - first.heading[Y]) < 0.01
+            if abs(text.heading[X] - first.heading[X]) + abs(text.heading[Y] - first.heading[Y])
+            < _SAME_HEADING
             and (
                 abs(gap - distance) < _RAGGED * first.size
-                or text.box.gap(first.box, across) < -0.3 * text.size
+                or text.box.gap(first.box, across) < -_OVERLAP * text.size
             )
         ]
 
@@ -151,7 +156,7 @@ def _first_row(texts: list[TextLine], gaps: list[float], across: int) -> list[Te
     rows = [row_of(text, gap) for text, gap in nearest[:3]]
     row = next((row for row in rows if len(row) > 1), rows[0])
     size = median_low(text.size for text in row)
-    return [text for text in row if abs(text.size - size) < 0.05 * size or parse_numeral(text.words)]
+    return [text for text in row if abs(text.size - size) < _SAME_SIZE * size or parse_numeral(text.words)]
 
 
 def _blocks(row: list[TextLine], texts: Sequence[TextLine]) -> list[list[TextLine]]:

@@ -30,6 +30,8 @@ _Lines: TypeAlias = list[TextLine]
 _LONGEST = 1.6
 # A longer text under all the panels is a footnote.
 _LONGEST_SHARED = 45
+# In ems: how far a label may reach into the tick labels.
+_OVERLAP = 0.3
 
 
 class Framed(Protocol):
@@ -184,7 +186,7 @@ def _axis_label(box: Rect, edge: Rect, direction: int, texts: _Lines, frames: Se
     options = [
         text
         for text in texts
-        if -0.3 * text.size < gap(text) < _LABEL_REACH * text.size
+        if -_OVERLAP * text.size < gap(text) < _LABEL_REACH * text.size
         and any(
             _is_centred(
                 text,

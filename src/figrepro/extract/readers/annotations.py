@@ -25,6 +25,12 @@ _MOST_HIGHLIGHTS = 4
 _PALE = 170
 # A hollow marker this many times the size of any other is a ring round something.
 _LARGEST_RING = 2.5
+# In ems: how far words may stick out of their box.
+_STICKING_OUT = 0.2
+# An inset is smaller than this share of the frame. A snug clip is this many points round its shape.
+_LARGEST_INSET, _SNUG = 0.85, 1.5
+# A marker's own clip is smaller than this, in points, and centred on it to this share of its size.
+_LARGEST_STAMP, _CENTRED = 50, 0.2
 
 
 def claim_hidden(reading: FrameReading) -> None:
@@ -79,7 +85,7 @@ def claim_backdrops(reading: FrameReading) -> None:
         if (text := first_lines.get(shape.order))
         and shape.is_outline
         and not shape.origin
-        and shape.box.encloses(text.box, 0.2 * text.size)
+        and shape.box.encloses(text.box, _STICKING_OUT * text.size)
         and not reading.frame.clips(shape)
         and shape.box.height < (2 * len(paragraph(text, reading.texts)) + 1) * text.size
         and shape.box.width < max(line.box.width for line in paragraph(text, reading.texts)) + 3 * text.size
@@ -201,13 +207,13 @@ def without_letter_markers(reading: FrameReading) -> list[TextLine]:
 def _is_in_a_window(shape: Shape, frame: Rect) -> bool:
     """Clipped to a small part of the frame, and so on a scale of its own."""
     clip = shape.clip
-    if clip.width > 0.85 * frame.width or clip.height > 0.85 * frame.height:
+    if clip.width > _LARGEST_INSET * frame.width or clip.height > _LARGEST_INSET * frame.height:
         return False
     # cairo clips a shape to just round itself, and Ghostscript a marker to the box of its form.
-    snug = shape.box.within(frame).matches(clip, 1.5 + 2 * shape.paint.width)
+    snug = shape.box.within(frame).matches(clip, _SNUG + 2 * shape.paint.width)
     # The frame may cut that box short on one side.
     (x, y), reach = shape.box.centre, clip.size / 2
     form = Rect(x - reach, y - reach, x + reach, y + reach).within(frame)
     off_centre = min(dist(shape.box.centre, clip.centre), dist(form.centre, clip.centre))
-    stamped = clip.size < 50 and off_centre < 0.2 * shape.box.size
+    stamped = clip.size < _LARGEST_STAMP and off_centre < _CENTRED * shape.box.size
     return not (snug or stamped)

@@ -21,6 +21,8 @@ _INSIDE = 0.9
 _FEWEST_STRIPS = 10
 # A narrower shape than this share of the frame, round no line, is not taken for a band.
 _NARROWEST_BAND = 0.15
+# Two edges are compared at so many places; and a staircase has more corners than this.
+_SAMPLES, _FEWEST_CORNERS = 50, 5
 
 
 class _Edges(NamedTuple):
@@ -96,7 +98,7 @@ def _edges(shape: Shape, slack: float) -> _Edges | None:
         _without_ends(points[: turn + 1]),
         _without_ends(np.vstack([points[:1], points[: turn - 1 : -1]])),
     ]
-    middles = np.linspace(shape.box.left, shape.box.right, 50)
+    middles = np.linspace(shape.box.left, shape.box.right, _SAMPLES)
     lower, upper = sorted(edges, key=lambda edge: np.interp(middles, *edge.T).mean())
     return _Edges(shape, lower, upper) if len(upper) + len(lower) > 4 or not shape.curved else None
 
@@ -170,7 +172,11 @@ def _surrounded(area: _Edges, traces: list[Trace], slack: float) -> Trace | None
 
 def _is_staircase(edge: np.ndarray, slack: float) -> bool:
     steps = np.abs(np.diff(edge, axis=0))
-    return len(edge) > 5 and bool((steps.min(axis=1) < EXACT).all()) and bool((steps[:, Y] > slack).any())
+    return (
+        len(edge) > _FEWEST_CORNERS
+        and bool((steps.min(axis=1) < EXACT).all())
+        and bool((steps[:, Y] > slack).any())
+    )
 
 
 def _bins(area: _Edges, edge: np.ndarray, floor: float, slack: float) -> Trace:

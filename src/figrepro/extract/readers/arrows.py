@@ -20,6 +20,8 @@ _POINTER_GAP = 1.2
 
 # In ems.
 _LONGEST_KEY = 4
+# So many markers are looked for under a pointer.
+_MOST_MARKERS = 1000
 
 
 def claim_arrows(reading: FrameReading) -> list[Shape]:
@@ -58,7 +60,9 @@ def claim_pointers(strokes: list[Shape], markers: list[FoundMarker], reading: Fr
         painted_over = clipping and not frame.clips(stroke)
         if stroke.is_level:
             return painted_over and _starts_at_words(stroke, reading) and not reading.spans(stroke.box, X)
-        on_markers = sum(stroke.box.holds(marker.at, reading.tolerance) for marker in markers[:1000]) > 1
+        on_markers = (
+            sum(stroke.box.holds(marker.at, reading.tolerance) for marker in markers[:_MOST_MARKERS]) > 1
+        )
         return painted_over or (
             _starts_at_words(stroke, reading) and not on_markers and stroke.paint.dash == "solid"
         )

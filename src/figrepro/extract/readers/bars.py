@@ -16,6 +16,8 @@ from figrepro.extract.readers.reading import ACROSS, FrameReading
 _LARGEST_MARKER = 12
 # A rectangle is no square marker if its sides differ by this share, and it is at least this long, in points.
 _OBLONG_SHARE, _SHORTEST_OBLONG = 0.1, 8
+# Ratios rise and fall from 1, or from this.
+_WHOLE = 100
 
 
 class _Bar(NamedTuple):
@@ -171,7 +173,7 @@ def _grounds(rectangles: list[Shape], direction: int, scale: Calibration, frame:
         # Ratios rise and fall from 1 or 100%. In a waterfall only some bars would touch that level.
         parities = [
             level
-            for level in map(scale.position, (1, 100))
+            for level in map(scale.position, (1, _WHOLE))
             if len(rectangles) > 2
             and all(
                 min(abs(r.box[end] - level) for end in (direction, direction + 2)) < MEET for r in rectangles

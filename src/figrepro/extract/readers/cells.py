@@ -29,6 +29,11 @@ _COVERING = 0.9
 # The share of printed numbers that must bear out the colours, and by what share of the bar's range.
 _AGREEING, _AGREEMENT = 0.8, 0.05
 _MOST_CELLS = 40_000
+# A cell is empty if each channel is at least this.
+_WHITE = 250
+# Cells fill this share of their grid, are at least so many, differ less than this in size, and cover this
+# share.
+_FILLED, _FEWEST_CELLS, _EVEN, _TILED = 0.45, 6, 2.1, 0.35
 
 
 def read_cells(
@@ -66,7 +71,7 @@ def read_cells(
     reading.ledger.claim(
         (shape for shape in reading.shapes if shape.is_level or shape.is_rectangle), Role.AXIS
     )
-    unread = [index for index in range(len(cells)) if index not in values and colors[index].min() < 250]
+    unread = [index for index in range(len(cells)) if index not in values and colors[index].min() < _WHITE]
     reading.ledger.claim([], Role.UNREAD, "cell(s) whose colour is not on the colour bar", len(unread))
     upright = aligned_with_cells(reading.axes[Y], cells)
     rows: dict[float | str, Trace] = {}
@@ -144,15 +149,19 @@ def read_shades(traces: list[Trace], keys: list[ColorKey], reading: FrameReading
 def _is_tiled(cells: list[Rect], frame: Rect) -> bool:
     """Rectangles in rows and columns that cover much of the frame. Stacked bars share no rows."""
     columns, rows = ({(round(cell.low(way)), round(cell.high(way))) for cell in cells} for way in (X, Y))
-    in_a_grid = min(len(columns), len(rows)) > 1 and len(cells) >= max(0.45 * len(columns) * len(rows), 6)
+    in_a_grid = min(len(columns), len(rows)) > 1 and len(cells) >= max(
+        _FILLED * len(columns) * len(rows), _FEWEST_CELLS
+    )
     even = all(
-        max(c.extent(way) for c in cells) < 2.1 * min(c.extent(way) for c in cells) for way in (X, Y) if cells
+        max(c.extent(way) for c in cells) < _EVEN * min(c.extent(way) for c in cells)
+        for way in (X, Y)
+        if cells
     )
     return (
         in_a_grid
         and even
         and len(rows) < len(cells) > len(columns)
-        and sum(c.area for c in cells) > 0.35 * frame.area
+        and sum(c.area for c in cells) > _TILED * frame.area
     )
 
 

@@ -15,6 +15,9 @@ from figrepro.extract.readers.values import value_direction
 
 _FAILURE = re.compile(r"\W*(oom|out of mem\w*|n/a|time-? ?out|fail(ed|s)?|dnf)\W*", re.IGNORECASE)
 _LARGEST_CROSS = 20
+# A cross stands within so many times its size of the foot. As shares of a bar: a slash's centring and least
+# reach.
+_CROSS_REACH, _CENTRED, _RIGHT_ACROSS = 2.5, 0.1, 0.9
 
 
 def without_false_bars(traces: list[Trace], reading: FrameReading) -> list[Trace]:
@@ -57,7 +60,7 @@ def _is_excused(bar: Rect, way: int, text: TextLine) -> bool:
 
 def _is_crossed_out(bar: Rect, way: int, cross: FoundMarker) -> bool:
     centred = abs(cross.at[1 - way] - bar.centre[1 - way]) < MEET
-    return centred and abs(cross.at[way] - bar.low(way)) < 2.5 * cross.size
+    return centred and abs(cross.at[way] - bar.low(way)) < _CROSS_REACH * cross.size
 
 
 def _break_marks(bar: Rect, way: int, slashes: PlaceIndex[Shape]) -> list[Shape]:
@@ -66,8 +69,8 @@ def _break_marks(bar: Rect, way: int, slashes: PlaceIndex[Shape]) -> list[Shape]
     marks = [
         slash
         for slash in slashes.touching(bar)
-        if abs(slash.box.centre[1 - way] - bar.centre[1 - way]) < 0.1 * width
-        and 0.9 * width < slash.box.extent(1 - way) < 2 * width
+        if abs(slash.box.centre[1 - way] - bar.centre[1 - way]) < _CENTRED * width
+        and _RIGHT_ACROSS * width < slash.box.extent(1 - way) < 2 * width
         and bar.low(way) < slash.box.low(way) < slash.box.high(way) < bar.high(way)
     ]
     white = any(mark.paint.stroke == "#ffffff" for mark in marks)

@@ -20,6 +20,11 @@ _LIKE_A_MODEL = re.compile(
 _STUB = 0.4
 # A nameless straight line shorter than this share of the frame is a remark, and gets no rows.
 _SHORTEST_GUIDE = 0.3
+# As shares of the frame: how near a drop line ends, and how near points lie to a fit of their colour or
+# another.
+_AT_THE_AXIS, _NEAR_ITS_OWN, _NEAR_ANY = 0.06, 0.15, 0.05
+# A turn of fewer radians than this is no bend. A smooth line changes the way that it bends at most so often.
+_LEAST_BEND, _MOST_INFLECTIONS = 0.02, 5
 
 
 def _is_drop_line(line: Trace, frame: Rect) -> bool:
@@ -29,7 +34,9 @@ def _is_drop_line(line: Trace, frame: Rect) -> bool:
         return False
     box = Rect.around(vertices)
     corners = all(x in (box.left, box.right) and y in (box.bottom, box.top) for x, y in vertices)
-    return corners and box.area > 0 and not frame.encloses(box, -0.06 * min(frame.width, frame.height))
+    return (
+        corners and box.area > 0 and not frame.encloses(box, -_AT_THE_AXIS * min(frame.width, frame.height))
+    )
 
 
 def _is_named_alike(line: Trace, other: Trace) -> bool:
@@ -61,8 +68,10 @@ def _is_smooth(line: Trace) -> bool:
         return False
     dx, dy = np.diff(np.array(line.points), axis=0).T
     turns = np.diff(np.arctan2(dy, dx))
-    bends = np.sign(turns[np.abs(turns) > 0.02])
-    return bool((dx > 0).all() and np.abs(turns).max() < 0.5 and (np.diff(bends) != 0).sum() <= 5)
+    bends = np.sign(turns[np.abs(turns) > _LEAST_BEND])
+    return bool(
+        (dx > 0).all() and np.abs(turns).max() < 0.5 and (np.diff(bends) != 0).sum() <= _MOST_INFLECTIONS
+    )
 
 
 def is_least_squares(line: Trace, scatter: Trace, tolerance: float = MEET) -> bool:
@@ -83,7 +92,7 @@ def _points_around(line: Trace, scatters: list[Trace], frame: Rect, by_color: bo
         alike = scatter.look.color == line.look.color
         if beside.sum() >= max(3, len(x) / 2) and (alike if by_color else scatter.is_scatter):
             misses = np.interp(x[beside], line_x, line_y) - y[beside]
-            if abs(np.median(misses)) < (0.15 if by_color else 0.05) * frame.height:
+            if abs(np.median(misses)) < (_NEAR_ITS_OWN if by_color else _NEAR_ANY) * frame.height:
                 options.append((float(np.abs(misses).mean()), rank))
     return scatters[min(options)[1]] if options else None
 

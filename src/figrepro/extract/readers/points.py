@@ -25,6 +25,8 @@ _SIZE_SPREAD = 1.2
 # All but a few.
 _NEARLY_ALL = 0.9
 _MOST_SAMPLED = 100
+# So many markers are tested against a line, of which this share may be off one that is cut.
+_SAMPLED, _STRAYS = 40, 0.1
 
 
 def add_markers(lines: list[Trace], markers: list[FoundMarker], reading: FrameReading) -> list[Trace]:
@@ -68,7 +70,7 @@ def _markers_on(line: Trace, symbol: Symbol, group: dict[int, FoundMarker], tole
     )
     hits = distances < tolerance
     own = sorted({ranks[index] for index in nearest[hits].tolist()})
-    sample = [group[rank].at for rank in run[:: len(run) // 40 + 1]]
+    sample = [group[rank].at for rank in run[:: len(run) // _SAMPLED + 1]]
     if len(run) >= max(len(own), 2) and len(line.points) > 2 and _lie_on(line, sample, tolerance):
         return run
     places = [marker.at for marker in group.values()]
@@ -116,7 +118,7 @@ def _lie_on(line: Trace, points: list[Point], tolerance: float) -> bool:
     for point in points:
         along = np.clip(((point - starts) * steps).sum(axis=1) / lengths, 0, 1)
         strays += np.hypot(*(starts + along[:, None] * steps - point).T).min() > SIMPLIFIED + tolerance
-    return strays <= 0.1 * len(points) * bool(line.hidden)
+    return strays <= _STRAYS * len(points) * bool(line.hidden)
 
 
 def _dress(line: Trace, markers: list[FoundMarker], reading: FrameReading) -> None:

@@ -16,11 +16,11 @@ from playa.utils import apply_matrix_pt, mult_matrix, transform_bbox
 from figrepro.extract.model.errors import UnreadableError
 from figrepro.extract.model.geometry import Rect
 from figrepro.extract.model.ink import Paint, Shape
-from figrepro.extract.sources.fonts import character_of, dingbat_circle, em_of
 from figrepro.extract.sources.overpainting import add_layer
 from figrepro.extract.sources.painted import Bitmap, Glyph, PaintedPage
 from figrepro.extract.sources.paints import dash_name, hatch_name, hex_color
 from figrepro.extract.sources.paths import subpaths
+from figrepro.extract.sources.quirks import character_of, dingbat_circle, em_of
 
 _MOST_OBJECTS = 500_000
 _MOST_STREAM_BYTES = 40 * 10**6
@@ -31,6 +31,10 @@ _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _EVERYWHERE = Rect(-1e9, -1e9, 1e9, 1e9)
 # Before 3.11, matplotlib drew each character past Latin-1, the minus sign among them, as a form.
 _GLYPH_FORM = re.compile(r".+-(?P<name>[A-Za-z][\w.]*)")
+# In points: a shape further than this from its clip is not painted.
+_OUTSIDE = 0.01
+# In thousandths of an em, for a glyph's form that gives no width.
+_MINUS_WIDTH, _USUAL_WIDTH = 838, 650
 
 
 def draw_page(page: Page, turns: int) -> PaintedPage:
@@ -112,7 +116,7 @@ class _Recorder:
         self._depth -= 1
 
     def _add(self, shape: Shape) -> None:
-        if shape.box.gap(shape.clip, 0) > 0.01 or shape.box.gap(shape.clip, 1) > 0.01:
+        if shape.box.gap(shape.clip, 0) > _OUTSIDE or shape.box.gap(shape.clip, 1) > _OUTSIDE:
             return
         self.shapes.append(shape)
 
@@ -208,7 +212,7 @@ class _Recorder:
         scale = hypot(a, b)
         # The form's stream starts as a Type 3 glyph does, with its advance in thousandths of an em.
         width = re.match(rb"\s*([\d.]+) 0 [-\d. ]+d1", form.buffer)
-        advance = scale * (float(width[1]) if width else 838 if text == "−" else 650)
+        advance = scale * (float(width[1]) if width else _MINUS_WIDTH if text == "−" else _USUAL_WIDTH)
         if scale:
             color, heading = hex_color(form.gstate.ncolor.values), (a / scale, b / scale)
             look = (advance, 1000 * scale, color, form.xobjid)

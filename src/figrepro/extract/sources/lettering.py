@@ -4,18 +4,33 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import dist, inf
 
 from figrepro.extract.model.geometry import Point, Rect, X, Y
 from figrepro.extract.model.ink import Shape
 from figrepro.extract.model.text import CAP_HEIGHT, SUPERSCRIPTS, UNKNOWN, TextLine, baseline_offset
 from figrepro.extract.sources.painted import Glyph, PaintedPage
+from figrepro.extract.sources.quirks import could_be_minus, with_drawn_minus, without_false_digits
 
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _RECENT = 40
 _PLAIN_NUMBER = re.compile(r"[-−]?[\d,]+(?P<decimals>\.\d+)?[%kKMB]?")
 _ACCENTS = dict(zip("ˆ˜¯˙¨´`ˇ˘", "\u0302\u0303\u0304\u0307\u0308\u0301\u0300\u030c\u0306", strict=True))
+# Two headings, or two sizes in points, this close are the same.
+_SAME = 0.01
+# In ems: glyphs of one size differ by less than the first, and one of full size is larger than the second.
+_SAME_SIZE, _FULL_SIZE, _SMALL = 0.05, 0.9, 0.92
+# In ems, off the baseline: a glyph of the same line, one that is raised or lowered, and one painted late.
+_ON_LINE, _RAISED, _LOWERED, _LATE = 0.25, 0.2, 0.08, 0.7
+# In ems, the gap before a glyph: painted in one go, in a word painted in two, and where the look changes.
+_WIDEST_SPACE, _KERN, _IN_WORD, _THIN_SPACE, _NEW_LOOK = 0.9, 0.15, 0.08, 0.3, 0.6
+# In ems, how far a glyph may go back: of the same size, or of another.
+_OVERLAP, _SCRIPT_OVERLAP = 0.2, 0.7
+# In ems, gaps: that could part numbers, that does, that could hold a legend's key, and that is a space.
+_DIGIT_GAP, _NUMBER_GAP, _KEY_GAP, _SPACE = 0.1, 0.36, 0.45, 0.17
+# The longest number; and a late glyph's place is among so many glyphs, painted within so many objects.
+_LONGEST_NUMBER, _LATE_GLYPHS, _LATE_OBJECTS = 12, 200, 30
 
 
 def read_text(drawing: PaintedPage) -> list[TextLine]:
@@ -38,8 +53,8 @@ def read_text(drawing: PaintedPage) -> list[TextLine]:
             runs[-1].append(glyph)
         else:
             runs.append([glyph])
-    dashes = [shape for shape in drawing.shapes if _could_be_minus(shape)]
-    signed = (_with_drawn_minus(_without_false_digits(run), dashes) for run in runs)
+    dashes = [shape for shape in drawing.shapes if could_be_minus(shape)]
+    signed = (with_drawn_minus(without_false_digits(run), dashes) for run in runs)
     # A line that is partly cropped is read whole, or it might lose a sign or a digit.
     lines = (_line(run) for run in signed if any(g.visible and not g.text.isspace() for g in run))
     # Text painted twice, for weight or by an axis drawn again, reads once.
@@ -50,32 +65,34 @@ def read_text(drawing: PaintedPage) -> list[TextLine]:
 
 def _follows(run: list[Glyph], glyph: Glyph) -> bool:
     last = run[-1]
-    if dist(last.heading, glyph.heading) > 0.01:
+    if dist(last.heading, glyph.heading) > _SAME:
         return False
     em = max(run[0].size, last.size, glyph.size)
     along, rise = baseline_offset(last.origin, last.heading, glyph.origin)
     gap = (along - last.advance) / em
-    same_size = abs(last.size - glyph.size) < 0.05 * em
-    if abs(rise) > (0.25 if same_size and glyph.size > 0.9 * em else 0.9) * em:
+    same_size = abs(last.size - glyph.size) < _SAME_SIZE * em
+    if abs(rise) > (_ON_LINE if same_size and glyph.size > 0.9 * em else 0.9) * em:
         return False
     # A subscript goes back under the superscript before it.
-    if max(last.size, glyph.size) < 0.9 * em and abs(rise) > 0.2 * em:
-        return -2 < gap < 0.3
+    if max(last.size, glyph.size) < _FULL_SIZE * em and abs(rise) > _RAISED * em:
+        return -2 < gap < _THIN_SPACE
     if glyph.order == last.order:
-        return -0.5 < gap < 0.9 and not (same_size and _starts_next_number(run, glyph, gap))
+        return -0.5 < gap < _WIDEST_SPACE and not (same_size and _starts_next_number(run, glyph, gap))
     # Crowded tick labels nearly touch. One text is painted in two goes, with a gap, only to change its look.
     alike = same_size and (last.font, last.color) == (glyph.font, glyph.color)
     if alike and last.text.isalnum() and glyph.text.isalnum():
-        return -0.15 < gap < 0.08 or (last.text.isdigit() != glyph.text.isdigit() and 0 < gap < 0.3)
-    return (-0.2 if same_size else -0.7) < gap < 0.6
+        return -_KERN < gap < _IN_WORD or (
+            last.text.isdigit() != glyph.text.isdigit() and 0 < gap < _THIN_SPACE
+        )
+    return (-_OVERLAP if same_size else -_SCRIPT_OVERLAP) < gap < _NEW_LOOK
 
 
 def _starts_next_number(run: list[Glyph], glyph: Glyph, gap: float) -> bool:
     """Ghostscript writes a row of tick labels as one text. A thin space only groups a number's digits."""
-    if gap < 0.1 or len(run) > 12 or not (glyph.text.isdigit() or glyph.text in "-−"):
+    if gap < _DIGIT_GAP or len(run) > _LONGEST_NUMBER or not (glyph.text.isdigit() or glyph.text in "-−"):
         return False
     number = _PLAIN_NUMBER.fullmatch("".join(each.text for each in run))
-    return number is not None and (gap > 0.36 or (bool(number["decimals"]) and glyph.text.isdigit()))
+    return number is not None and (gap > _NUMBER_GAP or (bool(number["decimals"]) and glyph.text.isdigit()))
 
 
 def _parted(last: Glyph, glyph: Glyph, recent: list[Shape]) -> bool:
@@ -84,7 +101,7 @@ def _parted(last: Glyph, glyph: Glyph, recent: list[Shape]) -> bool:
     if recent and recent[-1].order > last.order and not recent[-1].runs_along(X):
         return True
     gap = baseline_offset(last.origin, last.heading, glyph.origin)[0]
-    if gap - last.advance < 0.45 * glyph.size:
+    if gap - last.advance < _KEY_GAP * glyph.size:
         return False
     offsets = (baseline_offset(last.origin, last.heading, shape.box.centre) for shape in recent)
     return any(last.advance < along < gap and 0 < rise < glyph.size for along, rise in offsets)
@@ -96,11 +113,11 @@ def _in_place(glyphs: list[Glyph]) -> list[Glyph]:
     for glyph in glyphs:
         index = len(placed)
         if glyph.late:
-            recent = [(at, placed[at]) for at in range(max(index - 200, 0), index)]
+            recent = [(at, placed[at]) for at in range(max(index - _LATE_GLYPHS, 0), index)]
             gaps = [(_gap(other, glyph), at + 1, other.order) for at, other in recent]
             gaps += [(_gap(glyph, other), at, other.order) for at, other in recent]
             gap, at, order = min(gaps, default=(inf, 0, 0))
-            if gap < 0.7 and glyph.order - order < 30:
+            if gap < _LATE and glyph.order - order < _LATE_OBJECTS:
                 index, glyph = at, glyph._replace(order=order)
         placed.insert(index, glyph)
     return placed
@@ -110,42 +127,8 @@ def _gap(first: Glyph, second: Glyph) -> float:
     """In ems, from the end of one glyph to the start of another on its line."""
     along, rise = baseline_offset(first.origin, first.heading, second.origin)
     em = max(first.size, second.size)
-    on_line = abs(rise) < 0.7 * em and along > 0 and dist(first.heading, second.heading) < 0.01
+    on_line = abs(rise) < _LATE * em and along > 0 and dist(first.heading, second.heading) < _SAME
     return (abs(along - first.advance) + abs(rise) / 4) / em if on_line else inf
-
-
-def _without_false_digits(run: list[Glyph]) -> list[Glyph]:
-    """Ghostscript can rename a minus sign `2`. No number changes font from one digit to the next."""
-
-    def is_false(glyph: Glyph, after: Glyph) -> bool:
-        digits = glyph.text.isdigit() and after.text.isdigit()
-        return digits and glyph.font != after.font and abs(glyph.size - after.size) < 0.01
-
-    return [*(g._replace(text=UNKNOWN) if is_false(g, after) else g for g, after in pairwise(run)), run[-1]]
-
-
-def _could_be_minus(shape: Shape) -> bool:
-    box = shape.box
-    slim = 4 * min(box.width, box.height) < box.size < 20
-    return slim and not shape.paint.stroke and shape.is_outline and len(shape.points) < 12
-
-
-def _with_drawn_minus(run: list[Glyph], dashes: list[Shape]) -> list[Glyph]:
-    """A minus sign may be an outline beside real digits. Missing it would flip the axis."""
-    for dash in dashes:
-        if abs(dash.order - run[0].order) > 6:
-            continue
-        for index, glyph in enumerate(run):
-            along, rise = baseline_offset(glyph.origin, glyph.heading, dash.box.centre)
-            if glyph.text.isdigit() and -0.75 < along / glyph.size < -0.2 and 0.15 < rise / glyph.size < 0.45:
-                (x, y), (dx, dy) = glyph.origin, glyph.heading
-                origin = (x + 2 * along * dx, y + 2 * along * dy)
-                return [
-                    *run[:index],
-                    glyph._replace(text="−", origin=origin, advance=-2 * along),
-                    *run[index:],
-                ]
-    return run
 
 
 def _line(run: list[Glyph]) -> TextLine:
@@ -174,9 +157,9 @@ def _spell(run: list[Glyph], main: Glyph) -> str:
     reached = None
     for glyph in run:
         along, rise = baseline_offset(main.origin, main.heading, glyph.origin)
-        small = glyph.size < 0.92 * main.size
-        level = 1 if rise > 0.2 * main.size else -1 if small and rise < -0.08 * main.size else 0
-        if reached is not None and along - reached > 0.17 * main.size and not level:
+        small = glyph.size < _SMALL * main.size
+        level = 1 if rise > _RAISED * main.size else -1 if small and rise < -_LOWERED * main.size else 0
+        if reached is not None and along - reached > _SPACE * main.size and not level:
             pieces.append((0, " "))
         ligature = "\ufb00" <= glyph.text <= "\ufb06" or glyph.text >= "\U0001d400"
         pieces.append((level, unicodedata.normalize("NFKC", glyph.text) if ligature else glyph.text))

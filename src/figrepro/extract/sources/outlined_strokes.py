@@ -23,6 +23,8 @@ _WIDTH_SLACK = 0.12
 _PAIRED = 0.3
 # An outline is compared with itself within so many edges, which bounds the work.
 _MOST_EDGES = 3000
+# In widths of the line: its shortest outline and its least size. Dashes come oftener than the last.
+_SHORTEST_OUTLINE, _SMALLEST_LINE, _DASH_PERIOD = 20, 8, 8
 
 
 def with_strokes_restored(page: PaintedPage) -> PaintedPage | None:
@@ -62,7 +64,7 @@ def _centre_line(outlines: list[Shape]) -> list[Shape]:
     edges = np.concatenate([edge for edge, _ in sides] or [np.empty((0, 2, 2))])
     lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
     known = np.isfinite(gaps)
-    if not known.any() or lengths.sum() < 20 * np.abs(gaps[known]).min():
+    if not known.any() or lengths.sum() < _SHORTEST_OUTLINE * np.abs(gaps[known]).min():
         return []
     ranked = np.argsort(np.abs(gaps[known]))
     width = float(
@@ -73,7 +75,7 @@ def _centre_line(outlines: list[Shape]) -> list[Shape]:
     true = np.abs(np.abs(gaps) - width) < _WIDTH_SLACK * width
     if (
         lengths[true].sum() < _PAIRED * lengths.sum()
-        or Rect.union(each.box for each in outlines).size < 8 * width
+        or Rect.union(each.box for each in outlines).size < _SMALLEST_LINE * width
     ):
         return []
     steps = (edges[:, 1] - edges[:, 0]) / lengths[:, None]
@@ -84,7 +86,7 @@ def _centre_line(outlines: list[Shape]) -> list[Shape]:
     points = _corners(segments[np.argsort(segments[:, :, X].mean(axis=1))], width)
     if is_pale(outlines[0]) and Rect.around(points).width < 10 * width:
         return []
-    dashed = len(outlines) > Rect.around(points).width / (8 * width)
+    dashed = len(outlines) > Rect.around(points).width / (_DASH_PERIOD * width)
     return [_stroke(points, width, outlines[-1], "dashed" if dashed else "solid")]
 
 

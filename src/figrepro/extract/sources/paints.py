@@ -8,6 +8,9 @@ from math import atan2, degrees
 from figrepro.extract.model.geometry import X, Y
 from figrepro.extract.model.ink import Shape
 
+# Dashes that differ by this factor alternate with dots, and a dot is at most this many widths long.
+_UNEVEN, _LONGEST_DOT = 1.5, 1.6
+
 
 @lru_cache(maxsize=4096)
 def hex_color(components: tuple[float, ...]) -> str:
@@ -23,9 +26,9 @@ def dash_name(rhythm: tuple[float, ...], width: float) -> str:
     strokes, gaps = rhythm[::2], rhythm[1::2] or rhythm
     if not any(gaps):
         return "solid"
-    if max(strokes) > 1.5 * min(strokes):
+    if max(strokes) > _UNEVEN * min(strokes):
         return "dashdot"
-    return "dotted" if strokes[0] <= 1.6 * width and strokes[0] <= gaps[0] else "dashed"
+    return "dotted" if strokes[0] <= _LONGEST_DOT * width and strokes[0] <= gaps[0] else "dashed"
 
 
 def hatch_name(tile: Iterable[Shape]) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import dist, hypot
+from math import hypot
 
 from playa.content import PathObject, PathSegment
 
 from figrepro.extract.model.geometry import Point, Rect
 from figrepro.extract.model.ink import Paint, Shape
+from figrepro.extract.sources.quirks import tidied
 
 # In points. A closed curve smaller than this is a marker or a letter, and its course is not kept.
 _SMALLEST_FIGURE = 14
@@ -35,7 +36,7 @@ def subpaths(path: PathObject, paint: Paint, clip: Rect, order: int) -> Iterator
     for operator, operands in [*path.raw_segments, PathSegment("m", ((0, 0),))]:
         if operator == "m":
             if len(points) > 1:
-                corners, closed, curved = _tidied(points, closed, bool(controls))
+                corners, closed, curved = tidied(points, closed, bool(controls))
                 shape = Shape(corners, closed, curved, paint, Rect.around(corners), clip, order, step)
                 if curved and not (closed and shape.box.size < _SMALLEST_FIGURE):
                     shape.bends = _flattened(points, controls)
@@ -49,30 +50,6 @@ def subpaths(path: PathObject, paint: Paint, clip: Rect, order: int) -> Iterator
             # `v` and `y` leave out a control point that lies on an end.
             controls[len(points)] = [points[-1]] * (operator == "v") + handles + [end] * (operator == "y")
         points.append(end)
-
-
-def _tidied(points: list[Point], closed: bool, curved: bool) -> tuple[list[Point], bool, bool]:
-    """A path that ends where it began is closed, and has that point once."""
-    if dist(points[0], points[-1]) > 1e-3:
-        return points, closed, curved
-    if len(points) == 6 and not curved and _is_on_the_way(points[4], points[0], points[1]):
-        # LibreOffice starts a rectangle in the middle of a side.
-        return points[1:5], True, False
-    if curved and len(points) == 3:
-        # cairo draws a small circle as two halves.
-        (x, y), (far_x, far_y) = points[:2]
-        middle_x, middle_y, dx, dy = (x + far_x) / 2, (y + far_y) / 2, (far_x - x) / 2, (far_y - y) / 2
-        return (
-            [(x, y), (middle_x - dy, middle_y + dx), (far_x, far_y), (middle_x + dy, middle_y - dx)],
-            True,
-            True,
-        )
-    flat_rectangle = len(points) == 4 and dist(points[1], points[2]) < 1e-3
-    return (points, closed, curved) if len(points) < 4 or flat_rectangle else (points[:-1], True, curved)
-
-
-def _is_on_the_way(start: Point, point: Point, end: Point) -> bool:
-    return dist(start, point) + dist(point, end) - dist(start, end) < 1e-6
 
 
 def _flattened(points: list[Point], controls: dict[int, list[Point]]) -> list[Point]:

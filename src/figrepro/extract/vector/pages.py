@@ -23,6 +23,8 @@ from figrepro.extract.vector.pixels import NEEDS_OCR, read_bitmaps, with_outline
 _NO_AXES = "no axes with ticks or grid lines, so not a chart that can be calibrated"
 # In points. A smaller bitmap is an icon or a letter.
 _SMALLEST_PICTURE = 50
+# The least cosine for labels that face one way, and the most for those across it.
+_FACING, _ACROSS = 0.9, 0.1
 
 
 def read_page(paper: OpenPdf, page: int) -> list[ReadFigure]:
@@ -120,11 +122,17 @@ def _turns_needed(frame: PlotFrame) -> int:
         ]
         for ruling in frame.rulings
     )
-    if not (left or bottom) and top and top[X] < -0.9:
+    if not (left or bottom) and top and top[X] < -_FACING:
         return 2
-    if not bottom and any(heading and heading[Y] < -0.9 for heading in (left, top)):
+    if not bottom and any(heading and heading[Y] < -_FACING for heading in (left, top)):
         return 3
-    if not left and right and right[X] < 0.1 and right[Y] > -0.1 and not (bottom and bottom[X] > 0.9):
+    if (
+        not left
+        and right
+        and right[X] < _ACROSS
+        and right[Y] > -_ACROSS
+        and not (bottom and bottom[X] > _FACING)
+    ):
         return 1
     return 0
 

@@ -13,6 +13,8 @@ from figrepro.extract.model.traces import MarkForm, Trace
 
 _SLOPE = re.compile(r"slope\s*[:=]?\s*([-−+]?[\d.]+(?:[eE][-−+]?\d+)?)", re.IGNORECASE)
 _MOST_LABELLED = 2000
+# In ems, from its mark; and in its last digit, how far a printed slope may be from the refitted one.
+_REACH, _ROUNDING = 1.5, 0.55
 
 
 def compare_labels(panel: ReadPanel, texts: list[TextLine]) -> list[str]:
@@ -52,7 +54,7 @@ def compare_labels(panel: ReadPanel, texts: list[TextLine]) -> list[str]:
 def _labels(text: TextLine, mark: Rect, direction: int) -> bool:
     across = 1 - direction
     in_line = not mark.area or mark.low(across) <= text.box.centre[across] <= mark.high(across)
-    return in_line and mark.distance(text.box) < 1.5 * text.size
+    return in_line and mark.distance(text.box) < _REACH * text.size
 
 
 def _agrees(numeral: Numeral, value: float, error: float) -> bool:
@@ -75,5 +77,5 @@ def _compare_slope(legend_entry: str, series: str, rows: list[Datum]) -> str | N
         return None
     x, y = np.array([(row.x, row.y) for row in rows], dtype=float).T
     slope = float(np.cov(x, y, bias=True)[0, 1] / x.var())
-    verdict = "agrees with" if abs(slope - printed.value) <= 0.55 * printed.step else "differs from"
+    verdict = "agrees with" if abs(slope - printed.value) <= _ROUNDING * printed.step else "differs from"
     return f"the slope refitted to {series}, {slope:.4g}, {verdict} the printed {found[1]}"

@@ -26,6 +26,8 @@ _MOST_MISSING = 0.02
 _SAME_HUE = 0.85
 _COLOR_SAMPLES = 24
 _NOT_DATA = -1
+# The ground's colour is taken from one pixel in so many.
+_GROUND_STEP = 7
 
 
 def compare_with_original(figure: ReadFigure) -> None:
@@ -43,7 +45,7 @@ def compare_with_original(figure: ReadFigure) -> None:
         slack = _BLUR + zoom * max(axis.tolerance for axis in panel.axes)
         redrawing = _redraw(panel, figure, Redrawing(box, zoom, part.size, slack))
         pixels, numbers = np.asarray(part, dtype=np.int16), np.asarray(redrawing.image)
-        bare = pixels[numbers == 0][::7]
+        bare = pixels[numbers == 0][::_GROUND_STEP]
         tints = pixels - (np.median(bare, axis=0).astype(np.int16) if len(bare) else 255)
         strength = np.abs(tints).max(axis=2)
         if blots := _blots((strength > _PLAIN) & (numbers == 0), ceil(slack)):
