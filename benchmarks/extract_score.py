@@ -107,9 +107,8 @@ def score_charts(charts: list[Row], reports: dict[str, list[dict]]) -> None:
         place = (chart["paper"], chart["page"], re.sub(r"(?<=\d)[a-z].*", "", chart["figure"]))
         figure = figures.get(place, {"status": "missed", "reasons": []})
         outcomes[figure["status"]] += 1
-        print(
-            f"{'{paper} p{page} fig {figure}'.format(**chart):32}{'; '.join([figure['status'], *figure['reasons'][:1]])}"
-        )
+        outcome = "; ".join([figure["status"], *figure["reasons"][:1]])
+        print(f"{'{paper} p{page} fig {figure}'.format(**chart):32}{outcome}")
     counts = ", ".join(
         f"{outcomes[outcome]} {outcome}" for outcome in ("complete", "partial", "skipped", "missed")
     )

@@ -43,7 +43,7 @@ def ink_of_figure(
 ) -> FigureInk:
     """A figure is painted in one go, between two pieces of the paper's own text, and lies by its caption."""
     captioned = {line for each in captions for line in each.lines}
-    head = _running_head(sheet) if captions and sheet.box.height > sheet.box.width else set()
+    head = _running_head(frames, sheet) if captions and sheet.box.height > sheet.box.width else set()
     ceiling = min((line.box.bottom - line.size for line in head), default=inf)
     charted = set(sheet.texts.all) - captioned - head
     breaks = sorted(
@@ -86,11 +86,14 @@ def ink_of_figure(
     )
 
 
-def _running_head(sheet: IndexedPage) -> set[TextLine]:
-    """The topmost words on a page, if they are painted before any drawing or after all the other words."""
+def _running_head(frames: list[PlotFrame], sheet: IndexedPage) -> set[TextLine]:
+    """The topmost words on a page, if they are painted before the charts or after all the other words."""
     top = max(line.box.top for line in sheet.lines.all)
     head = {line for line in sheet.lines.all if line.box.top > top - line.size / 2}
-    first_drawn = min((shape.order for shape in sheet.shapes.all), default=0)
+    first_drawn = min(
+        (shape.order for frame in frames for shape in (*frame.ground, *frame.furniture, *frame.content[:1])),
+        default=0,
+    )
     last_written = max((line.order for line in sheet.lines.all if line not in head), default=inf)
     apart = all(line.order < first_drawn or line.order > last_written for line in head)
     return head if apart and top > (1 - _HEAD_ROOM) * sheet.box.top else set()
