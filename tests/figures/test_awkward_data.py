@@ -1,7 +1,10 @@
 """Data that breaks other tools, and the right result for each."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgba
 from support import CURVES, cli, draw, error_of, load, texts_of, values, warnings_of, write
 
 from figrepro import FigreproWarning
@@ -112,3 +115,24 @@ def test_values_is_safe_in_a_spreadsheet_and_reads_back():
     assert ",'=x,1,y,3," in printed
     again = load("kind: bars\ncategory: series\ny: value\nwhere: {name: y}", printed)
     assert again.scene.panels[0].x.categories == ("+ PPM", "=x")
+
+
+def test_stacked_areas_that_change_sign_never_overlap():
+    data = "x,y,s\n1,-2,a\n2,3,a\n3,1,a\n1,3,b\n2,-4,b\n3,9,b\n1,-1,c\n2,0,c\n3,-1,c\n"
+    marks = load("kind: area\nx: x\ny: y\nseries: s", data).scene.panels[0].marks
+    for x in np.linspace(1, 3, 9):
+        ends = sorted(sorted(np.interp(x, m.at, end) for end in (m.low, m.high)) for m in marks)
+        assert all(below[1] <= above[0] + 1e-9 for below, above in pairwise(ends))
+    assert sum(m.high - m.low for m in marks if m.series == "b").tolist() == [3, -4, 9]
+
+
+def test_a_crowd_of_points_hides_neither_its_fit_nor_itself():
+    data = "x,y,s\n" + "".join(f"{x},{x % 7},a\n" for x in range(150))
+
+    def markers(spec):
+        lines = draw(spec + "\nx: x\ny: y\nseries: s", data).axes[0].lines
+        return next(line for line in lines if len(line.get_xdata()) == 150)
+
+    assert to_rgba(markers("kind: trend").get_markerfacecolor())[3] < 0.5
+    assert to_rgba(markers("kind: trend\nstyles: {a: {opacity: 0.9}}").get_markerfacecolor())[3] == 0.9
+    assert markers("kind: scatter\nhighlight: a").get_markersize() < 8

@@ -1,5 +1,6 @@
 """Filled areas over x, stacked unless the spec says otherwise."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -42,22 +43,33 @@ def _draw_areas(panel: kit.Drawing, options: AreaOptions, data: kit.Dataset, are
         _check_same_x(areas, places)
     if options.normalize:
         areas = _with_shares(areas, places, 100 if options.y.percent else 1)
-    stack = kit.stats.Stack(len(x))
+    stack, piles = kit.stats.Stack(len(x)), {sign: kit.stats.Stack(len(x)) for sign in (1, -1)}
     is_solid = options.stack and len(areas) > 1
     for series, rows in zip(areas, places, strict=True):
         y = series["share" if options.normalize else "y"]
-        start = stack.add(rows, y) if options.stack else np.zeros(len(y))
+        stack.add(rows, y)
+        parts = list(_piled(piles, rows, y)) if is_solid else [(np.zeros(len(y)), y)]
         style = data.style(series.name, marker="none", opacity=1 if is_solid else _OVERLAID)
-        panel.marks.append(kit.Band(series.name, style, series["x"], start, start + y, grounded=True))
+        panel.marks += [kit.Band(series.name, style, series["x"], *ends, grounded=True) for ends in parts]
         if not is_solid or style.edge or len(series) == 1:
             rim = kit.Style(style.edge or style.color, dash="solid", line_width=style.line_width)
-            panel.marks.append(kit.Line(series.name, rim, series["x"], start + y))
+            panel.marks += [kit.Line(series.name, rim, series["x"], end) for _, end in parts]
             style = replace(style, edge=rim.color, line_width=None)
         panel.numbers.append(series.numbers("x", "y", "share", "n"))
         panel.add_entry(series.name, style, patch=True)
     if options.stack:
         ends = stack.ends()
         panel.numbers.append(kit.Numbers("", {"x": x, **ends}, None, frozenset({"x", *ends}), part="stack"))
+
+
+def _piled(
+    piles: Mapping[int, kit.stats.Stack], rows: np.ndarray, y: kit.Floats
+) -> Iterator[tuple[kit.Floats, kit.Floats]]:
+    """The start and end of a series' part on each side of zero. One outline would cut through the others."""
+    for sign in [sign for sign in piles if (sign * y > 0).any()] or [1]:
+        size = np.maximum(sign * y, 0)
+        start = piles[sign].add(rows, size)
+        yield sign * start, sign * (start + size)
 
 
 def _check_same_x(areas: list[kit.Series], places: list[np.ndarray]) -> None:

@@ -9,10 +9,9 @@ from pydantic import Field
 from figrepro import kit
 
 _LARGEST_MARKER, _SMALLEST_MARKER, _RING_GAP = 14.0, 1.5, 6
-_MANY, _CROWD = (
-    60,
-    2000,
-)  # Points in a panel past which markers are small, and in a series past which they are tiny.
+_MANY = 60  # Points in a panel, past which markers are small.
+_CROWD = 2000  # Points in a series, past which they are tiny.
+_MANY_STARS = 12  # Past this many, large stars would hide each other and the rest.
 _NUMBERS = ("x", "y", "error", "low", "high", "size", "pareto", "x_error", "x_low", "x_high", "color", "n")
 
 
@@ -111,6 +110,8 @@ def _draw_series(
     if labels is not None:
         stands_out |= np.array([name in highlighted for name in labels.names])[labels.codes]
     strong = replace(style, marker="star", marker_size=11, edge="#000000", layer=style.layer + 1)
+    if stands_out.sum() > _MANY_STARS:
+        strong = replace(strong, role="many stars")
     if sizes is not None:
         # The size is data, so a ring marks the highlight.
         panel.marks.append(kit.Points(series.name, style, x, y, sizes, shades))

@@ -7,6 +7,7 @@ from pydantic import Field
 from figrepro import kit
 
 _CROWD = 2000  # Points in a series, past which they are small and their curve is black.
+_CLOUD = 100  # Points in a series, past which they are pale, so that their curve shows.
 _BLACK = "#000000"
 _NUMBERS = ("x", "y", "error", "low", "high", "x_error", "x_low", "x_high", "fitted")
 
@@ -41,7 +42,9 @@ def draw(options: TrendOptions, data: kit.Dataset) -> kit.Sheet:
             crowded = {"marker_size": 1.5} if is_crowded else {}
             style = data.style(series.name, opacity=0.7, dash="dashed", **crowded)
             if options.points:
-                _draw_points(panel, series, replace(style, dash="none", role="fitted points"))
+                dots = replace(style, dash="none", role="fitted points")
+                is_cloud = len(series) > _CLOUD
+                _draw_points(panel, series, replace(dots, role="fitted cloud") if is_cloud else dots)
             if not fitting.pooled:
                 line = replace(style, marker="none", opacity=round(style.opacity * 5 / 7, 3), role="fit")
                 line = replace(line, color=_BLACK, opacity=1, layer=style.layer + 1) if is_crowded else line

@@ -13,7 +13,14 @@ from figrepro.scene.marks import Style
 
 # These belong to the process, not to a figure; `rc_context` could not put `backend` back.
 _LEFT_ALONE = {"backend", "backend_fallback", "interactive", "toolbar"}
-_MARKER_SIZES = {"fitted points": 0.45, "close points": 0.4, "bare curve": 0.4}  # In font sizes.
+_MARKER_SIZES = {  # In font sizes.
+    "fitted points": 0.45,
+    "fitted cloud": 0.33,
+    "close points": 0.4,
+    "many stars": 0.7,
+    "bare curve": 0.4,
+}
+_OPACITIES = {"fit": 1, "fitted cloud": 0.3}
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,8 @@ class Theme:
         return style.line_width or 0.15 * self.em
 
     def marker_size(self, style: Style) -> float:
-        return style.marker_size or _MARKER_SIZES.get(style.role, 0.58) * self.em
+        own = None if style.role == "many stars" else style.marker_size
+        return own or _MARKER_SIZES.get(style.role, 0.58) * self.em
 
     def marker(self, style: Style) -> str:
         """None on a dense curve that its colour tells apart, unless the spec speaks of markers."""
@@ -59,10 +67,11 @@ class Theme:
         return "none" if style.role == "bare curve" and not is_asked_for else style.marker
 
     def opacity(self, style: Style) -> float:
-        return 1 if style.role == "fit" and "opacity" not in style.stated else style.opacity
+        return style.opacity if "opacity" in style.stated else _OPACITIES.get(style.role, style.opacity)
 
     def marker_edge_width(self, style: Style) -> float:
-        return max(min(0.09 * self.em, self.marker_size(style) / 5), self.page.venue.min_line_width)
+        share = 1 / 16 if style.role == "many stars" else 1 / 5  # A small star is nearly all outline.
+        return max(min(0.09 * self.em, share * self.marker_size(style)), self.page.venue.min_line_width)
 
     @contextmanager
     def applied(self) -> Iterator[None]:

@@ -24,9 +24,9 @@ class Style:
     # The fields that the spec set. Layout may improve on the others, which fails no baseline.
     stated: frozenset[str] = field(default=frozenset(), compare=False)
     # What the mark is for, by which layout improves on them.
-    role: Literal["", "fit", "fitted points", "close points", "bare curve", "highlight"] = field(
-        default="", compare=False
-    )
+    role: Literal[
+        "", "fit", "fitted points", "fitted cloud", "close points", "many stars", "bare curve", "highlight"
+    ] = field(default="", compare=False)
 
     def paler(self, strength: float) -> "Style":
         """With the opaque colour that its own has at that opacity on white paper."""
