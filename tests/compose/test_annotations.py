@@ -1,6 +1,11 @@
+from datetime import date
+
 import numpy as np
+import pandas as pd
 import pytest
 from support import cli, edit, error_of, load, texts_of, values, warnings_of, write
+
+import figrepro
 
 pytestmark = pytest.mark.usefixtures("folder")
 RUNS = "x,y,s\n1,8,old\n10,4,old\n100,2,old\n1,4,new\n10,2,new\n100,1,new\n"
@@ -112,3 +117,19 @@ def test_an_annotation_outside_the_limits_is_warned_of_and_not_drawn():
     assert "outside the limits" in warnings_of(spec, RUNS)[0]
     with pytest.warns(UserWarning, match="outside"):
         assert "Far" not in texts_of(load(spec, RUNS))
+
+
+def test_a_number_among_categories_is_the_one_of_that_name():
+    bars, data = "kind: bars\ncategory: c\ny: y\n", "c,y\n2,1\n4,2\n8,3\n"
+    places = [last_mark(bars + f"reference_lines: {{x: {x}}}", data).value for x in (2, 8, 0.5)]
+    assert places == [0, 2, 0.5]
+    assert "off the axis" in warnings_of(bars + "reference_lines: {x: 6}", data)[0]
+    assert "`6` is not on the axis" in error_of(bars + "annotations: {text: A, at: [6, 1]}", data)
+
+
+def test_python_dates_are_places():
+    days = [date(2024, 3, 1), date(2024, 3, 2)]
+    frame = pd.DataFrame({"day": pd.to_datetime(days), "y": [2, 6]})
+    arrow = {"from": {"at": days[0]}, "to": {"at": frame.day[1]}}
+    table = figrepro.plot(frame, "curves", x="day", y="y", annotations=[arrow]).values()
+    assert table[table.name == "factor"].value.tolist() == [3]

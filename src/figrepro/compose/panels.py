@@ -15,7 +15,7 @@ from figrepro.compose.facets import arranged, letter, tagged
 from figrepro.compose.grouping import are_numbers
 from figrepro.compose.layers import DrawnLayer, draw_layers, stacked
 from figrepro.compose.palette import check_styled_names
-from figrepro.compose.positions import position, settled
+from figrepro.compose.positions import is_past_names, position, settled
 from figrepro.scene import Arrangement, Axis, ColorScale, Layer, Legend, Look, Panel, Scale, scale_for
 from figrepro.scene.marks import Rule, Style
 from figrepro.scene.text import matches
@@ -224,7 +224,10 @@ def _with_rule(panel: Panel, line: ReferenceLine, options: Options, place: Place
     if name not in panel.scales:
         raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
     value = position(line.x if line.x is not None else line.y or 0.0, panel.scales[name])
-    if not panel.scales[name].admits(value):
+    if is_past_names(value, panel.scales[name]):
+        hint = "This axis holds names. Give one that is a number, or a place among them counted from 0."
+        warn("the reference line is off the axis, so it is not drawn", place, hint)
+    elif not panel.scales[name].admits(value):
         warn(
             "the reference line is outside the limits, so it is not drawn", place, "Widen or remove `limits`."
         )

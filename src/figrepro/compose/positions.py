@@ -10,7 +10,7 @@ from figrepro.spec.fields import Moment
 
 
 def position(written: str | float, axis: Axis) -> float:
-    """A number, a date or a category. Among categories, a number counts them from 0."""
+    """A number, a date or a category. A number that names no category counts them from 0."""
     text = (
         written
         if isinstance(written, str)
@@ -22,7 +22,7 @@ def position(written: str | float, axis: Axis) -> float:
         from figrepro.tables.times import time_span
 
         return time_span(text, axis.zone)[0]
-    if isinstance(written, str) and text in axis.categories:
+    if text in axis.categories:
         return float(axis.categories.index(text))
     try:
         value = float(text) if isinstance(written, str | Moment) else written
@@ -31,11 +31,18 @@ def position(written: str | float, axis: Axis) -> float:
         raise error(f"`{text}` is not on the axis", hint=hint) from None
     if not abs(value) <= 1e300:
         raise error(f"`{text}` is not on the axis", hint="Write a finite number.")
+    if isinstance(written, str) and is_past_names(value, axis):
+        raise error(f"`{text}` is not on the axis", hint=suggest(text, axis.categories, "categories"))
     if value <= 0 and axis.scale in ("log", "log2"):
         raise error(
             f"a log axis cannot show {text}", hint="Its limits, ticks and annotations must be above zero."
         )
     return value
+
+
+def is_past_names(value: float, axis: Axis) -> bool:
+    """An axis of names does not grow to hold a place."""
+    return bool(axis.categories) and not -1 < value < len(axis.categories)
 
 
 def settled(axis: Axis, zone: str | None) -> Axis:

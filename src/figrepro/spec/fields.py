@@ -1,6 +1,7 @@
 """The base of every options model, and the kinds of value that they share."""
 
 import re
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -174,13 +175,17 @@ def _number_or_date(value: Any, as_number: ValidatorFunctionWrapHandler) -> Any:
     return Moment(str(value)) if re.match(r"\d{4}-\d\d", str(value)) else as_number(value)
 
 
+def _date_as_text(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, date) else value
+
+
 Coordinate = Annotated[
     float,
     Field(ge=-1e300, le=1e300),
     WrapValidator(_number_or_date),
     WithJsonSchema({"type": ["number", "string"]}),
 ]
-Name = Annotated[str, _ANY_SCALAR]
+Name = Annotated[str, BeforeValidator(_date_as_text), _ANY_SCALAR]
 Text = Annotated[str, Field(max_length=5000), AfterValidator(text.from_spec), _ANY_SCALAR]
 Color = Annotated[str, AfterValidator(_color)]
 # A list of colours is held as one text, which `ColorScale` reads as it does a name.
