@@ -106,6 +106,12 @@ def test_a_layer_can_bring_its_own_dataframe():
         ("layers:\n  - {y: acc, title: T}", "figure.yaml:6: a layer has no `title`"),
         ("layers:\n  - {y: {column: acc, scale: log}}", "figure.yaml:6: the layers share the y axis"),
         ("layers:\n  - {kind: bars, category: step}", "names and numbers cannot share the x axis"),
+        ("layers:\n  - {kind: bars, category: step, axis: right}", "over names are `kind: dots`"),
+        ("layers:\n  - {kind: lineplot}", "Did you mean `curves`?"),
+        ("layers:\n  - {kind: box, x: model}", "Did you mean `category`?"),
+        ("layers:\n  - {kind: histogram, y: count}", "The keys here are: `label`"),
+        ("layers:\n  - {kind: scatter, color: model}", "write `series: model`"),
+        ("layers:\n  - {kind: scatter, x: model}", "`x` takes numbers, and this column has none"),
         ("layers: [{name: n}, {name: n}]", "two layers are named `n`"),
         ("layers: {kind: subfigures}", "cannot be drawn within a panel"),
         ("reference_lines: {y: 1, axis: right}", "figure.yaml:5: the panel has no right axis"),
@@ -206,3 +212,16 @@ def test_what_cannot_be_shown_is_warned_of():
         "kind: curves\nx: x\ny: {column: y, scale: log}\nband: {error: e}", "x,y,e\n1,2,3\n2,3,1\n"
     )
     assert "a spread reaches zero or below" in found and "limits" not in found
+
+
+def test_a_zoom_beyond_the_data_is_reported():
+    zoom = "kind: curves\nx: x\ny: y\ninsets: {zoom: {x: [%s]}}"
+    assert "figure.yaml:4: the zoom lies beyond the data" in warnings_of(zoom % "60, 70", DECAY)[0]
+    assert not warnings_of(zoom % "10.2, 10.8", DECAY)
+
+
+def test_a_fit_of_one_row_for_each_series_suggests_pooling():
+    spec = "kind: trend\nx: step\ny: loss\nseries: model\n"
+    finals = "step,loss,model\n1,4,a\n2,2,b\n"
+    assert "`pooled: true`" in warnings_of(spec, finals)[0]
+    assert not warnings_of(spec + "fit: {pooled: true}", finals)

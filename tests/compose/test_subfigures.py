@@ -100,3 +100,12 @@ def test_bad_subfigures_name_their_line(part, keys, expected):
     with pytest.raises(figrepro.FigreproError) as caught:
         figure(CURVE + "}", part, keys=keys)
     assert expected in str(caught.value)
+
+
+def test_one_highlight_reaches_the_subfigures_that_have_the_name():
+    without = "{kind: scatter, x: x, y: y}"
+    made = figure(CURVE + "}", without, CURVE + ", highlight: a}", keys="highlight: b")
+    strong = [{m.series for m in panel.marks if m.style.role == "highlight"} for panel in made.scene.panels]
+    assert strong == [{"b"}, set(), {"a"}]
+    with pytest.raises(figrepro.FigreproError, match=r"figure\.yaml:4: there is no `c` to highlight"):
+        figure(CURVE + "}", keys="highlight: c")

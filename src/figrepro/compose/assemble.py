@@ -10,6 +10,7 @@ from figrepro.compose.annotations import with_numbers
 from figrepro.compose.charts import ChartSpec, LayerSpec, SubfiguresSpec
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.facets import letter
+from figrepro.compose.highlight import check_highlight
 from figrepro.compose.insets import insets_of
 from figrepro.compose.panels import Composed, compose_chart, legend_of, look_of, without_entries
 from figrepro.compose.subfigures import Part, side_by_side
@@ -65,6 +66,8 @@ class Assembler:
 
     def _subfigures(self, tree: SubfiguresSpec, names: Collection[str]) -> Composed:
         options, datasets, problems = tree.options, self._data_of(tree), Problems()
+        if "highlight" not in tree.inherited:
+            check_highlight(options, datasets)
         parts = []
         for keys, part in tree.parts:
             with problems.gather():

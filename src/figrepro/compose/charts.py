@@ -63,6 +63,7 @@ class ChartSpec:
 class SubfiguresSpec:
     options: SubfiguresOptions
     parts: Sequence[tuple[SubfigureKeys, "ChartSpec | SubfiguresSpec"]]
+    inherited: frozenset[str] = frozenset()
 
     def charts(self) -> Iterator[ChartSpec]:
         return (chart for _, part in self.parts for chart in part.charts())
@@ -81,16 +82,20 @@ class TreeReader:
         self._problems, self._count = problems, 0
 
     def read(
-        self, options: FigureOptions, frame: Any, including: Sequence[Path] = ()
+        self,
+        options: FigureOptions,
+        frame: Any,
+        including: Sequence[Path] = (),
+        inherited: frozenset[str] = frozenset(),
     ) -> ChartSpec | SubfiguresSpec:
         if isinstance(options, Options):
-            return self._chart(LayerSpec(options, frame=frame))
+            return self._chart(LayerSpec(options, inherited=inherited, frame=frame))
         assert isinstance(options, SubfiguresOptions)
         including, parts = [*including, options._document.path.resolve()], []
         for index in range(len(options.subfigures)):
             with self._problems.gather(options.place("subfigures", index)):
                 parts.append(self._subfigure(options, index, frame, including))
-        return SubfiguresSpec(options, parts)
+        return SubfiguresSpec(options, parts, inherited)
 
     def _chart(self, first: LayerSpec) -> ChartSpec:
         options, layers, insets = first.options, [first], []
@@ -133,9 +138,10 @@ class TreeReader:
         else:
             own, frame = _with_frame(own, frame)
             own = inheriting(own, parent._document, {"data"})
-        options = self._validated(own)
+        inherited = frozenset({"highlight"} - own.content.keys() if parent.highlight else ())
+        options = self._validated(inheriting(own, parent._document, inherited) if inherited else own)
         look = {key: getattr(parent, key) for key in _LOOK - options.model_fields_set}
-        return keys, self.read(options.model_copy(update=look), frame, including)
+        return keys, self.read(options.model_copy(update=look), frame, including, inherited)
 
     def _inheritor(self, own: Document, parent: LayerSpec, axes: Sequence[str]) -> LayerSpec:
         """`own` with the parent's keys that mean the same to its kind, and its settings for shared `axes`."""

@@ -102,6 +102,8 @@ class Fitter:
         hint = f"A fit needs {_WORDS[method.unknowns]} different x."
         if self.fitting.of == "last" and "runs" not in whole.names and not self.fitting.pooled:
             hint += " Name the column of runs in `runs`, or add `pooled: true` if each series is one."
+        elif whole.name and not self.fitting.pooled:
+            hint += " For one curve through all the series, add `pooled: true` to `fit`."
         warn(f"{series} has too little to fit, so it has no line", whole.place(), hint)
         return False
 

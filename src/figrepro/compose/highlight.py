@@ -1,6 +1,6 @@
 """Making some names stand out in what any kind has drawn: they turn bold, and the other marks recede."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from figrepro.scene import Axis, Entry
 from figrepro.scene.colors import tint
 from figrepro.scene.marks import Band, BarLabels, Bars, Cells, Line, Mark, Notes, Points, Style
 from figrepro.scene.text import emphasised
-from figrepro.spec.options import Options, redefines
+from figrepro.spec.options import Options, SubfiguresOptions, redefines
 
 _FADED = 0.5
 _GREY = "#8c8c8c"
@@ -24,18 +24,36 @@ _RAISED = 10  # Layers, which is more than a kind puts between its own marks.
 _FRAME = Style(dash="solid", line_width=1.4)
 
 
-def highlighted(sheet: Sheet, options: Options, datasets: Iterable[Dataset], *, is_inherited: bool) -> Sheet:
+def check_highlight(options: Options | SubfiguresOptions, datasets: Iterable[Dataset]) -> None:
+    known = _known(datasets)
+    for index, name in enumerate(options.highlight):
+        if name not in known:
+            hint = suggest(name, filter(None, known), "names") or "Add `series: COLUMN`."
+            raise error(f"there is no `{name}` to highlight", options.place("highlight", index), hint)
+
+
+def with_own_highlight(options: Options, data: Dataset) -> Options:
+    """Without the names that only other layers or subfigures have, which a kind might refuse."""
+    if not isinstance(options.highlight, tuple):  # An installed kind has its own meaning for the key.
+        return options
+    known = _known([data])
+    return options.model_copy(update={"highlight": tuple(n for n in options.highlight if n in known)})
+
+
+def _known(datasets: Iterable[Dataset]) -> dict[str, str]:
+    groups = (own for data in datasets for key, own in data.aliases.items() if key not in ("panel", "runs"))
+    return {alias: name for own in groups for alias, name in own.items()}
+
+
+def highlighted(sheet: Sheet, options: Options, datasets: Sequence[Dataset], *, is_inherited: bool) -> Sheet:
     """`datasets` are those of all the layers, any of which may have a name. A kind may do this itself."""
     if redefines(type(options), "highlight") or not options.highlight:
         return sheet
-    aliases = [item for data in datasets for item in data.aliases.items() if item[0] not in ("panel", "runs")]
-    known = {alias: name for _, names in aliases for alias, name in names.items()}
-    for index, name in enumerate(options.highlight):
-        if name not in known and not is_inherited:
-            hint = suggest(name, filter(None, known), "names") or "Add `series: COLUMN`."
-            raise error(f"there is no `{name}` to highlight", options.place("highlight", index), hint)
+    if not is_inherited:
+        check_highlight(options, datasets)
+    known = _known(datasets)
     names = {known[name] for name in options.highlight if name in known}
-    has_series = any(names & set(own.values()) for key, own in aliases if key == "series")
+    has_series = any(names & set(data.aliases.get("series", {}).values()) for data in datasets)
     has_categories = any(_chosen(axis, names).any() for panel in sheet.panels for axis in (panel.x, panel.y))
     emphasis = _Emphasis(names, has_series, has_categories, by_grey=not any(p.entries for p in sheet.panels))
     return replace(sheet, panels=[emphasis.panel(panel) for panel in sheet.panels])

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from figrepro.base.errors import error, located, suggest
+import numpy as np
+
+from figrepro.base.errors import error, located, suggest, warn
 from figrepro.compose.charts import ChartSpec, InsetSpec, LayerSpec
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import restyled
@@ -32,6 +34,12 @@ def insets_of(
                 else _charted(spec, hosts, datasets, number_names)
             )
         for host, inset in pairs:
+            if keys.zoom and _misses_data(inset.x, host):
+                where = f" of `{host.name}`" if host.name else ""
+                hint = "Give its `x` in the units of the axis."
+                warn(
+                    f"the zoom lies beyond the data{where}, so it is empty", spec.document.place("zoom"), hint
+                )
             own = keys.name or ("zoom" if keys.zoom else "inset")
             name = stem = f"{host.name} / {own}" if host.name else own
             taken = [panel.name for panel in (*panels, *insets)]
@@ -56,6 +64,16 @@ def _zoom(host: Panel, zoom: Zoom) -> Panel:
                 settled(restyled(plain, options), outer.zone if outer.scale == "time" else None)
             )
     return Panel("", scales, (), look=host.look)
+
+
+def _misses_data(zoomed: Axis, host: Panel) -> bool:
+    blocks = [block.columns for layer in host.layers for block in layer.numbers]
+    columns = [own[key] for own in blocks for key in ("x", "left", "right") if key in own]
+    start, end = zoomed.limits
+    if start is None or end is None or not columns:
+        return False
+    x = np.concatenate(columns)
+    return not ((x >= min(start, end)).any() and (x <= max(start, end)).any())
 
 
 def _charted(

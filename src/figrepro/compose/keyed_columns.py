@@ -1,5 +1,6 @@
 """The columns that a spec's keys name, each read as its key's type says."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from figrepro.base import limits
 from figrepro.base.columns import Floats, Labels, without_noise
-from figrepro.base.errors import Problems, error, suggest, warn
+from figrepro.base.errors import FigreproError, Problems, error, suggest, warn
 from figrepro.compose import wide
 from figrepro.compose.facets import PANEL_ROW
 from figrepro.compose.fitted_rows import CHOSEN
@@ -82,7 +83,7 @@ class KeyedColumns:
             raise error(f"`{key}` needs a column", hint=hint)
 
     def _read_numbers(self, key: str, option: Channel | Column, heading: str) -> None:
-        self.columns[key] = _scaled(self.table.numbers(heading), option.percent)
+        self.columns[key] = _scaled(_numbers(self.table, key, heading), option.percent)
         refuse_second_percent(option, self.table, heading)
         if hasattr(self.options, "labels") and (typed := self.table.decimals(heading)):
             self.decimals[key] = max(typed - 2 * option.percent, 0)
@@ -126,6 +127,23 @@ def _inner_groups(fields: Mapping[str, object]) -> dict[str, Group]:
     }
     groups[PANEL_ROW] = getattr(fields["panel"], "row", None)
     return {key: group for key, group in groups.items() if group}
+
+
+def _numbers(table: Table, key: str, heading: str) -> Floats:
+    """A column of names is the wrong column or kind: to call its cells missing would mend nothing."""
+    try:
+        return table.numbers(heading)
+    except FigreproError as refusal:
+        names = [name for name in table.labels(heading).names if name]
+        if len(names) < 2 or any(re.match(r"\W*\d", name) for name in names):
+            raise
+        remedy = (
+            f"For a colour for each name, write `series: {heading}`."
+            if key == "color"
+            else "Names go in `series`, or in the `category` of `bars`, `dots`, `box` or `violin`."
+        )
+        hint = f"`{key}` takes numbers, and this column has none. {remedy}"
+        raise FigreproError(refusal.problems[0]._replace(hint=hint)) from None
 
 
 def _times(channel: Channel, table: Table) -> tuple[Floats, str]:

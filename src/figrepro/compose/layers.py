@@ -8,7 +8,7 @@ from figrepro.compose.charts import ChartSpec, LayerSpec
 from figrepro.compose.dataset import Dataset
 from figrepro.compose.drawing import Drawing, Sheet
 from figrepro.compose.grouping import names_on
-from figrepro.compose.highlight import highlighted
+from figrepro.compose.highlight import highlighted, with_own_highlight
 from figrepro.compose.layer_names import LayerName, distinct_entries, layer_names
 from figrepro.compose.palette import restyled_series
 from figrepro.compose.registry import load_kind
@@ -125,21 +125,23 @@ def _set_apart(layer: LayerSpec, data: Dataset, below: Sequence[DrawnLayer]) -> 
 def _draw(layer: LayerSpec, data: Dataset, overrides: Mapping[str, PanelOptions]) -> Sheet:
     """A panel with styles of its own is taken from a drawing of everything in those styles."""
     draw = load_kind(layer.options.kind).draw
-    sheet = draw(layer.options, data)
+    options = with_own_highlight(layer.options, data) if "highlight" in layer.inherited else layer.options
+    sheet = draw(options, data)
     panels = {panel.name: panel for panel in sheet.panels}
     by_styles: dict[str, list[str]] = {}
     for name in (name for name, override in overrides.items() if override.styles and name in panels):
         by_styles.setdefault(repr(overrides[name].styles), []).append(name)
     for names in by_styles.values():
-        again = draw(layer.options, restyled_series(data, overrides[names[0]].styles))
+        again = draw(options, restyled_series(data, overrides[names[0]].styles))
         panels |= {panel.name: panel for panel in again.panels if panel.name in names}
     return replace(sheet, panels=list(panels.values())) if by_styles else sheet
 
 
 def _common(first: Axis, later: Axis, name: str) -> Axis:
     """The axis that two layers share: as the first has it, with what only the later one sets."""
-    hint = "Put the layer on `axis: right`, or draw it as a subfigure."
+    hint = "Or put the layer on `axis: right`." if name == "y" else "Or draw the layer as a subfigure."
     if bool(first.categories) != bool(later.categories):
+        hint = f"Points or a line over names are `kind: dots`, with `category` and `connect: true`. {hint}"
         raise error(f"names and numbers cannot share the {name} axis", hint=hint)
     shorter, longer = sorted((first, later), key=lambda axis: len(axis.categories))
     if longer.categories[: len(shorter.categories)] != shorter.categories:

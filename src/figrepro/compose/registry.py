@@ -17,6 +17,14 @@ from figrepro.spec.schema import schema_of
 
 SUBFIGURES = "subfigures"  # It draws nothing itself, so it has options but no `Kind`.
 KindOptions = TypeVar("KindOptions", bound=Options)
+_FROM_OTHER_TOOLS = {
+    **dict.fromkeys(("line", "lines", "step", "roc"), "curves"),
+    **dict.fromkeys(("strip", "swarm", "point", "forest"), "dots"),
+    **dict.fromkeys(("reg", "regression", "fit"), "trend"),
+    **dict.fromkeys(("bar", "barh", "column"), "bars"),
+    **dict.fromkeys(("matrix", "confusion"), "heatmap"),
+    **dict.fromkeys(("hist", "density", "kde"), "histogram"),
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,8 @@ def kind_names() -> list[str]:
 def load_kind(name: object) -> Kind[Any]:
     if not isinstance(name, str) or name not in _known():
         message = "`kind` is missing" if name is None else f"unknown kind `{name}`"
-        raise error(message, hint=suggest(str(name or ""), kind_names(), "kinds"))
+        word = str(name or "").lower().removesuffix("plot")
+        raise error(message, hint=suggest(_FROM_OTHER_TOOLS.get(word, word), kind_names(), "kinds"))
     hint = f"Mend or uninstall the package that provides `{_known()[name]}`."
     try:
         kind = pkgutil.resolve_name(_known()[name])

@@ -192,6 +192,7 @@ class SubfiguresOptions(FigureOptions):
     data: DataOptions | None = Field(
         default=None, description="For the subfigures that have none of their own"
     )
+    highlight: Several[Name] = Field(default=(), description="Names to stand out wherever they are drawn")
     columns: int | None = Field(default=None, ge=1, le=100)
     widths: tuple[_Weight, ...] = Field(default=(), description="Relative widths of the columns")
     heights: tuple[_Weight, ...] = Field(default=(), description="Relative heights of the rows")

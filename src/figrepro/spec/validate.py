@@ -36,6 +36,8 @@ _FROM_OTHER_TOOLS = {
     "twinx": "layers: [{y: COLUMN, axis: right}]",
     "figsize": "width: 85mm",
 }
+# Where a spec has no such key, the one that does its job there, if it has that.
+_STAND_INS = {"x": "category", "xy": "at", "xytext": "at", "label": "text"}
 
 
 def validate(model: type[Settings], document: Document, problems: Problems) -> Settings | None:
@@ -97,7 +99,9 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any], keys: KeyPath) ->
     if fault["type"] == "extra_forbidden":
         if len(fault["loc"]) == 1 and last in _FROM_OTHER_TOOLS:
             return f"unknown key `{last}`", f"Write `{_FROM_OTHER_TOOLS[last]}`."
-        return f"unknown key `{last}`", suggest(str(last), _keys_at(model, fault["loc"][:-1]), "keys here")
+        known = _keys_at(model, fault["loc"][:-1])
+        meant = _STAND_INS[last] if _STAND_INS.get(last) in known else str(last)
+        return f"unknown key `{last}`", suggest(meant, known, "keys here")
     if fault["type"] == "missing" and isinstance(last, int):
         return f"`{name}` is too short", "Give two values, as in `[0, 100]`."
     if fault["type"] == "missing":
@@ -110,6 +114,8 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any], keys: KeyPath) ->
     if fault["type"] == "literal_error":
         return f"`{name}` cannot be {shown}", suggest(str(given), re.findall("'(.*?)'", context["expected"]))
     family, _, detail = fault["type"].partition("_")
+    if fault["type"] == "model_type" and (known := _keys_at(model, fault["loc"])):
+        return f"`{name}` cannot be {shown}", f"Write a mapping. {suggest('', known, 'keys here')}"
     if family in _WANTED and detail in ("type", "parsing", "number", "from_float"):
         quote = " Quote text that holds brackets or `: `." if family == "string" else ""
         return f"`{name}` cannot be {shown}", f"Write {_WANTED[family]}.{quote}"
