@@ -79,6 +79,17 @@ def test_a_printed_number_wins_unless_its_bar_disagrees(saved):
     assert found["south"] == (pytest.approx(20, abs=0.2), "")
 
 
+def test_a_stack_with_printed_totals_is_exact(saved):
+    def draw(ax):
+        ax.bar_label(ax.bar(NAMES, [41.2, 30.5, 22.1], color="#99ccee"), label_type="center")
+        tops = ax.bar(NAMES, [9.4, 12.7, 20.2], bottom=[41.2, 30.5, 22.1], color="C1")
+        ax.bar_label(tops, ["50.6", "43.2", "20.2"], padding=2)
+        ax.set_ylim(0, 60)
+
+    _, tops = measured(read(saved(draw)).panels[0]).values()
+    assert [(row.y, row.total) for row in tops] == [(9.4, 50.6), (12.7, 43.2), (20.2, None)]
+
+
 def test_grouped_bars_with_hatches_and_error_bars(saved):
     def draw(ax):
         for shift, name, values, hatch in ((-0.2, "Before", A, ""), (0.2, "After", B, "//")):

@@ -40,6 +40,8 @@ class Datum(NamedTuple):
     body: Rect | None = None
     # Where it is not the figure's own, as for a number that is printed on its bar.
     provenance: str = ""
+    # On the top part of a stack, the total that is printed for the whole.
+    total: float | None = None
     # The words beside a point of a named series.
     label: str = ""
 

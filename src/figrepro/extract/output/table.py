@@ -47,6 +47,7 @@ def _record(figure: ReadFigure, layer: SpecLayer, series: ReadSeries, row: Datum
     for names, ends in (*spans.items(), (("left", "right"), row.edges)):
         record |= zip(names, ends, strict=True) if ends else ()
     record |= row.quartiles._asdict() if row.quartiles else {}
+    record |= {"total": row.total} if row.total is not None else {}
     record |= {"run": row.run} if row.run else {}
     record |= {"color": row.shade} if row.shade is not None else {}
     return record | ({"label": row.label} if row.label else {})

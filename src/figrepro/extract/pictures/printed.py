@@ -61,6 +61,9 @@ def use_printed_numbers(panel: ReadPanel, phrases: list[Phrase]) -> list[Sliver]
         if total is None and top.row.provenance:
             total = _short_of_its_label(past, scale, top.row.at[way], way)
         if total is None:
+            # The number past a stack may be that of its top part alone.
+            if (value := _agreeing(past, top.row.y, scale, top.row.at[way], len(stack) > 1)) is not None:
+                top.say(value, "printed")
             continue
         rest = total - sum(part.row.y for part in stack[:-1])
         exact = all(part.row.provenance for part in stack[:-1])
@@ -69,9 +72,12 @@ def use_printed_numbers(panel: ReadPanel, phrases: list[Phrase]) -> list[Sliver]
                 rest if exact else scale.rounded(rest, top.row.at[way]),
                 "printed" if len(stack) == 1 else "derived" * exact,
             )
+            top.series.rows[top.place] = top.row._replace(total=total if len(stack) > 1 else None)
         elif exact and len(stack) == 1 and round(rest - top.row.y, 10) > 0:
             end = Rect.spanning(way, (top.row.at[way],) * 2, (whole.low(1 - way), whole.high(1 - way)))
-            row = top.row._replace(y=round(rest - top.row.y, 10), provenance="derived", body=end, error=None)
+            row = top.row._replace(
+                y=round(rest - top.row.y, 10), provenance="derived", body=end, error=None, total=total
+            )
             slivers.append(Sliver(panel, top.series, row))
     agreeing = sum(any(part.row.provenance for part in stack) for stack in numbered)
     # A stack that prints only its total has no printed part.
