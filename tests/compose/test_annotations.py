@@ -133,3 +133,11 @@ def test_python_dates_are_places():
     arrow = {"from": {"at": days[0]}, "to": {"at": frame.day[1]}}
     table = figrepro.plot(frame, "curves", x="day", y="y", annotations=[arrow]).values()
     assert table[table.name == "factor"].value.tolist() == [3]
+
+
+def test_a_legend_level_with_an_arrow_covers_it_only_if_they_touch():
+    spec = "kind: bars\ncategory: c\nseries: s\ny: y\nvenue: icml\nlabels: true\n"
+    spec += "annotations: {from: {series: m, at: b}, to: {series: f, at: b}}\n"
+    data = "c,s,y\na,m,14\na,f,50\nb,m,37\nb,f,97\nc,m,16\nc,f,92\n"
+    assert not load(spec, data).picture.measured().legends_over_data
+    assert load(spec + "legend: {at: [0.42, 0.7]}", data).picture.measured().legends_over_data

@@ -13,7 +13,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.table import Cell
 from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
@@ -193,7 +193,9 @@ def _touches(artist: Any, box: Bbox, pixels: float) -> bool:
             artist.axes.get_yaxis_transform(),
         )
         has_area = all(artist.get_window_extent().size)
-        return has_area and not is_span and crosses(artist.get_path(), artist.get_fill())
+        # An arrow's shaft is open, so its path has no inside to ask about.
+        is_filled = artist.get_fill() and not isinstance(artist, FancyArrowPatch)
+        return has_area and not is_span and crosses(artist.get_path(), is_filled)
     if not isinstance(artist, Collection) or isinstance(artist, QuadMesh):
         return bool(box.fully_overlaps(artist.get_window_extent()))
     if getattr(artist, "_offsets", None) is not None:
