@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgba_array
 from support import error_of, load, warnings_of
 
 import figrepro
@@ -225,3 +226,13 @@ def test_a_fit_of_one_row_for_each_series_suggests_pooling():
     finals = "step,loss,model\n1,4,a\n2,2,b\n"
     assert "`pooled: true`" in warnings_of(spec, finals)[0]
     assert not warnings_of(spec + "fit: {pooled: true}", finals)
+
+
+def test_bars_do_not_swallow_dots_of_their_own_colour():
+    def opacity(keys):
+        spec = "kind: bars\ncategory: model\ny: loss\naggregate: mean\n" + keys
+        axes = load(spec, LOG).picture.new_figure().axes[0]
+        return to_rgba_array([*axes.patches, *axes.collections][0].get_facecolor())[0, 3]
+
+    assert opacity("layers: {kind: dots, aggregate: null}") < 0.5
+    assert opacity("layers: {kind: dots, y: acc}") == 1

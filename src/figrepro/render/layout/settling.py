@@ -1,24 +1,29 @@
 """What is drawn differently from how the Scene has it, so that it can be read and suits the venue."""
 
 import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from figrepro.scene import Cell, Layer, Panel, Scene
 from figrepro.scene.colors import as_ink
 from figrepro.scene.distinct import told_apart
+from figrepro.scene.marks import Band, Bars, Line, Points
 from figrepro.scene.text import emphasised, from_runs, join, runs_of
 from figrepro.scene.venues import Venue
 
 _TAG = re.compile(r"(\((([a-z])\3*)\))( |$)")
 _TINY = 5  # In font sizes.
 _FINE_LINE, _FINE_MARKER = 0.6, 1.5  # Points.
+_UNDER_MARKS = 0.35  # An opacity.
 _ON_THE_RIGHT = " (right axis)"
 
 
 def settled(scene: Scene) -> Scene:
     scene = told_apart(_with_fine_marks(scene) if _has_tiny_panels(scene) else scene)
-    panels = (replace(panel, layers=tuple(map(_with_sides, panel.layers))) for panel in scene.panels)
+    panels = (
+        replace(panel, layers=tuple(map(_with_sides, _seen_through(panel.layers)))) for panel in scene.panels
+    )
     return replace(scene, panels=tuple(panels))
 
 
@@ -79,6 +84,28 @@ def _with_fine_marks(scene: Scene) -> Scene:
         scene,
         panels=tuple(replace(panel, layers=tuple(map(refined, panel.layers))) for panel in scene.panels),
     )
+
+
+def _seen_through(layers: Sequence[Layer]) -> Iterator[Layer]:
+    """A solid fill turns pale under the points or lines of another layer that share its colour."""
+
+    def paled(thing: Any, colors: Collection[str]) -> Any:
+        style = thing.style
+        is_fill = isinstance(thing, Bars) or (
+            thing.grounded if isinstance(thing, Band) else getattr(thing, "patch", False)
+        )
+        if not is_fill or style.color not in colors or style.opacity < 1 or "opacity" in style.stated:
+            return thing
+        return replace(thing, style=replace(style, opacity=_UNDER_MARKS, edge=style.edge or style.color))
+
+    for layer in layers:
+        others = (mark for other in layers if other is not layer for mark in other.marks)
+        colors = {mark.style.color for mark in others if isinstance(mark, Points | Line)}
+        yield replace(
+            layer,
+            marks=tuple(paled(mark, colors) for mark in layer.marks),
+            entries=tuple(paled(entry, colors) for entry in layer.entries),
+        )
 
 
 def _with_sides(layer: Layer) -> Layer:
