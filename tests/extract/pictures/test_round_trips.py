@@ -127,6 +127,17 @@ def test_a_hint_gives_the_axis_that_has_no_labels(saved):
     assert_recovered(read(path, ends=(None, AxisEnds(0, 25))), {"series 1": (X, A)}, within=1.5)
 
 
+def test_with_no_frame_the_region_stands_for_one(tmp_path):
+    picture = Image.new("RGB", (200, 200), "white")
+    picture.paste("navy", (40, 140, 70, 180))
+    picture.paste("navy", (110, 160, 140, 180))
+    picture.save(path := tmp_path / "bars.png")
+    ends = (None, AxisEnds(0, 10))
+    assert "--region" in read(path, ends=ends).skipped[0]
+    (rows,) = measured(read(path, ends=ends, region=(0, 80, 200, 180)).panels[0]).values()
+    assert [row.y for row in rows] == pytest.approx([4, 2], abs=0.1)
+
+
 def test_a_table_is_skipped(saved):
     def draw(ax):
         ax.axis("off")

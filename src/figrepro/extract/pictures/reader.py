@@ -88,7 +88,11 @@ def _read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
     canvas = PictureInk(pixels, finding.lettering(plain, pixels.shape), em)
     frames = find_frames(canvas, numbers_in(phrases), phrases)
     if not frames:
-        whole = PictureFrame(extent_of(pixels), em, canvas.paper) if all(hints.ends) else None
+        whole = (
+            PictureFrame(extent_of(pixels), em, canvas.paper)
+            if all(hints.ends) or (hints.region and any(hints.ends))
+            else None
+        )
         frames = [frame] if (frame := frame_of_lines(canvas, em) or whole) else []
     if len(frames) > limits.PANELS.most:
         figure.skipped.append(f"over the limit of {limits.PANELS.wording}")
@@ -102,6 +106,8 @@ def _read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
     )
     if not figure.panels and (reason := why_no_chart(canvas, phrases, has_axis)):
         figure.skipped = [reason]
+    elif not frames:
+        figure.skipped.append("no frame for the range to span; give its edges with --region")
 
 
 def _read_frames(figure: ReadFigure, canvas: PictureInk, frames: list[PictureFrame], axes: FrameAxes) -> None:

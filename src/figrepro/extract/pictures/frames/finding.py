@@ -64,7 +64,7 @@ def frame_of_lines(canvas: PictureInk, em: float) -> PictureFrame | None:
     whole = extent_of(ink)
     boxes = [blob.box for blob in blobs(closed(lines, em, em)) if blob.box.area < 0.93 * whole.area]
     box = max(boxes, key=lambda box: box.area, default=None)
-    if box is None or min(box.width, box.height) < length:
+    if box is None or min(box.width, box.height) < length or box.area < whole.area / 4:
         return None
     return PictureFrame(_to_spines(box, canvas.strength(canvas.paper), em), em, canvas.paper)
 
