@@ -1,5 +1,6 @@
 """Naming series that no legend explains, from the text beside them."""
 
+import re
 from collections import Counter, defaultdict
 from math import inf
 from typing import Any
@@ -188,5 +189,11 @@ def distinct_names(traces: list[Trace], numbering: dict[Any, int]) -> dict[Trace
             alike[trace.look] += 1
             name = f"series {numbering.setdefault((trace.look, alike[trace.look]), len(numbering) + 1)}"
         seen[name] += 1
-        names[trace] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+        # A second band or guide is no doubt about any series.
+        further = (
+            re.sub(r"(band|^guide)(\)?)$", rf"\1 {seen[name]}\2", name)
+            if trace.fitted or trace.part_of
+            else name
+        )
+        names[trace] = name if seen[name] == 1 else further if further != name else f"{name} #{seen[name]}"
     return names

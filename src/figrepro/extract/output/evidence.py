@@ -4,7 +4,8 @@ import io
 
 from PIL import Image, ImageDraw, ImageFont
 
-from figrepro.extract.model.figure import ReadFigure
+from figrepro.extract.model.axis import Axes
+from figrepro.extract.model.figure import Datum, ReadFigure
 from figrepro.extract.model.geometry import Point, Rect, X, Y
 
 _SIDE = 1100
@@ -72,8 +73,21 @@ def _overlay(figure: ReadFigure) -> Image.Image:
                 continue
             arm, width = (1, 1) if len(series.rows) > _DENSE else (5, 2)
             for row in series.rows:
-                cross(row.at, arm, _MEASURED, width)
+                for point in (
+                    _ends(row, panel.axes_of(series.trace), series.direction)
+                    if series.trace.centreless
+                    else [row.at]
+                ):
+                    cross(point, arm, _MEASURED, width)
     for box in figure.unexplained[:_MOST_MARKED]:
         (left, top), (right, bottom) = pixel((box.left, box.top)), pixel((box.right, box.bottom))
         pen.rectangle((left - 4, top - 4, right + 4, bottom + 4), outline=_UNEXPLAINED, width=2)
     return picture
+
+
+def _ends(row: Datum, axes: Axes, direction: int) -> list[Point]:
+    """Of an interval or a band, whose middle is no value."""
+    way = 1 - direction if row.x_error else direction
+    scale = axes[way].scale
+    places = [scale.position(end) for end in row.x_error or row.error or row.band or () if scale]
+    return [(place, row.at[Y]) if way == X else (row.at[X], place) for place in places]

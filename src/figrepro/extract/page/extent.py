@@ -63,12 +63,14 @@ def ink_of_figure(
         *charted,
     ]
     drawn = [item.box for item in items if bisect(breaks, item.order) in turns]
-    reaches = _connected(drawn, [frame.box for frame in frames], sheet.box)
+    is_joined = _connected(drawn, [frame.box for frame in frames], sheet.box)
+
+    def reaches(box: Rect) -> bool:
+        return box.bottom < ceiling and is_joined(box)
 
     def belongs(box: Rect, order: int) -> bool:
         return (
-            box.bottom < ceiling
-            and bisect(breaks, order) in turns
+            bisect(breaks, order) in turns
             and reaches(box)
             and (whole.distance(box) == 0 or caption_of(box, captions, sheet.box) is caption)
         )

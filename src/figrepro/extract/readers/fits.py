@@ -122,6 +122,7 @@ def mark_fits(traces: list[Trace], frame: Rect, ledger: Ledger) -> list[Trace]:
                 or (vertices >= _DENSE and _is_evenly_sampled(line))
                 or line.look.paints[0].dash != "solid"
             )
+            ruled |= vertices > 4 and not line.name and bool(scatters) and _is_evenly_sampled(line)
             # Measurements are seldom exactly in line, and are not named by an equation.
             ruled |= vertices > 4 and "=" in line.name and not any(_is_named_alike(line, t) for t in measured)
             line.fitted |= bool(

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from figrepro.extract.model.geometry import MEET, X, Y
-from figrepro.extract.model.ink import Shape
+from figrepro.extract.model.geometry import MEET, TOUCH, X, Y
+from figrepro.extract.model.ink import Shape, is_grey
 from figrepro.extract.model.ledger import Role
 from figrepro.extract.model.traces import MOST_GUIDES, ReadRule, Trace
 from figrepro.extract.page.markers import find_markers
@@ -92,7 +92,13 @@ def _read_rules(strokes: list[Shape], reading: FrameReading) -> list[ReadRule]:
         way = X if stroke.runs_along(Y) else Y
         if not stroke.is_level or stroke.box.size < _RULE_SHARE * reading.box.extent(1 - way):
             continue
-        if reading.axes[way].scale:
+        on_edge = (
+            min(abs(stroke.box.low(way) - edge) for edge in (reading.box.low(way), reading.box.high(way)))
+            < TOUCH
+        )
+        if on_edge and is_grey(stroke.paint.color):
+            reading.ledger.claim([stroke], Role.AXIS)
+        elif reading.axes[way].scale:
             rules.append(
                 ReadRule(
                     way,
