@@ -69,9 +69,12 @@ def find_titles(
         ledger.claim(lines, Role.TITLE)
         return lines
 
+    holders = {
+        text: [frame for frame in frames if frame.box.holds(text.box.centre)] for text in ledger.free(texts)
+    }
+
     def outside(frame: Framed) -> _Lines:
-        others = [other.box for other in frames if other is not frame.host]
-        return [text for text in ledger.free(texts) if not any(box.holds(text.box.centre) for box in others)]
+        return [text for text in ledger.free(holders) if holders[text] in ([], [frame.host])]
 
     found = {frame: FrameTitles() for frame in frames}
     rectangles = [shape for shape in shapes if shape.is_rectangle]

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from math import inf
 
+import numpy as np
+
 from figrepro.extract.model.geometry import Rect, X, Y
 from figrepro.extract.model.ink import Shape
 
@@ -33,13 +35,22 @@ def with_fragments_joined(shapes: list[Shape], rules: set[Shape]) -> list[Shape]
         return shapes
     strokes = sorted({whole.get(rule, rule) for rule in rules}, key=lambda rule: -rule.box.size)
     long = [rule for rule in strokes if rule.box.size > strokes[0].box.size / 4]
-    crumbs = {
-        s for s in strokes if any(r.box.size > s.box.size and r.box.encloses(s.box, _OFF_RULE) for r in long)
-    }
+    edges = np.array([rule.box.grown(_OFF_RULE) for rule in long])
+    sizes = np.array([rule.box.size for rule in long])
+
+    def lies_on_a_rule(box: Rect) -> bool:
+        return bool(
+            (
+                (edges[:, :2] <= box[:2]).all(axis=1)
+                & (edges[:, 2:] >= box[2:]).all(axis=1)
+                & (sizes > box.size)
+            ).any()
+        )
+
+    crumbs = {stroke for stroke in strokes if lies_on_a_rule(stroke.box)}
+    short = set(strokes) - set(long)
     shading = {
-        s
-        for s in shapes
-        if is_pale(s) and (s in strokes or not s.paint.stroke) and s not in long and not s.paint.is_blank
+        s for s in shapes if is_pale(s) and (s in short or not s.paint.stroke) and not s.paint.is_blank
     }
     shading -= _bars_among(shading)
     return [
