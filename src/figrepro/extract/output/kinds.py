@@ -30,8 +30,7 @@ def kind_settings(layer: SpecLayer) -> Settings:
 
 def _order(layer: SpecLayer) -> Settings:
     """Categories as they are read on the page: from the left, or from the top."""
-    rows = [row for series in layer.panel.series for row in series.rows]
-    placed = sorted(rows, key=lambda row: row.at[X] if layer.direction == Y else -row.at[Y])
+    placed = sorted(layer.rows, key=lambda row: row.at[X] if layer.direction == Y else -row.at[Y])
     across = layer.panel.axes[1 - layer.direction]
     order, given = (
         list(dict.fromkeys(str(plain_number(written(row.x, across))) for row in each))
