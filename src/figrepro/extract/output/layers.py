@@ -1,6 +1,7 @@
 """Which kind of spec draws each series."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -63,7 +64,21 @@ def layers_of(figure: ReadFigure) -> list[SpecLayer]:
             SpecLayer(panel, kind, own, f"{number}{ascii_lowercase[rank]}")
             for rank, ((_, kind, _), own) in enumerate(ranked)
         )
-    return layers
+    return _with_names_apart(layers)
+
+
+def _with_names_apart(layers: list[SpecLayer]) -> list[SpecLayer]:
+    """Names and numbers cannot share an axis, so where a panel has both, its names are drawn beside it."""
+    halves: dict[tuple[ReadPanel, bool], list[SpecLayer]] = defaultdict(list)
+    for layer in layers:
+        halves[layer.panel, layer.kind in ("bars", "dots", "box")].append(layer)
+    found: list[SpecLayer] = []
+    for (panel, named), own in halves.items():
+        if (panel, not named) in halves:
+            panel = replace(panel, series=[series for layer in own for series in layer.series])
+            panel = replace(panel, rules=[], remarks=[], spans=[], legend=None) if named else panel
+        found += (layer._replace(panel=panel) for layer in own)
+    return found
 
 
 def is_one_chart(layers: list[SpecLayer]) -> bool:

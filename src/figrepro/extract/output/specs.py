@@ -121,7 +121,10 @@ def _composed(layers: list[SpecLayer], zoom: float) -> Settings:
         own = styles([layer for layer in layers if layer.panel is host], zoom)
         if differing := {name: style for name, style in own.items() if style != common[name]}:
             chart["styles"] = differing
-        chart |= {"name": host.name} | ({} if outside else {"legend": _own_legend(host)})
+        is_unique = sum(other.name == host.name for other in hosts) == 1
+        chart |= ({"name": host.name} if is_unique else {}) | (
+            {} if outside else {"legend": _own_legend(host)}
+        )
     order, columns = _arranged(hosts, charts)
     spec: Settings = {"kind": "subfigures", "tags": False, "columns": columns, "subfigures": order}
     return spec | ({"legend": legend_settings(hosts)} if outside else {})
