@@ -27,6 +27,19 @@ from figrepro.extract.pictures.raster import (
 # How far from its entries a legend's box may be drawn, in ems.
 _BOX_REACH = 2.2
 
+# In ems.
+_LARGEST_TEXT, _SMALLEST_LONE_DIGIT, _LARGEST_LONE_DIGIT = 2.5, 0.65, 1.9
+# A digit that is no marker: its greatest width over height, and its least confidence.
+_DIGIT_ASPECT, _DIGIT_CONFIDENCE = 0.85, 0.9
+# What is erased round text, and round a key or an outline, in pixels.
+_TEXT_MARGIN, _FRINGE = 3, 1.5
+# The contrast of JPEG's halo, as a share of its letters'.
+_HALO = 0.4
+# A legend, in ems: the gap to its title, its outline's width, and its padding where it has none.
+_TITLE_REACH, _OUTLINE_WIDTH, _BOX_PADDING = 1.3, 0.1, 0.3
+# The share of a legend's side that its outline inks.
+_OUTLINE_SPAN = 0.85
+
 
 class Clearing:
     """`free` is the text that is left once axes and legends have had theirs."""
@@ -49,7 +62,7 @@ class Clearing:
                 self._pixels, self._unknown, canvas, frame, (x, y)
             )
         em = float(np.median([frame.em for frame in frames]))
-        texts = [phrase for phrase in axes.free if phrase.size < 2.5 * em]
+        texts = [phrase for phrase in axes.free if phrase.size < _LARGEST_TEXT * em]
         sure = lettering([phrase for phrase in texts if not phrase.may_be_marks], canvas.pixels.shape)
         self.legends = find_legends(self._pixels, sure, texts, [frame.box for frame in frames])
         keyed = [phrase for keys in self.legends for key in keys for phrase in key.phrases]
@@ -68,23 +81,23 @@ class Clearing:
         frame = next((frame for frame in self._frames if frame.box.grown(2).holds(phrase.box.centre)), None)
         if frame is None or not phrase.may_be_marks:
             return True
-        slim = phrase.box.width < 0.85 * phrase.box.height * len(phrase.text) and phrase.angle == 0
+        slim = phrase.box.width < _DIGIT_ASPECT * phrase.box.height * len(phrase.text) and phrase.angle == 0
         # Half of an error bar looks like these.
         return (
             slim
             and phrase.text not in set("TIlL")
-            and phrase.confidence > 0.9
-            and 0.65 < phrase.size / frame.em < 1.9
+            and phrase.confidence > _DIGIT_CONFIDENCE
+            and _SMALLEST_LONE_DIGIT < phrase.size / frame.em < _LARGEST_LONE_DIGIT
         )
 
     def _erase_text(self, phrases: list[Phrase]) -> None:
         for phrase in phrases:
-            part = window(phrase.box.grown(3))
+            part = window(phrase.box.grown(_TEXT_MARGIN))
             pixels = self._pixels[part]
             letters = lettering([phrase], self._pixels.shape, part)
             ground = commonest_color(pixels[~letters] if not letters.all() else pixels)
             # JPEG leaves a halo round letters.
-            halo = grown(letters, 2) & (contrast(pixels, ground) < 0.4 * contrast(phrase.color, ground))
+            halo = grown(letters, 2) & (contrast(pixels, ground) < _HALO * contrast(phrase.color, ground))
             pixels[letters | halo] = ground
             self._unknown[part] |= letters
 
@@ -94,13 +107,13 @@ class Clearing:
         frame = next((frame for frame in self._frames if frame.box.distance(whole) == 0), None)
         if frame is None:
             for key in keys:
-                self._pixels[window(key.box.grown(1.5))] = commonest_color(self._pixels[window(whole)])
+                self._pixels[window(key.box.grown(_FRINGE))] = commonest_color(self._pixels[window(whole)])
             return whole, False
         paper = self.papers[frame]
         above = [
             p
             for p in self.free
-            if 0 < p.box.bottom - whole.top < 1.3 * em
+            if 0 < p.box.bottom - whole.top < _TITLE_REACH * em
             and p.box.gap(whole, X) < 0
             and frame.box.encloses(p.box)
         ]
@@ -108,20 +121,22 @@ class Clearing:
         self._titles[keys[0]] = " ".join(phrase.text for phrase in above)
         whole = Rect.union([whole, *(phrase.box for phrase in above)])
         outline = self._outline(whole, em, commonest_color(self._pixels[window(whole)]))
-        for box in [outline.grown(0.1 * em + 1.5)] if outline else [key.box.grown(2) for key in keys]:
+        for box in (
+            [outline.grown(_OUTLINE_WIDTH * em + _FRINGE)] if outline else [key.box.grown(2) for key in keys]
+        ):
             self._pixels[window(box)], self._unknown[window(box)] = paper, True
         return outline or whole, outline is not None
 
     def _outline(self, box: Rect, em: float, ground: Array) -> Rect | None:
         """A side that is missing may have been the frame's own."""
-        edges, seen = list(box.grown(0.3 * em)), 0
+        edges, seen = list(box.grown(_BOX_PADDING * em)), 0
         for side in range(4):
             way, outward = side % 2, 1 if side > 1 else -1
             view = self._pixels if way == Y else self._pixels.swapaxes(0, 1)
-            lines = (box[side] + outward * np.arange(1.5, _BOX_REACH * em)).astype(int)
+            lines = (box[side] + outward * np.arange(_FRINGE, _BOX_REACH * em)).astype(int)
             lines = lines[(lines >= 0) & (lines < len(view))]
             strip = view[lines, max(round(box.low(1 - way)), 0) : round(box.high(1 - way))]
-            if (full := (contrast(strip, ground) > INK / 3).mean(axis=1) > 0.85).any():
+            if (full := (contrast(strip, ground) > INK / 3).mean(axis=1) > _OUTLINE_SPAN).any():
                 edges[side], seen = lines[full.argmax()] + 0.5 + outward * 0.5, seen + 1
         return Rect(*edges) if seen > 1 else None
 

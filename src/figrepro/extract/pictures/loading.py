@@ -18,6 +18,13 @@ WORKING_PIXELS = 3_000_000
 # The text of a chart meant for a dark page is at least this light.
 _LIGHT = 200
 
+# In pixels.
+_SAMPLE_SIDE = 400
+# In levels of a channel: the alpha of ink, and the spread of a grey.
+_OPAQUE, _GREY_TINT = 127, 20
+# The quantile of a picture's greys that is its text.
+_DARKEST_QUANTILE = 0.1
+
 
 def has_ocr() -> bool:
     return all(find_spec(package) for package in ("cv2", "onnxruntime", "rapidocr"))
@@ -67,10 +74,12 @@ def _on_paper(picture: Image.Image) -> Image.Image:
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     layer = picture.convert("RGBA")
-    sample = np.asarray(layer.resize((400, 400), Image.Resampling.NEAREST))
-    inks = sample[sample[..., 3] > 127][:, :3]
-    greys = inks[np.ptp(inks, axis=1) < 20]
-    for_dark_page = len(inks) < sample[..., 3].size / 4 and len(greys) and np.quantile(greys, 0.1) > _LIGHT
+    sample = np.asarray(layer.resize((_SAMPLE_SIDE, _SAMPLE_SIDE), Image.Resampling.NEAREST))
+    inks = sample[sample[..., 3] > _OPAQUE][:, :3]
+    greys = inks[np.ptp(inks, axis=1) < _GREY_TINT]
+    for_dark_page = (
+        len(inks) < sample[..., 3].size / 4 and len(greys) and np.quantile(greys, _DARKEST_QUANTILE) > _LIGHT
+    )
     paper = Image.new("RGB", layer.size, "black" if for_dark_page else "white")
     paper.paste(layer, mask=layer)
     return paper

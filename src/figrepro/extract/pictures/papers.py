@@ -31,6 +31,13 @@ _SHARP = 4
 # Sizes of text this close are one size.
 _SAME_SIZE = 0.15
 
+# A character wider than this share of its height may be a marker.
+_DIGIT_ASPECT = 0.85
+# The quantile of its letters' feet that is a baseline, since some descend.
+_BASELINE_QUANTILE = 0.3
+# The height of a frame that has no text to measure it by.
+_EMS_IN_FRAME = 20
+
 
 def _rendered(photograph: Photograph, region: Rect, zoom: float) -> Array:
     return np.ascontiguousarray(np.asarray(photograph(region, zoom))[::-1])
@@ -56,7 +63,7 @@ def with_outlines_read(
             box = moved(_scaled(phrase.box, 1 / zoom), region.left, bottom)
             own = [shape for shape in fills if box.encloses(shape.box, TOUCH) and shape not in letters]
             is_marker = phrase.may_be_marks and any(frame.holds(box.centre) for frame in frames)
-            if own and not (is_marker and box.width > 0.85 * box.height * len(phrase.text)):
+            if own and not (is_marker and box.width > _DIGIT_ASPECT * box.height * len(phrase.text)):
                 size = float(np.median(sizes[np.abs(sizes / phrase.size - 1) < _SAME_SIZE])) / zoom
                 glyphs.append(_glyph(phrase, own, size))
                 letters.update(own)
@@ -69,7 +76,7 @@ def _glyph(phrase: Phrase, letters: list[Shape], size: float) -> Glyph:
     heading = np.array([cos(radians(phrase.angle)), sin(radians(phrase.angle))]).round(9)
     upward = np.array([-heading[Y], heading[X]])
     along = np.concatenate([np.array(shape.points) @ heading for shape in letters])
-    baseline = np.quantile([(np.array(shape.points) @ upward).min() for shape in letters], 0.3)
+    baseline = np.quantile([(np.array(shape.points) @ upward).min() for shape in letters], _BASELINE_QUANTILE)
     x, y = (along.min() * heading + baseline * upward).tolist()
     text = as_numeral(phrase.text) if numbers_in([phrase]) else phrase.text
     color, order = letters[0].paint.color, min(shape.order for shape in letters)
@@ -94,7 +101,7 @@ def trace_layer(
     unknown = np.asarray(redrawing.image)[::-1] > 0
     pixels[unknown] = paper
     texts: list[TextLine] = [text for axis in axes for text in axis.texts]
-    em = zoom * float(np.median([text.size for text in texts] or [frame.height / 20]))
+    em = zoom * float(np.median([text.size for text in texts] or [frame.height / _EMS_IN_FRAME]))
     keys = [key for name, box in entries if (key := _key(photograph, name, box, zoom, em))]
     origin = frame.left * zoom, frame.top * zoom - len(pixels)
     zeros = {

@@ -16,6 +16,11 @@ _AGREES = 3.5
 # How far past the end of its bar a number stands, in ems.
 _REACH = 1.5
 
+# Past these, a difference is floating-point noise.
+_DECIMALS = 10
+# The uncertainty of a length between two measured ends, in multiples of one's.
+_TWO_ENDS = 1.4
+
 
 class _Part(NamedTuple):
     series: ReadSeries
@@ -27,7 +32,7 @@ class _Part(NamedTuple):
         return self.series.rows[self.place]
 
     def say(self, value: float, provenance: str) -> None:
-        self.series.rows[self.place] = self.row._replace(y=round(value, 10), provenance=provenance)
+        self.series.rows[self.place] = self.row._replace(y=round(value, _DECIMALS), provenance=provenance)
 
 
 class Sliver(NamedTuple):
@@ -73,10 +78,10 @@ def use_printed_numbers(panel: ReadPanel, phrases: list[Phrase]) -> list[Sliver]
                 "printed" if len(stack) == 1 else "derived" * exact,
             )
             top.series.rows[top.place] = top.row._replace(total=total if len(stack) > 1 else None)
-        elif exact and len(stack) == 1 and round(rest - top.row.y, 10) > 0:
+        elif exact and len(stack) == 1 and round(rest - top.row.y, _DECIMALS) > 0:
             end = Rect.spanning(way, (top.row.at[way],) * 2, (whole.low(1 - way), whole.high(1 - way)))
             row = top.row._replace(
-                y=round(rest - top.row.y, 10), provenance="derived", body=end, error=None, total=total
+                y=round(rest - top.row.y, _DECIMALS), provenance="derived", body=end, error=None, total=total
             )
             slivers.append(Sliver(panel, top.series, row))
     agreeing = sum(any(part.row.provenance for part in stack) for stack in numbered)
@@ -130,7 +135,7 @@ def _stacks(panel: ReadPanel, way: int) -> list[list[_Part]]:
 def _agreeing(
     phrases: list[Phrase], value: float, scale: Calibration, end: float, two_ends: bool
 ) -> float | None:
-    slack = _AGREES * scale.error(end) * (1.4 if two_ends else 1)
+    slack = _AGREES * scale.error(end) * (_TWO_ENDS if two_ends else 1)
     for phrase in phrases:
         numeral = parse_numeral(as_numeral(phrase.text.replace(" ", "")))
         for meaning in [numeral, readings([numeral])[0][0]] if numeral else []:

@@ -17,6 +17,11 @@ INK = 28
 # Channels this close make a grey.
 _NEUTRAL = 30
 
+# Pixels enough to find the commonest colour.
+_MOST_SAMPLES = 50_000
+# How many pixels below its deepest neighbour a stroke's middle may be, and which strokes are thin.
+_RIDGE_SLACK, _THINNER_QUANTILE = 0.4, 0.4
+
 
 class Blob(NamedTuple):
     """Pixels that touch. `mask` covers `box`."""
@@ -75,7 +80,7 @@ def contrast(pixels: Array, color: Array) -> Array:
 
 def commonest_color(pixels: Array) -> Array:
     colors = pixels.reshape(-1, 3)
-    colors = colors[:: len(colors) // 50_000 + 1]
+    colors = colors[:: len(colors) // _MOST_SAMPLES + 1]
     bins = (colors.astype(int) // 8) @ [1024, 32, 1]
     typical: Array = np.median(colors[bins == np.bincount(bins).argmax()], axis=0)
     return typical
@@ -137,8 +142,8 @@ def distance_to_blend(pixels: Array, one: Array, other: Array) -> Array:
 def stroke_width(mask: Array) -> float:
     """The width of the thinner strokes in a mask."""
     depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 5)
-    spine = (depth > 0) & (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.4)
-    return 2 * float(np.quantile(depth[spine], 0.4)) - 0.5 if spine.any() else 0
+    spine = (depth > 0) & (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - _RIDGE_SLACK)
+    return 2 * float(np.quantile(depth[spine], _THINNER_QUANTILE)) - 0.5 if spine.any() else 0
 
 
 def median_line(xs: Array, ys: Array) -> tuple[float, float]:

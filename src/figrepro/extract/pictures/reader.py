@@ -34,6 +34,11 @@ from figrepro.extract.verify.series import legend_faults
 # No chart is smaller than this, in pixels.
 _SMALLEST = 40
 
+# Digits read this surely are no markers.
+_DIGIT_CONFIDENCE = 0.85
+# In ems: the shorter side of a picture with no text, and how far from its frame a note may be.
+_EMS_IN_PICTURE, _NOTE_REACH = 30, 1.5
+
 
 def read_picture(path: Path, hints: Hints) -> list[ReadFigure]:
     picture = load_picture(path)
@@ -82,9 +87,9 @@ def _read_chart(figure: ReadFigure, picture: Image.Image, hints: Hints) -> None:
     plain = [
         phrase
         for phrase in phrases
-        if (phrase.text.isdigit() and phrase.confidence > 0.85) or not phrase.may_be_marks
+        if (phrase.text.isdigit() and phrase.confidence > _DIGIT_CONFIDENCE) or not phrase.may_be_marks
     ]
-    em = float(np.median([phrase.size for phrase in phrases] or [min(picture.size) / 30]))
+    em = float(np.median([phrase.size for phrase in phrases] or [min(picture.size) / _EMS_IN_PICTURE]))
     canvas = PictureInk(pixels, finding.lettering(plain, pixels.shape), em)
     frames = find_frames(canvas, numbers_in(phrases), phrases)
     if not frames:
@@ -162,7 +167,7 @@ def _is_note_of(phrase: Phrase, frame: PictureFrame, frames: list[PictureFrame])
             other.box.area,
         ),
     )
-    return distance < 1.5 * phrase.size and nearest is frame
+    return distance < _NOTE_REACH * phrase.size and nearest is frame
 
 
 def _is_bar_label(phrase: Phrase, frames: list[PictureFrame]) -> bool:

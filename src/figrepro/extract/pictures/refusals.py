@@ -13,9 +13,14 @@ _FEW_COLORS, _PLAIN = 4, 0.45
 # A table has at least this many rows and columns, and besides its text only rules.
 _ROWS, _COLUMNS, _RULED = 3, 2, 0.85
 
+# In pixels.
+_SAMPLE_SIDE = 200
+# A table: its shortest rule, in ems, and the share of its text that is in both a row and a column.
+_SHORTEST_RULE, _IN_CELLS = 1.5, 0.6
+
 
 def is_photograph(pixels: Array) -> bool:
-    sample = cv2.resize(pixels, (200, 200), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    sample = cv2.resize(pixels, (_SAMPLE_SIDE, _SAMPLE_SIDE), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
     counts = np.sort(np.bincount((sample // 8).astype(int) @ [1024, 32, 1]))
     return bool(counts[-_FEW_COLORS:].sum() < _PLAIN * len(sample))
 
@@ -43,9 +48,9 @@ def _is_table(canvas: PictureInk, phrases: list[Phrase]) -> bool:
     edges = np.array([(p.box.left, p.box.centre[X], p.box.right) for p in phrases])
     above = (np.abs(edges[:, None] - edges) < em / 2).any(axis=2).sum(axis=1)
     ink = canvas.strength(canvas.paper) > 2 * INK
-    length = round(1.5 * em)
+    length = round(_SHORTEST_RULE * em)
     ruled = opened(ink, np.ones((1, length), np.uint8)) | opened(ink, np.ones((length, 1), np.uint8))
     # A bar is long and level too.
     ruled &= ~opened(ink, np.ones((round(em / 2) + 1,) * 2, np.uint8))
     only_rules = (ink & ~ruled).sum() <= (1 - _RULED) * (ink.sum() + canvas.lettering.sum() / 3)
-    return bool(((abreast >= _COLUMNS) & (above >= _ROWS)).mean() > 0.6 and only_rules)
+    return bool(((abreast >= _COLUMNS) & (above >= _ROWS)).mean() > _IN_CELLS and only_rules)

@@ -18,6 +18,11 @@ from figrepro.extract.pictures.ocr.phrases import Phrase
 # How far apart, in pixels, the edges and ticks of panels that share an axis may be.
 _LEVEL = 3
 
+# In ems: from a label to any other frame, and between the far ends of frames that share an axis.
+_CLEARANCE, _FAR_END_SLACK = 0.1, 0.7
+# The share of a borrowed axis's ticks that must fall on the frame's own marks.
+_ON_MARKS = 0.6
+
 
 class FrameAxes:
     """What each frame's sides say. One with no labels is missing; `failures` says why one is unread."""
@@ -45,7 +50,7 @@ class FrameAxes:
     def _read(self, frame: PictureFrame, way: int, outward: int) -> None:
         others = [other.box for other in self._frames if other is not frame and other is not frame.host]
         # The number past the end of a bar may stick out of its own frame, and is no label of the next.
-        phrases = [p for p in self.free if all(box.distance(p.box) > 0.1 * frame.em for box in others)]
+        phrases = [p for p in self.free if all(box.distance(p.box) > _CLEARANCE * frame.em for box in others)]
         try:
             side = read_side(self._canvas, frame, way, outward, phrases)
         except UnreadableError as reason:
@@ -71,7 +76,8 @@ class FrameAxes:
         for other in sorted(level, key=lambda other: other.box.distance(frame.box))[:1]:
             axis = own[other, way].axis
             shared = (
-                np.mean([any(abs(tick.position - at) < _LEVEL for at in marks) for tick in axis.ticks]) > 0.6
+                np.mean([any(abs(tick.position - at) < _LEVEL for at in marks) for tick in axis.ticks])
+                > _ON_MARKS
             )
             side = SideAxis(replace(axis, texts=[], source="of a neighbouring panel"), [], marks)
             side.faults = list(own[other, way].faults)
@@ -85,7 +91,7 @@ class FrameAxes:
 def _is_level(one: PictureFrame, other: PictureFrame, way: int) -> bool:
     """Text or a bar's outline may have moved one end of a frame a little."""
     near, far = sorted(abs(one.box[end] - other.box[end]) for end in (way, way + 2))
-    return near < _LEVEL and far < _LEVEL + 0.7 * one.em
+    return near < _LEVEL and far < _LEVEL + _FAR_END_SLACK * one.em
 
 
 def _agree(one: ReadAxis, other: ReadAxis) -> bool:

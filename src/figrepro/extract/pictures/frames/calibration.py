@@ -37,6 +37,21 @@ _MAJORITY = 0.6
 _SURE = 0.9
 _LIKE_AN_OFFSET = re.compile(r"(1e|×10)[^A-Za-z]*|\+[\d.]+(e\d+)?")
 
+# The share of its digits that a misread label has right.
+_LIKE_DIGITS = 0.66
+# A side with one label: how many ticks it has, and how many pixels the label may be off one.
+_MOST_LONE_TICKS, _TICK_SLACK = 3, 3
+# In ems: how far off its place may be a number's tick, a name's tick, and a name with no tick.
+_TICK_TOLERANCE, _NAME_TOLERANCE, _UNTICKED_TOLERANCE = 0.06, 0.1, 0.25
+# Factors on a tolerance: for numbers without ticks, for a place known less well, and for a fit.
+_UNTICKED_SLACK, _SLACK, _SNUG = 1.3, 1.5, 0.8
+# In ems from an axis's end, the zone of its multiplier: back and down, sideways, and up.
+_OFFSET_DEPTH, _OFFSET_REACH, _OFFSET_HEIGHT = 4, 3, 1.8
+# A multiplier's usual gap from its frame, and its width, in ems.
+_OFFSET_GAP, _OFFSET_WIDTH = 0.2, 2.2
+# In ems: a label so far off that overruling it is noted, and from a slanted name to its tick.
+_FAR_OFF, _SLANTED_REACH = 3, 0.9
+
 
 @dataclass
 class SideAxis:
@@ -98,7 +113,7 @@ def _is_misread(number: Number, sequence: Sequence) -> bool:
     step = abs(sequence.value_at(place + OFF_SCALE * sequence.em) - sequence.value_at(place))
     expected = round(sequence.value_at(place), -int(np.ceil(np.log10(2 * step + 1e-300))))
     digits = [re.sub(r"\D", "", text).strip("0") for text in (f"{abs(expected):f}", f"{abs(number.value):f}")]
-    close = digits[0] == digits[1] or SequenceMatcher(None, digits[0], digits[1]).ratio() >= 0.66
+    close = digits[0] == digits[1] or SequenceMatcher(None, digits[0], digits[1]).ratio() >= _LIKE_DIGITS
     values = [each.value for each in sequence.numbers]
     inside = sequence.positions[0] < place < sequence.positions[-1]
     # The last label of a broken axis is as sure as any, and goes on from the others.
@@ -108,7 +123,11 @@ def _is_misread(number: Number, sequence: Sequence) -> bool:
 
 def _is_ticked(phrase: Phrase, direction: int, marks: list[Marks]) -> bool:
     ticks = marks[0].positions if marks else np.array([])
-    return phrase.angle == 0 and 0 < len(ticks) <= 3 and np.abs(ticks - anchor(phrase, direction)).min() < 3
+    return (
+        phrase.angle == 0
+        and 0 < len(ticks) <= _MOST_LONE_TICKS
+        and np.abs(ticks - anchor(phrase, direction)).min() < _TICK_SLACK
+    )
 
 
 def _scale(
@@ -129,14 +148,18 @@ def _scale(
     unlabelled = [
         at for at in unlabelled if frame.box.low(direction) + 2 < at < frame.box.high(direction) - 2
     ]
-    tolerance = max(TOLERANCE, 0.06 * em) if source != "without ticks" else 1.3 * OFF_SCALE * em
+    tolerance = (
+        max(TOLERANCE, _TICK_TOLERANCE * em)
+        if source != "without ticks"
+        else _UNTICKED_SLACK * OFF_SCALE * em
+    )
     offset = ending.line(_as_offset(ending.text)) if ending else None
     axis = read_axis(direction, labels, unlabelled, tolerance, uncertainty, source, offset)
     if axis.scale:
         # Fitting many ticks places the axis better than any one of them.
         known = max(uncertainty, axis.scale.residual / (len(labels) - 1) ** 0.5)
         axis = replace(
-            axis, scale=replace(axis.scale, uncertainty=known), tolerance=max(TOLERANCE, 1.5 * known)
+            axis, scale=replace(axis.scale, uncertainty=known), tolerance=max(TOLERANCE, _SLACK * known)
         )
     if unit := _spelt_unit([number.phrase.text for number in sequence.numbers]):
         axis = replace(axis, unit=unit)
@@ -155,7 +178,7 @@ def _places(sequence: Sequence, marks: list[Marks], em: float) -> tuple[list[flo
         while good.sum() >= max(2, _MAJORITY * len(levels)):
             fitted = np.polyval(np.polyfit(levels[good], found[good], 1), levels)
             misses = np.where(good, np.abs(fitted - found), 0)
-            if misses.max() < 0.8 * max(TOLERANCE, 0.06 * em):
+            if misses.max() < _SNUG * max(TOLERANCE, _TICK_TOLERANCE * em):
                 if good.sum() > best[0]:
                     best = (int(good.sum()), np.where(good, found, fitted).tolist(), each.source)
                 break
@@ -190,15 +213,26 @@ def _ending(
     """The `1e6` or `×10⁴` past the high end of an axis."""
     box, em = frame.box, frame.em
     if direction == X:
-        zone = Rect(box.right - 4 * em, box.bottom - 4 * em, box.right + 3 * em, box.bottom)
+        zone = Rect(
+            box.right - _OFFSET_DEPTH * em,
+            box.bottom - _OFFSET_DEPTH * em,
+            box.right + _OFFSET_REACH * em,
+            box.bottom,
+        )
     else:
         side = box.left if outward < 0 else box.right
-        zone = Rect(side - 3 * em, box.top - 0.2 * em, side + 3 * em, box.top + 1.8 * em)
+        zone = Rect(
+            side - _OFFSET_REACH * em,
+            box.top - _OFFSET_GAP * em,
+            side + _OFFSET_REACH * em,
+            box.top + _OFFSET_HEIGHT * em,
+        )
     near = [phrase for phrase in phrases if phrase.box.distance(zone) == 0]
     if direction == Y and outward < 0:
         # To miss it would bend every value, so its usual place is read again.
         near += read_place(
-            canvas.pixels, Rect(box.left, box.top + 0.2 * em, box.left + 2.2 * em, box.top + em)
+            canvas.pixels,
+            Rect(box.left, box.top + _OFFSET_GAP * em, box.left + _OFFSET_WIDTH * em, box.top + em),
         )
     # The finder may have joined it to the last label.
     parts = [part for p in near for part in (p, *(p.part(index) for index in range(1, len(p.words))))]
@@ -224,7 +258,10 @@ def _vet(side: SideAxis, sequence: Sequence, numbers: list[Number], ending: Phra
             side.faults.append(
                 f"the {name} label `{number.phrase.text}` is off the scale: the axis may be broken"
             )
-        elif abs(sequence.position_of(number.value) - number.position(sequence.direction)) > 3 * sequence.em:
+        elif (
+            abs(sequence.position_of(number.value) - number.position(sequence.direction))
+            > _FAR_OFF * sequence.em
+        ):
             side.notes.append(f"overruled the {name} label read as `{number.phrase.text}`")
     if len(texts) == 2 and min(number.phrase.confidence for number in sequence.numbers) < _SURE:
         side.faults.append(f"the {name} axis rests on two labels, and one is hard to read")
@@ -242,13 +279,13 @@ def _names(
     ticks = marks[0].positions if marks else np.array([])
     labels = named_labels(row, direction, ticks, [phrase for phrase in phrases if phrase not in row], frame)
     places = [label.position for label in labels]
-    reaches = [0.9 * frame.em * (label.phrases[0].angle % 90 != 0) for label in labels]
-    source, tolerance = "without ticks", 0.25 * frame.em
+    reaches = [_SLANTED_REACH * frame.em * (label.phrases[0].angle % 90 != 0) for label in labels]
+    source, tolerance = "without ticks", _UNTICKED_TOLERANCE * frame.em
     for each in marks:
         found = snapped(places, reaches, each, frame.em)
         if sum(at is not None for at in found) > _MAJORITY * len(found):
             places = [place if at is None else at for place, at in zip(places, found, strict=True)]
-            source, tolerance = each.source, max(1.5 * TOLERANCE, 0.1 * frame.em)
+            source, tolerance = each.source, max(_SLACK * TOLERANCE, _NAME_TOLERANCE * frame.em)
             break
     own = [
         TickLabel(at, [phrase.line() for phrase in label.phrases])

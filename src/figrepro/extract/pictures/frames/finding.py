@@ -14,6 +14,31 @@ from figrepro.extract.pictures.raster import INK, Array, blobs, closed, extent_o
 # In pixels.
 _LEVEL = 1.6
 
+# Shares of the smaller of two frames, above which they compete for one place.
+_SIBLING_OVERLAP, _RIVAL_OVERLAP = 0.1, 0.15
+# Shares of the area of the picture, and of an inset's host.
+_LARGEST_FRAME, _LARGEST_INSET = 0.93, 0.6
+# Shares of a side: what its spine may lack, and the most that its ticks ink.
+_SPINE_BREAKS, _TICK_COVER = 0.12, 0.25
+# In ems.
+_THICKEST_SPINE, _LONGEST_TICK, _CORNER_SLACK, _CATEGORY_REACH = 0.3, 0.6, 2.5, 2.5
+# An axis with two labels is shorter than this many of their steps.
+_MOST_STEPS = 6
+# Evidence for a frame, in labels: the most from them, that from a spine, and too little for a second.
+_MOST_LABELS_COUNTED, _SPINE_WEIGHT, _WEAK_AXIS = 6, 3, 4
+# How far an axis with no spine may stop from its corner, in steps between labels.
+_UNSPINED_SLACK = 1.2
+# Of axes that cross, where 1 is too far to meet.
+_CROSSING_GAP = 0.9
+# How far a cross line must pass a spine's end to lengthen it, in pixels.
+_END_SLACK = 3
+# The greatest share of the room for categories that is inked, but for text.
+_CATEGORY_INK = 0.06
+# Shares of a frame's side: what its lines span, and how much a sibling's may differ.
+_LINE_SPAN, _SIBLING_SLACK = 0.85, 0.1
+# The widest break in a sibling's lines is the lesser of these.
+_BRIDGE_EMS, _BRIDGE_PIXELS = 0.2, 4
+
 
 @dataclass(eq=False)
 class PictureFrame:
@@ -46,7 +71,7 @@ def find_frames(canvas: PictureInk, numbers: list[Number], phrases: list[Phrase]
                 _admit(PictureFrame(_to_spines(box, canvas.strength(paper), em), em, paper), own, frames)
     for frame in [frame for frame in frames if not frame.host]:
         for box in _unlabelled_siblings(frame, frames, canvas):
-            if not any(_overlap(box, other.box) > 0.1 for other in frames):
+            if not any(_overlap(box, other.box) > _SIBLING_OVERLAP for other in frames):
                 frames.append(PictureFrame(box, frame.em, frame.paper))
     # Panels in a row or column are drawn level, though their lines fall on different pixels.
     for edge in range(4):
@@ -62,7 +87,7 @@ def frame_of_lines(canvas: PictureInk, em: float) -> PictureFrame | None:
     length = round(min(ink.shape) / 4)
     lines = opened(ink, np.ones((1, length), np.uint8)) | opened(ink, np.ones((length, 1), np.uint8))
     whole = extent_of(ink)
-    boxes = [blob.box for blob in blobs(closed(lines, em, em)) if blob.box.area < 0.93 * whole.area]
+    boxes = [blob.box for blob in blobs(closed(lines, em, em)) if blob.box.area < _LARGEST_FRAME * whole.area]
     box = max(boxes, key=lambda box: box.area, default=None)
     if box is None or min(box.width, box.height) < length or box.area < whole.area / 4:
         return None
@@ -74,12 +99,16 @@ def _to_spines(box: Rect, strength: Array, em: float) -> Rect:
     edges = list(box)
     part = window(box.grown(2))
     for way in (X, Y):
-        first, profile = part[1 - way].start, np.quantile(strength[part], 0.12, axis=way)
+        first, profile = part[1 - way].start, np.quantile(strength[part], _SPINE_BREAKS, axis=way)
         cover = (strength[part] > INK).mean(axis=way)
         for start, stop in runs(profile > 2 * INK):
             middle = first + 0.5 + float(np.average(np.arange(start, stop), weights=profile[start:stop]))
             for side, beyond in ((way, cover[: max(start - 1, 0)]), (way + 2, cover[stop + 1 :])):
-                if stop - start < 0.3 * em + 2 and len(beyond) < 0.6 * em + 1 and (beyond < 0.25).all():
+                if (
+                    stop - start < _THICKEST_SPINE * em + 2
+                    and len(beyond) < _LONGEST_TICK * em + 1
+                    and (beyond < _TICK_COVER).all()
+                ):
                     edges[side] = middle
     return Rect(*edges)
 
@@ -89,11 +118,16 @@ def _is_axis(seed: Seed) -> bool:
     if len(sequence.numbers) > 2:
         return seed.spined or (sequence.is_round and (seed.outward < 0 or seed.far is not None))
     rising = sequence.slope > 0 and seed.outward < 0
-    return seed.far is not None and rising and sequence.spacing > (seed.high - seed.low) / 6
+    return seed.far is not None and rising and sequence.spacing > (seed.high - seed.low) / _MOST_STEPS
 
 
 def _weight(seeds: list[Seed]) -> float:
-    return sum(min(len(seed.sequence.numbers), 6) + 3 * seed.spined + 2 * bool(seed.far) for seed in seeds)
+    return sum(
+        min(len(seed.sequence.numbers), _MOST_LABELS_COUNTED)
+        + _SPINE_WEIGHT * seed.spined
+        + 2 * bool(seed.far)
+        for seed in seeds
+    )
 
 
 def _boxes(
@@ -121,10 +155,12 @@ def _corner_gap(x: Seed, y: Seed) -> float:
     """How far two axes are from meeting, where 1 is too far."""
 
     def shortfall(one: Seed, other: Seed) -> float:
-        slack = 2.5 * one.sequence.em + (0 if one.spined else 1.2 * one.sequence.spacing)
+        slack = _CORNER_SLACK * one.sequence.em + (
+            0 if one.spined else _UNSPINED_SLACK * one.sequence.spacing
+        )
         if one.low + slack < other.near < one.high - slack:
             # Axes may cross in the middle of a chart, but then each has a line.
-            return 0.9 if one.spined and other.spined else 1
+            return _CROSSING_GAP if one.spined and other.spined else 1
         return abs((one.low if other.outward < 0 else one.high) - other.near) / slack
 
     return max(shortfall(x, y), shortfall(y, x))
@@ -134,7 +170,7 @@ def _extent(own: Seed, other: Seed) -> tuple[float, float]:
     ends = [own.low, own.high, other.near]
     # A spine may be trimmed to its ticks, or cut short by a crop.
     if other.far is not None and (not own.spined or abs(other.far - own.high) < own.sequence.spacing / 2):
-        ends.append(other.far if not own.spined or other.far > own.high + 3 else own.high)
+        ends.append(other.far if not own.spined or other.far > own.high + _END_SLACK else own.high)
     return min(ends), max(ends)
 
 
@@ -151,7 +187,8 @@ def _far_by_categories(seed: Seed, phrases: list[Phrase]) -> float | None:
     places = sorted(
         phrase.box.centre[1 - way]
         for phrase in phrases
-        if 0 < seed.low - phrase.box.high(way) < 2.5 * em and phrase.box.centre[1 - way] > seed.near
+        if 0 < seed.low - phrase.box.high(way) < _CATEGORY_REACH * em
+        and phrase.box.centre[1 - way] > seed.near
     )
     return places[-1] + float(np.median(np.diff(places))) / 2 if len(places) > 1 else None
 
@@ -182,7 +219,7 @@ def _above_its_categories(box: Rect, seeds: list[Seed], canvas: PictureInk, phra
         return box
     inked = (canvas.strength(canvas.paper_at(sequence.box))[window(room)] > INK).mean()
     lettered = sum(room.holds(phrase.box.centre) for phrase in phrases)
-    return Rect(*edges) if lettered > 2 and inked < 0.06 else box
+    return Rect(*edges) if lettered > 2 and inked < _CATEGORY_INK else box
 
 
 def _overlap(one: Rect, other: Rect) -> float:
@@ -192,13 +229,13 @@ def _overlap(one: Rect, other: Rect) -> float:
 
 
 def _admit(frame: PictureFrame, seeds: list[Seed], frames: list[PictureFrame]) -> None:
-    rivals = [other for other in frames if _overlap(frame.box, other.box) > 0.15]
+    rivals = [other for other in frames if _overlap(frame.box, other.box) > _RIVAL_OVERLAP]
     taken = any(other.box.grown(-1).holds(seed.sequence.box.centre) for other in frames for seed in seeds)
-    if not rivals and not taken and (not frames or _weight(seeds) > 4):
+    if not rivals and not taken and (not frames or _weight(seeds) > _WEAK_AXIS):
         frames.append(frame)
     elif len(rivals) == 1 and len(seeds) == 2 and all(seed.spined for seed in seeds):
         inset, host = sorted([frame, *rivals], key=lambda each: each.box.area)
-        if inset.box.area < 0.6 * host.box.area and host.box.grown(frame.em).encloses(inset.box):
+        if inset.box.area < _LARGEST_INSET * host.box.area and host.box.grown(frame.em).encloses(inset.box):
             inset.host = host
             frames.append(frame)
 
@@ -209,11 +246,15 @@ def _unlabelled_siblings(frame: PictureFrame, frames: list[PictureFrame], canvas
     for way in (X, Y):
         view = canvas.strength(frame.paper, way) > FAINT
         band = view[:, max(round(box.low(1 - way) - 1), 0) : round(box.high(1 - way) + 2)]
-        own = band[round(box.low(way)) : round(box.high(way))].mean(axis=0) > 0.85
+        own = band[round(box.low(way)) : round(box.high(way))].mean(axis=0) > _LINE_SPAN
         if not own.any():
             continue
-        for start, stop in runs(band[:, own].mean(axis=1) > 0.5, min(0.2 * frame.em, 4)):
-            if -0.1 < (stop - start) / box.extent(way) - 1 < 0.1 + frame.em / box.extent(way):
+        for start, stop in runs(band[:, own].mean(axis=1) > 0.5, min(_BRIDGE_EMS * frame.em, _BRIDGE_PIXELS)):
+            if (
+                -_SIBLING_SLACK
+                < (stop - start) / box.extent(way) - 1
+                < _SIBLING_SLACK + frame.em / box.extent(way)
+            ):
                 edges = list(box)
                 edges[way], edges[way + 2] = max(start, stop - 1 - box.extent(way)), stop - 1
                 found.append(Rect(*edges))

@@ -34,6 +34,29 @@ _BOLD = 120
 # Channels this close make the grey of a grid, which may be tinted.
 _TINT = 45
 
+# In pixels: how far from a frame's edge its spine may lie, and how far in the page may show.
+_EDGE_SLACK, _SPINE_INSET = 3, 1.5
+# A frame's rim is one of this many parts of its shorter side.
+_RIM_PARTS = 30
+# A rim this many times `INK` from the page is bars, if this share of the frame is bare.
+_OTHER_PAPER, _LEAST_BARE = 2.5, 0.05
+# In ems: a ruled line's width, its distance past the frame, and the gaps between its dots.
+_THICKEST_RULE, _RULE_REACH, _DOT_GAP = 0.22, 0.8, 0.7
+# The share of a frame that a ruled line crosses, and a band of them.
+_RULE_SPAN, _BAND_SPAN = 0.9, 0.85
+# Shares of a line: drawn where it is not hidden, if dotted and if solid, and with paper beside it.
+_LEAST_SHOWN, _SOLID_SHOWN, _LEAST_CLEAR = 0.2, 0.8, 0.05
+# How many times fainter than a line its JPEG rings are.
+_RINGING = 6
+# The quantile of contrast that gives a line's colour.
+_COLOR_QUANTILE = 0.7
+# In ems: an inward tick's least length, and any tick's greatest width and gap from its spine.
+_INWARD_TICK, _THICKEST_TICK, _TICK_GAP = 0.2, 0.2, 0.15
+# In pixels: added to a tick's width and to its reach, and the width of one wider than it is long.
+_TICK_FRINGE, _TICK_SEARCH, _STUBBY_TICK = 2.5, 3, 3
+# Contrasts: a crossing, in lines; a blend's error, in `INK`; and a tick's fringe, in `FAINT`.
+_CROSSING, _BLEND_SLACK, _TICK_INK = 1.35, 0.7, 1.5
+
 
 class Ruled(NamedTuple):
     """A line right across a frame, which covers the rows or columns from `start` to `stop`."""
@@ -47,21 +70,25 @@ class Ruled(NamedTuple):
 
 def frame_paper(canvas: PictureInk, frame: PictureFrame) -> Array:
     """The colour behind the data. Bars may cover most of a frame, but seldom the whole of its rim."""
-    inside = canvas.pixels[window(frame.box.grown(-3))]
-    depth = max(min(inside.shape[:2]) // 30, 1)
+    inside = canvas.pixels[window(frame.box.grown(-_EDGE_SLACK))]
+    depth = max(min(inside.shape[:2]) // _RIM_PARTS, 1)
     rim = [inside[-depth:], inside[:, -depth:], inside[:, :depth], inside[:depth]]
     color = commonest_color(np.concatenate([side.reshape(-1, 3) for side in rim]))
     bare = (contrast(inside, frame.paper) < FAINT).mean()
-    return frame.paper if np.abs(color - frame.paper).max() > 2.5 * INK and bare > 0.05 else color
+    return (
+        frame.paper
+        if np.abs(color - frame.paper).max() > _OTHER_PAPER * INK and bare > _LEAST_BARE
+        else color
+    )
 
 
 @lru_cache(maxsize=16)
 def ruled_lines(canvas: PictureInk, frame: PictureFrame, direction: int) -> list[Ruled]:
     """The thin, plain lines that cross the whole frame at places along this direction."""
     paper, box = frame_paper(canvas, frame), frame.box
-    thickest = max(round(0.22 * frame.em), 2) + 1
-    first = max(round(box.low(direction) - 0.8 * frame.em), 0)
-    along = slice(first, round(box.high(direction) + 0.8 * frame.em))
+    thickest = max(round(_THICKEST_RULE * frame.em), 2) + 1
+    first = max(round(box.low(direction) - _RULE_REACH * frame.em), 0)
+    along = slice(first, round(box.high(direction) + _RULE_REACH * frame.em))
     across = slice(round(box.low(1 - direction)) + 2, round(box.high(1 - direction)) - 1)
     view = (canvas.pixels if direction == Y else canvas.pixels.swapaxes(0, 1))[along, across]
     depth = contrast(view, paper)
@@ -71,20 +98,20 @@ def ruled_lines(canvas: PictureInk, frame: PictureFrame, direction: int) -> list
     drawn = (ridge > FAINT / 2) & (colorfulness(view) < _TINT)
     # Bars and text hide parts of a line.
     hidden = ~drawn & ((beside > INK / 2) | (depth > INK))
-    bridged = cv2.dilate(drawn.astype(np.uint8), np.ones((1, round(0.7 * frame.em) | 1), np.uint8)) > 0
+    bridged = cv2.dilate(drawn.astype(np.uint8), np.ones((1, round(_DOT_GAP * frame.em) | 1), np.uint8)) > 0
     shown = drawn.sum(axis=1) / np.maximum((~hidden).sum(axis=1), 1)
     whole = (
-        ((bridged | hidden).mean(axis=1) > 0.9)
-        & (shown > 0.2)
-        & ((drawn & (beside < INK / 2)).mean(axis=1) > 0.05)
+        ((bridged | hidden).mean(axis=1) > _RULE_SPAN)
+        & (shown > _LEAST_SHOWN)
+        & ((drawn & (beside < INK / 2)).mean(axis=1) > _LEAST_CLEAR)
     )
     # A spine may have bars all along one side.
-    whole |= (ridge > 2 * INK).mean(axis=1) * (colorfulness(view) < _TINT).mean(axis=1) > 0.9
+    whole |= (ridge > 2 * INK).mean(axis=1) * (colorfulness(view) < _TINT).mean(axis=1) > _RULE_SPAN
     strengths = np.array([ridge[row][drawn[row]].mean() if whole[row] else 0.0 for row in range(len(view))])
     # JPEG rings a line with fainter ones.
-    whole &= strengths > cv2.dilate(strengths[:, None], np.ones((2 * thickest + 3, 1)))[:, 0] / 6
+    whole &= strengths > cv2.dilate(strengths[:, None], np.ones((2 * thickest + 3, 1)))[:, 0] / _RINGING
     # The lines of a log grid crowd into a band.
-    banded = ((depth > FAINT) & (depth < 2 * INK) & (colorfulness(view) < FAINT)).mean(axis=1) > 0.85
+    banded = ((depth > FAINT) & (depth < 2 * INK) & (colorfulness(view) < FAINT)).mean(axis=1) > _BAND_SPAN
     for start, stop in runs(banded):
         if (
             stop - start < frame.em
@@ -99,10 +126,10 @@ def ruled_lines(canvas: PictureInk, frame: PictureFrame, direction: int) -> list
         row = start + int(weights.argmax())
         colors = view[row][drawn[row]]
         depths = contrast(colors, paper)
-        color = colors[np.argsort(depths)[int(0.7 * len(colors))]].astype(float)
+        color = colors[np.argsort(depths)[int(_COLOR_QUANTILE * len(colors))]].astype(float)
         position = first + start + float(weights @ np.arange(stop - start) / weights.sum()) + 0.5
         if stop - start <= 2 * thickest or banded[start + 1 : stop - 1].all():
-            found.append(Ruled(position, first + start, first + stop, color, bool(shown[row] < 0.8)))
+            found.append(Ruled(position, first + start, first + stop, color, bool(shown[row] < _SOLID_SHOWN)))
     return found
 
 
@@ -117,7 +144,7 @@ def erase_furniture(
     paper, box, em = frame_paper(canvas, frame), frame.box, frame.em
     surround = window(box.grown(MARGIN * em + 1))
     outside = np.ones(pixels.shape[:2], bool)
-    outside[window(box.grown(-1.5))] = False
+    outside[window(box.grown(-_SPINE_INSET))] = False
     # Beyond a grey panel the page is white.
     page = outside[surround] & (distance_to_blend(pixels[surround], frame.paper, paper) < FAINT)
     pixels[surround][page] = paper
@@ -127,7 +154,7 @@ def erase_furniture(
         lines = ruled_lines(canvas, frame, way)
         for line in lines:
             depth = np.abs(line.color - paper).max()
-            at_edge = not box.low(way) + 3 < line.position < box.high(way) - 3
+            at_edge = not box.low(way) + _EDGE_SLACK < line.position < box.high(way) - _EDGE_SLACK
             at_tick = any(abs(line.position - tick) < 2 for tick in ticks[way])
             # A threshold may be drawn grey at a round number, but a grid has several lines alike.
             alone = (
@@ -153,7 +180,7 @@ def erase_furniture(
                         hex_color(line.color), width=1, dash="dotted" if line.dotted else "solid"
                     )
     marks = _erase_ticks(pixels, frame, paper)
-    inward = sum(box.grown(-1).holds(mark.centre) and mark.size > 0.2 * em for mark in marks) > 3
+    inward = sum(box.grown(-1).holds(mark.centre) and mark.size > _INWARD_TICK * em for mark in marks) > 3
     return FrameStyle(spines > 3, inward, (grids[X], grids[Y])), erased + marks
 
 
@@ -163,17 +190,17 @@ def _erase_line(pixels: Array, unknown: Array, line: Ruled, way: int, reach: Rec
     start, stop = max(line.start - 1, 0), min(line.stop + 1, len(view))
     below, above = (view[row, across].copy() for row in (max(start - 1, 0), min(stop, len(view) - 1)))
     # Where two lines cross they are darker than either.
-    darkest = paper + 1.35 * (line.color - paper)
+    darkest = paper + _CROSSING * (line.color - paper)
     if np.abs(line.color - paper).max() < 2 * INK:
         for neighbour in (below, above):
             ruled = distance_to_blend(neighbour, paper, darkest) < FAINT
-            neighbour[ruled & ((contrast(neighbour, paper) > FAINT).mean() > 0.85)] = paper
+            neighbour[ruled & ((contrast(neighbour, paper) > FAINT).mean() > _BAND_SPAN)] = paper
     paler = np.where((contrast(below, paper) < contrast(above, paper))[:, None], below, above)
     for row in range(start, stop):
         own = view[row, across]
         beside = below if row + 0.5 < line.position else above
-        bare = distance_to_blend(own, paper, darkest) < 0.7 * INK
-        painted_over = distance_to_blend(own, beside, line.color) < 0.7 * INK
+        bare = distance_to_blend(own, paper, darkest) < _BLEND_SLACK * INK
+        painted_over = distance_to_blend(own, beside, line.color) < _BLEND_SLACK * INK
         # A grey bar may end on a grey line.
         continued = (contrast(own, beside) < FAINT) & (contrast(own, line.color) > INK)
         erased = (bare | painted_over) & ~continued
@@ -184,14 +211,14 @@ def _erase_line(pixels: Array, unknown: Array, line: Ruled, way: int, reach: Rec
 
 def _erase_ticks(pixels: Array, frame: PictureFrame, paper: Array) -> list[Rect]:
     box, em = frame.box, frame.em
-    area = box.grown(_LONGEST_TICK * em + 3).within(extent_of(pixels))
+    area = box.grown(_LONGEST_TICK * em + _TICK_SEARCH).within(extent_of(pixels))
     rows, columns = window(area)
     view = pixels[rows, columns]
     inner = Rect(
         box.left - columns.start, box.bottom - rows.start, box.right - columns.start, box.top - rows.start
     )
-    ink = (contrast(view, paper) > 1.5 * FAINT) & (colorfulness(view) < _TINT)
-    thickest, erased = 0.2 * em + 2.5, []
+    ink = (contrast(view, paper) > _TICK_INK * FAINT) & (colorfulness(view) < _TINT)
+    thickest, erased = _THICKEST_TICK * em + _TICK_FRINGE, []
     # The faint fringe of a tick is erased with it, but must not join it to its neighbours.
     for blob in blobs(ink & (contrast(view, paper) > INK)):
         for way in (X, Y):
@@ -200,7 +227,7 @@ def _erase_ticks(pixels: Array, frame: PictureFrame, paper: Array) -> list[Rect]
             length, width = high - low, blob.box.extent(way)
             beyond = not inner.grown(1).holds(blob.box.centre)
             stroke = width <= thickest and length <= _LONGEST_TICK * em * (1 + beyond)
-            if stroke and min(gaps) <= 0.15 * em + 2 and (beyond or width <= max(length, 3)):
+            if stroke and min(gaps) <= _TICK_GAP * em + 2 and (beyond or width <= max(length, _STUBBY_TICK)):
                 patch = window(blob.box.grown(1))
                 view[patch][ink[patch]] = paper
                 erased.append(moved(blob.box, columns.start, rows.start))

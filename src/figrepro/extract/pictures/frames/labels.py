@@ -13,6 +13,17 @@ from figrepro.extract.pictures.raster import Array
 # In ems: how far labels stand from a frame, how ragged their row is, and the most between their lines.
 _FARTHEST, _RAGGED, _LEADING = 3, 0.7, 0.62
 
+# In ems: how far a label may reach into its frame, past its end, and farther off down its side.
+_INTRUSION, _OVERHANG, _NAME_ROOM = 0.4, 0.6, 3
+# In ems.
+_LARGEST_LABEL, _LARGEST_NEXT_LINE = 1.8, 1.25
+# How many rows of text may be the labels.
+_NEAREST_ROWS = 3
+# The lines of a name, in ems.
+_CENTRED, _ON_TICK, _LEAST_LINE_STEP, _LINE_HEIGHT = 0.35, 0.3, 0.6, 0.85
+# The widest gap over the narrowest.
+_EVEN_GAPS = 1.25
+
 
 class CategoryLabel(NamedTuple):
     position: float
@@ -34,16 +45,18 @@ def first_row(frame: PictureFrame, direction: int, outward: int, phrases: list[P
     beside = [
         phrase
         for phrase in phrases
-        if -0.4 * em < gap(phrase) < _FARTHEST * em + (direction == Y) * 3 * em
-        and box.low(direction) - 0.6 * em < anchor(phrase, direction) < box.high(direction) + 0.6 * em
-        and phrase.size < 1.8 * em
+        if -_INTRUSION * em < gap(phrase) < _FARTHEST * em + (direction == Y) * _NAME_ROOM * em
+        and box.low(direction) - _OVERHANG * em
+        < anchor(phrase, direction)
+        < box.high(direction) + _OVERHANG * em
+        and phrase.size < _LARGEST_LABEL * em
     ]
     rows = [[other for other in beside if 0 <= gap(other) - gap(one) < _RAGGED * em] for one in beside]
     rows = sorted(
         (row for row in rows if min(map(gap, row)) < _FARTHEST * em), key=lambda row: min(map(gap, row))
     )
     # The corner may hold the first label of the other axis, or a stray mark.
-    row = max(rows[:3], key=len, default=[])
+    row = max(rows[:_NEAREST_ROWS], key=len, default=[])
     if direction == Y and len(row) > 1:
         # Names may be centred or set flush left.
         row += [
@@ -88,11 +101,13 @@ def _parted(phrase: Phrase, ticks: Array) -> list[Phrase]:
 
 def _next_line(line: Phrase, others: list[Phrase], row: list[Phrase], em: float) -> Phrase | None:
     for other in others:
-        centred = abs(other.box.centre[X] - line.box.centre[X]) < 0.35 * em
-        close = 0.6 * em < line.box.centre[Y] - other.box.centre[Y] < (0.85 + _LEADING) * em
+        centred = abs(other.box.centre[X] - line.box.centre[X]) < _CENTRED * em
+        close = (
+            _LEAST_LINE_STEP * em < line.box.centre[Y] - other.box.centre[Y] < (_LINE_HEIGHT + _LEADING) * em
+        )
         # The axis's title lies under the middle name, but under its neighbours too.
         alone = sum(other.box.gap(one.box, X) < 0 for one in row) == 1
-        if other.angle == 0 and centred and close and alone and other.size < 1.25 * em:
+        if other.angle == 0 and centred and close and alone and other.size < _LARGEST_NEXT_LINE * em:
             return other
     return None
 
@@ -101,11 +116,11 @@ def _stacked(row: list[Phrase], ticks: Array, em: float) -> list[CategoryLabel]:
     """Down a side, the lines of one name are closer than two names are, or share a tick."""
     middles = np.array([phrase.box.centre[Y] for phrase in row])
     gaps = np.diff(middles)
-    on_tick = [len(ticks) > 0 and np.abs(ticks - middle).min() < 0.3 * em for middle in middles]
-    crowded = all(on_tick) or not len(gaps) or gaps.max() < 1.25 * gaps.min()
+    on_tick = [len(ticks) > 0 and np.abs(ticks - middle).min() < _ON_TICK * em for middle in middles]
+    crowded = all(on_tick) or not len(gaps) or gaps.max() < _EVEN_GAPS * gaps.min()
     groups = [[row[0]]] if row else []
     for phrase, gap in zip(row[1:], gaps, strict=True):
-        if crowded or gap > (0.85 + _LEADING) * em:
+        if crowded or gap > (_LINE_HEIGHT + _LEADING) * em:
             groups.append([])
         groups[-1].insert(0, phrase)
     return [CategoryLabel(Rect.union(phrase.box for phrase in group).centre[Y], group) for group in groups]

@@ -17,6 +17,17 @@ _MOST_MISREAD_IN_A_ROW = 2
 _LOOKALIKES = str.maketrans("OoDQlI|SB", "000011158")
 _SPELT = {"thousand": "k", "million": "M", "billion": "G", "bn": "G", "trillion": "T"}
 
+# In labels: so few must be round to make a scale, and what not being round costs a longer run.
+_FEW_LABELS, _NOT_ROUND_PENALTY = 3, 1.5
+# In steps: how far off a whole one a value may be, and the longest gap between labels.
+_STEP_SLACK, _LONGEST_STEP = 0.02, 4.5
+# From a slanted label's end to its anchor, in ems.
+_SLANT_INSET = 0.3
+# Of the smaller of two neighbouring labels to the larger.
+_LEAST_SIZE_RATIO = 0.6
+# In multiples of `OFF_SCALE`.
+_X_SLACK = 1.2
+
 
 class Number(NamedTuple):
     phrase: Phrase
@@ -56,11 +67,13 @@ class Sequence(NamedTuple):
         """Numbers in a table or on bars can fall on a scale too, but not at round steps."""
         values = np.array([number.value for number in self.numbers])
         if self.log:
-            return len(values) > 3 or all(_is_round(value) or np.log2(value) % 1 == 0 for value in values)
+            return len(values) > _FEW_LABELS or all(
+                _is_round(value) or np.log2(value) % 1 == 0 for value in values
+            )
         step = np.abs(np.diff(values)).min()
         multiples = (values - (values[0] if len(values) > 2 else 0)) / step
-        even = bool(np.abs(multiples - multiples.round()).max() < 0.02)
-        return even and (len(values) > 3 or _is_round(step))
+        even = bool(np.abs(multiples - multiples.round()).max() < _STEP_SLACK)
+        return even and (len(values) > _FEW_LABELS or _is_round(step))
 
     def position_of(self, value: float) -> float:
         if self.log and value <= 0:
@@ -80,7 +93,7 @@ def anchor(phrase: Phrase, direction: int) -> float:
     """The place along an axis that a label stands for. A slanted one points there with its upper end."""
     box = phrase.box
     if direction == X and phrase.angle % 90 and box.width > 2 * phrase.size:
-        inset = 0.3 * phrase.size
+        inset = _SLANT_INSET * phrase.size
         return box.right - inset if phrase.angle > 0 else box.left + inset
     return box.centre[direction]
 
@@ -159,7 +172,7 @@ def sequences_in(line: list[Number], direction: int) -> list[Sequence]:
         members, sequence = option
         skipped = members[-1] - members[0] + 1 - len(members)
         return (
-            len(members) - skipped - (sequence.slope < 0) - 1.5 * (not sequence.is_round),
+            len(members) - skipped - (sequence.slope < 0) - _NOT_ROUND_PENALTY * (not sequence.is_round),
             not sequence.log,
             not skipped,
         )
@@ -168,7 +181,7 @@ def sequences_in(line: list[Number], direction: int) -> list[Sequence]:
     taken: set[int] = set()
     for members, sequence in sorted(options, key=merit, reverse=True):
         span = range(members[0], members[-1] + 1)
-        if taken.isdisjoint(span) and (sequence.is_round or len(members) > 3):
+        if taken.isdisjoint(span) and (sequence.is_round or len(members) > _FEW_LABELS):
             found.append(sequence)
             taken.update(span)
     return found
@@ -176,7 +189,7 @@ def sequences_in(line: list[Number], direction: int) -> list[Sequence]:
 
 def _can_follow(one: Number, other: Number, direction: int, log: bool) -> bool:
     apart = one.phrase.box.gap(other.phrase.box, direction) > 0 or one.phrase.angle % 90 != 0
-    alike = 0.6 < one.phrase.size / other.phrase.size < 1 / 0.6
+    alike = _LEAST_SIZE_RATIO < one.phrase.size / other.phrase.size < 1 / _LEAST_SIZE_RATIO
     return apart and alike and one.value != other.value and (not log or min(one.value, other.value) > 0)
 
 
@@ -188,7 +201,7 @@ def _grown(line: list[Number], members: list[int], direction: int, log: bool) ->
         if _can_follow(line[members[-1]], line[index], direction, log):
             longer = _fitted([*sequence.numbers, line[index]], direction, log)
             gaps = [b - a for a, b in pairwise(longer.positions)]
-            if _holds(longer) and gaps[-1] < 4.5 * max(gaps[:-1]):
+            if _holds(longer) and gaps[-1] < _LONGEST_STEP * max(gaps[:-1]):
                 members, sequence = [*members, index], longer
     return members, sequence
 
@@ -203,6 +216,6 @@ def _fitted(numbers: list[Number], direction: int, log: bool) -> Sequence:
 
 def _holds(sequence: Sequence) -> bool:
     # Along y a label's height hardly varies, but along x its sign or slant moves its middle.
-    slack = OFF_SCALE * sequence.em * (1 if sequence.direction == Y else 1.2)
+    slack = OFF_SCALE * sequence.em * (1 if sequence.direction == Y else _X_SLACK)
     places = zip(sequence.numbers, sequence.positions, strict=True)
     return all(abs(sequence.position_of(number.value) - at) < slack for number, at in places)

@@ -20,6 +20,15 @@ _MOST_SKIPPED = 12
 # The share of bars whose printed numbers must agree on a scale.
 _MAJORITY = 0.7
 
+# How far from its bar a number or a name may be, in ems.
+_NUMBER_REACH, _NAME_REACH = 1.5, 0.4
+# How many values vouch for a scale, and the share of their range that one may be off it.
+_FEWEST_VALUES, _VALUE_SLACK = 3, 0.01
+# How far a mark may be from its label, as a share of the step between labels.
+_OFF_LABEL = 0.1
+# In pixels.
+_SAME_PLACE, _HEADROOM = 3, 0.1
+
 
 def fitted_to_marks(
     frame: PictureFrame, sides: list[SideAxis | None], traces: list[Trace], notes: list[Phrase]
@@ -55,17 +64,17 @@ def _from_printed_numbers(traces: list[Trace], way: int, notes: list[Phrase]) ->
             nearest = min(own, key=lambda number: bar.distance(number.phrase.box), default=None)
             if (
                 nearest
-                and bar.distance(nearest.phrase.box) < 1.5 * nearest.phrase.size
+                and bar.distance(nearest.phrase.box) < _NUMBER_REACH * nearest.phrase.size
                 and index not in trace.starts
             ):
                 pairs.append((end[way], nearest))
     ends, values = np.array([end for end, _ in pairs]), np.array([number.value for _, number in pairs])
-    if len(set(values)) < 3:
+    if len(set(values)) < _FEWEST_VALUES:
         return None
     slope, intercept = median_line(ends, values)
     misses = values - slope * ends - intercept
-    good = np.abs(misses) < 2 * TOLERANCE * slope + 0.01 * np.ptp(values)
-    if good.mean() < _MAJORITY or len(set(values[good])) < 3:
+    good = np.abs(misses) < 2 * TOLERANCE * slope + _VALUE_SLACK * np.ptp(values)
+    if good.mean() < _MAJORITY or len(set(values[good])) < _FEWEST_VALUES:
         return None
     scale = least_squares(ends[good].tolist(), values[good].tolist(), log=False)
     scale = replace(scale, uncertainty=max(scale.residual, UNCERTAINTY))
@@ -91,19 +100,21 @@ def _one_name_to_a_group(
         shifts = [abs((min(own) + max(own)) / 2 - tick.position) for tick, own in groups.items()]
         # A group may lack a bar. But labels that are only borrowed must fit well to be believed.
         close = max(shifts) < axis.spacing / 2 and (
-            side.phrases or np.median(shifts) < 0.1 * axis.spacing + axis.tolerance
+            side.phrases or np.median(shifts) < _OFF_LABEL * axis.spacing + axis.tolerance
         )
         if close and all(len(set(own)) == len(own) for own in named):
             return side
     places: list[float] = []
     for middle in sorted(middle for own in middles for middle in own):
-        places += [middle] if not places or middle - places[-1] > 3 else []
+        places += [middle] if not places or middle - places[-1] > _SAME_PLACE else []
     if way == Y:
         places.reverse()
 
     def name(index: int, place: float) -> str:
         tick = side.axis.nearest(place) if side and side.phrases else None
-        return tick.words if tick and abs(tick.position - place) < 0.4 * frame.em else f"bar {index + 1}"
+        return (
+            tick.words if tick and abs(tick.position - place) < _NAME_REACH * frame.em else f"bar {index + 1}"
+        )
 
     ticks = sorted(ReadTick(place, name(index, place), None) for index, place in enumerate(places))
     axis = ReadAxis(way, ticks, None, side.axis.texts if side else [], "made up", tolerance=2 * TOLERANCE)
@@ -122,7 +133,7 @@ def _with_missed_labels(side: SideAxis, traces: list[Trace]) -> SideAxis:
             side, faults=[*side.faults, "one series has twice the bars of another, and may be two"]
         )
     values = [tick.value for tick in axis.ticks if tick.value is not None]
-    if not scale or scale.log or axis.dates or axis.offset or len(values) < 3:
+    if not scale or scale.log or axis.dates or axis.offset or len(values) < _FEWEST_VALUES:
         return side
     step, ticks = float(np.abs(np.diff(values)).min()), list(axis.ticks)
     for middle in (bar.centre[axis.direction] for trace in traces for bar in trace.bars):
@@ -140,8 +151,8 @@ def _with_skipped_names(side: SideAxis, traces: list[Trace]) -> SideAxis:
     if not len(places) or len(labelled) < 2 or np.ptp(np.diff(labelled)) > 2 * axis.tolerance + 1:
         return side
     shifts = np.abs(places[:, None] - labelled).min(axis=1)
-    if shifts.max() < 0.1 * axis.spacing + axis.tolerance:
-        return replace(side, axis=replace(axis, tolerance=max(axis.tolerance, shifts.max() + 0.1)))
+    if shifts.max() < _OFF_LABEL * axis.spacing + axis.tolerance:
+        return replace(side, axis=replace(axis, tolerance=max(axis.tolerance, shifts.max() + _HEADROOM)))
     if axis.ticks[0].value is not None:
         return side
     spacing = float(np.diff(labelled).mean())

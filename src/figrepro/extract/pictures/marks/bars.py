@@ -17,6 +17,27 @@ from figrepro.extract.pictures.raster import (
     window,
 )
 
+# The share of the frame that the longest bar must reach.
+_LONGEST_BAR = 0.15
+# In pixels: how far apart two edges that meet may be found, and the shortest bar.
+_EDGE_SLACK, _SHORTEST_BAR = 3, 1.5
+# Fewer bars than this, right across the frame, are shaded spans.
+_FEWEST_FULL_BARS = 3
+# Shares of a bar's width: off the usual one, off another's, and off a multiple of it.
+_WIDTH_SLACK, _SAME_WIDTH, _MULTIPLE_SLACK = 0.15, 0.06, 0.08
+# The share of bars that are of the usual width.
+_LEAST_ALIKE = 0.6
+# The share of merit that each different length adds, and how many lengths count.
+_END_BONUS, _MOST_BONUSES = 0.1, 5
+# In ems: the gap at a bar's foot or cut, its outline's width, and the search for that outline.
+_JOINT_SLACK, _OUTLINE_WIDTH, _OUTLINE_REACH = 0.2, 0.2, 0.22
+# In pixels: added to an outline, the least search for one, and the thinnest ink that is a block.
+_OUTLINE_FRINGE, _LEAST_REACH, _LEAST_THICKNESS = 1.5, 3, 3
+# A stacked block overlaps this share of the narrower, which must exceed this share of the bar.
+_STACKED_OVERLAP, _LEAST_OVERLAP = 0.75, 0.3
+# Shares of the usual width.
+_NARROWEST_BAR, _WIDEST_HALF = 0.65, 0.6
+
 
 def find_bars(field: Field, baselines: dict[int, list[float]]) -> tuple[list[Bar], int]:
     """The bars, and the way that they grow. `baselines` gives, for each way, where they may start."""
@@ -40,30 +61,34 @@ def _merit(bars: list[Bar], direction: int, field: Field) -> float:
     """The area of bars that are of one width. Markers on an axis and a shaded span have none."""
     widths = np.array([bar.high - bar.low for bar in bars])
     lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
-    if not bars or lengths.max() < max(2 * field.em, 0.15 * field.box.extent(direction)):
+    if not bars or lengths.max() < max(2 * field.em, _LONGEST_BAR * field.box.extent(direction)):
         return 0
-    if (lengths > field.box.extent(direction) - 3).all() and len(bars) < 3:
+    if (lengths > field.box.extent(direction) - _EDGE_SLACK).all() and len(bars) < _FEWEST_FULL_BARS:
         return 0
     usual = np.median(widths)
-    alike = np.abs(widths / usual - np.rint(widths / usual).clip(1)) * usual < 0.15 * usual + 2
+    alike = np.abs(widths / usual - np.rint(widths / usual).clip(1)) * usual < _WIDTH_SLACK * usual + 2
     ends = [bar.end for bar in bars if not bar.below]
     covered = np.zeros(field.owner.shape, bool)
     for bar in bars:
-        covered[window(bar.box(direction).grown(3))] = True
-    thick = opened(field.ink & ~field.claimed, np.ones((max(round(usual / 2), 3),) * 2, np.uint8))
+        covered[window(bar.box(direction).grown(_EDGE_SLACK))] = True
+    thick = opened(
+        field.ink & ~field.claimed, np.ones((max(round(usual / 2), _LEAST_THICKNESS),) * 2, np.uint8)
+    )
     # The straight parts of an area's edge look like bars, but leave the rest of it unexplained.
     if (
-        alike.mean() < 0.6
+        alike.mean() < _LEAST_ALIKE
         or (thick & ~covered).sum() > 0.5 * (widths @ lengths)
         or (len(ends) < 2 and usual < field.em)
     ):
         return 0
-    return float((widths * lengths)[alike].sum() * (1 + 0.1 * min(len(set(np.rint(ends))), 5)))
+    return float(
+        (widths * lengths)[alike].sum() * (1 + _END_BONUS * min(len(set(np.rint(ends))), _MOST_BONUSES))
+    )
 
 
 def _standing(blocks: list[Bar], base: float, em: float) -> list[Bar]:
     """The blocks that stand on this line, or hang from it, and those stacked on them."""
-    slack = 0.2 * em + 3
+    slack = _JOINT_SLACK * em + _EDGE_SLACK
     bars: list[Bar] = []
     left = []
     for block in sorted(blocks, key=lambda block: min(abs(block.foot - base), abs(block.end - base))):
@@ -71,7 +96,7 @@ def _standing(blocks: list[Bar], base: float, em: float) -> list[Bar]:
         taken = any(
             bar.low < block.middle < bar.high and (bar.end > base) == (gaps[0] < gaps[1]) for bar in bars
         )
-        if min(gaps) < slack and max(gaps) > 1.5 and not taken:
+        if min(gaps) < slack and max(gaps) > _SHORTEST_BAR and not taken:
             bars.append(
                 Bar(block.paint, block.low, block.high, base, block.end if gaps[0] < gaps[1] else block.foot)
             )
@@ -84,10 +109,10 @@ def _standing(blocks: list[Bar], base: float, em: float) -> list[Bar]:
             overlap = min(block.high, bar.high) - max(block.low, bar.low)
             if (
                 abs(near - bar.end) < slack + 1
-                and overlap > 0.75 * min(width, block.high - block.low) > 0.3 * width
+                and overlap > _STACKED_OVERLAP * min(width, block.high - block.low) > _LEAST_OVERLAP * width
             ):
                 left.remove(block)
-                if block.paint == bar.paint != PAPER and abs(near - bar.end) < 0.2 * em:
+                if block.paint == bar.paint != PAPER and abs(near - bar.end) < _JOINT_SLACK * em:
                     # Something has cut one bar in two.
                     bar.end = far
                 else:
@@ -102,20 +127,23 @@ def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
         return []
     widths = np.array([bar.high - bar.low for bar in bars])
     lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
-    alike = np.abs(widths - widths[:, None]) <= 1 + 0.06 * widths
+    alike = np.abs(widths - widths[:, None]) <= 1 + _SAME_WIDTH * widths
     multiples = widths / widths[:, None]
-    divides = np.abs(multiples - np.rint(multiples).clip(1)) * widths[:, None] <= 1 + 0.08 * widths[:, None]
+    divides = (
+        np.abs(multiples - np.rint(multiples).clip(1)) * widths[:, None]
+        <= 1 + _MULTIPLE_SLACK * widths[:, None]
+    )
     usual = widths[
         ((alike @ (lengths * widths)) * (divides @ (lengths * widths)) * np.sqrt(alike.sum(axis=1))).argmax()
     ]
     bars = _rejoined(bars, usual)
     widths = np.array([bar.high - bar.low for bar in bars])
     lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
-    thin = 0.2 * field.em + 1.5
+    thin = _OUTLINE_WIDTH * field.em + _OUTLINE_FRINGE
     fills = {
         bar.paint
         for bar, width, length in zip(bars, widths, lengths, strict=True)
-        if width > 0.65 * usual and length > thin
+        if width > _NARROWEST_BAR * usual and length > thin
     }
     fills |= set(range(field.keyed))
     parts: dict[Bar, list[Bar]] = {}
@@ -124,7 +152,7 @@ def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
         is_trim = (length <= thin and bar.paint not in fills) or (
             length <= 2 * thin and _is_edge_of(bar, field, direction)
         )
-        if is_trim or width < 0.65 * usual:
+        if is_trim or width < _NARROWEST_BAR * usual:
             # What stands on an outline stands on the bar within it.
             parts[bar] = under
             continue
@@ -138,14 +166,15 @@ def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
 def _rejoined(bars: list[Bar], usual: float) -> list[Bar]:
     """An error bar cuts a short bar in two."""
     halves = sorted(
-        (bar for bar in bars if bar.high - bar.low < 0.6 * usual), key=lambda bar: (bar.paint, bar.low)
+        (bar for bar in bars if bar.high - bar.low < _WIDEST_HALF * usual),
+        key=lambda bar: (bar.paint, bar.low),
     )
     spare = set()
     for one, other in pairwise(halves):
         if (
             one.paint == other.paint
-            and abs(other.high - one.low - usual) < 3
-            and abs(one.end - other.end) < 3
+            and abs(other.high - one.low - usual) < _EDGE_SLACK
+            and abs(one.end - other.end) < _EDGE_SLACK
         ):
             one.high = other.high
             spare.add(other)
@@ -159,7 +188,7 @@ def _is_edge_of(bar: Bar, field: Field, direction: int) -> bool:
     owner = field.owner if direction == Y else field.owner.T
     row = owner[int((bar.below.foot + bar.below.end) / 2)]
     return any(
-        bar.paint in row[max(round(side) - 3, 0) : round(side) + 3]
+        bar.paint in row[max(round(side) - _EDGE_SLACK, 0) : round(side) + _EDGE_SLACK]
         for side in (bar.below.low, bar.below.high)
     )
 
@@ -170,7 +199,9 @@ def _measure(bar: Bar, field: Field, direction: int) -> None:
     way = 1 if bar.end > bar.foot else -1
     last = round(bar.end) - (way > 0)
     inside = min(2, int(abs(bar.end - bar.foot)) - 1)
-    rows = (last + way * np.arange(-inside, max(round(0.22 * field.em), 3) + 2)).clip(0, len(pixels) - 1)
+    rows = (last + way * np.arange(-inside, max(round(_OUTLINE_REACH * field.em), _LEAST_REACH) + 2)).clip(
+        0, len(pixels) - 1
+    )
     profile = np.median(pixels[rows, round(bar.low) : round(bar.high)], axis=1)
     fill, beyond = field.paper if bar.paint == PAPER else field.colors[bar.paint], profile[-1]
     strange = distance_to_blend(profile, fill, beyond)
@@ -189,6 +220,6 @@ def baselines_of(zeros: dict[int, float | None], box: Rect) -> dict[int, list[fl
     """For each way that has a scale: its zero if that is in the frame, or else the frame's edge."""
     found = {}
     for way, zero in zeros.items():
-        within = zero is not None and box.low(way) - 3 < zero < box.high(way) + 3
+        within = zero is not None and box.low(way) - _EDGE_SLACK < zero < box.high(way) + _EDGE_SLACK
         found[way] = [zero] if zero is not None and within else [box.low(way)]
     return {way: found[way] for way in (Y, X) if way in found}

@@ -23,6 +23,23 @@ from figrepro.extract.pictures.raster import (
 _SOLID = 0.85
 _NARROWEST = 3
 
+# A bar is sought this far from its base, the two added.
+_FOOT_EMS, _FOOT_PIXELS = 0.2, 3
+# The widths of what may cross a bar and of a stroke, each the greater of its ems and its pixels.
+_CROSSING_EMS, _CROSSING_PIXELS, _STROKE_EMS, _STROKE_PIXELS = 0.45, 4, 0.3, 4
+# In ems.
+_WIDEST_STRIP, _OUTLINE_REACH, _NARROWEST_OUTLINED = 0.7, 0.2, 0.3
+# How many times larger a hatched bar is once its strips are joined.
+_LEAST_HATCH_GAIN, _MOST_HATCH_GAIN = 1.08, 3
+# Shares of a block: its paint in a pure one, what others may take of an impure one, and its mask.
+_PURE, _MOST_TAKEN, _LEAST_OWN = 0.8, 0.25, 0.55
+# The share of a side that an outline inks, and of an end that is level.
+_OUTLINED, _LEVEL_SHARE = 0.9, 0.4
+# In pixels.
+_LEVEL_SLACK, _NOTCH_GAP = 1.5, 4
+# A notch: its depth and width as shares of the bar's width, and the share that other ink covers.
+_NOTCH_DEPTH, _NOTCH_WIDTH, _NOTCH_COVERED = 0.6, 0.45, 0.8
+
 
 @dataclass(eq=False)
 class Bar:
@@ -50,20 +67,23 @@ def find_blocks(field: Field, direction: int, bases: list[float]) -> list[Bar]:
         each if direction == Y else each.T for each in (field.owner, field.ink, field.unknown)
     )
     feet = [
-        min(max(round(base + way * (0.2 * field.em + 3)), 0), len(ink) - 1)
+        min(max(round(base + way * (_FOOT_EMS * field.em + _FOOT_PIXELS)), 0), len(ink) - 1)
         for base in bases
         for way in (-1, 1)
     ]
     if ink[feet].sum() < 2:
         return []
     cover = ink | unknown
-    reach = max(0.45 * field.em, 4)
+    reach = max(_CROSSING_EMS * field.em, _CROSSING_PIXELS)
     masks = {}
     for paint in range(len(field.colors)):
         own = owner == paint
         own |= closed(own, 2 * field.em, 0) & unknown & closed(own, 0, 2 * field.em)
         joined = closed(own, reach, 0) & cover
-        if stroke_width(own) < 0.7 * field.em and 1.08 * own.sum() < joined.sum() < 3 * own.sum():
+        if (
+            stroke_width(own) < _WIDEST_STRIP * field.em
+            and _LEAST_HATCH_GAIN * own.sum() < joined.sum() < _MOST_HATCH_GAIN * own.sum()
+        ):
             # A hatch that runs along a bar cuts it into strips.
             own = joined
         # A line, a hatch or a grid may cross a bar, but the outlines of its neighbours stay.
@@ -80,7 +100,7 @@ def find_blocks(field: Field, direction: int, bases: list[float]) -> list[Bar]:
     kept: list[Bar] = []
     taken = np.zeros(owner.shape, bool)
     for block in sorted(found, key=lambda block: -(purity(block) ** 3) * block.box(Y).area):
-        if taken[window(block.box(Y))].mean() < 0.25 + 0.5 * (purity(block) > 0.8):
+        if taken[window(block.box(Y))].mean() < _MOST_TAKEN + 0.5 * (purity(block) > _PURE):
             taken[window(block.box(Y))] = True
             kept.append(block)
     return kept
@@ -91,17 +111,19 @@ def _outlined(ink: Array, unknown: Array, bases: list[float], em: float) -> Arra
     walls = ink.copy()
     for base in bases:
         walls[max(round(base) - 2, 0) : round(base) + 2] = True
-    inside = holes(walls | (unknown & closed(ink, 0, 4)), max(ink.shape))
-    strokes = ink & ~opened(ink, np.ones((max(round(0.3 * em), 4),) * 2, np.uint8))
-    return opened(inside | (closed(inside, 0, 0.3 * em + 2) & strokes), np.ones((2, _NARROWEST), np.uint8))
+    inside = holes(walls | (unknown & closed(ink, 0, _STROKE_PIXELS)), max(ink.shape))
+    strokes = ink & ~opened(ink, np.ones((max(round(_STROKE_EMS * em), _STROKE_PIXELS),) * 2, np.uint8))
+    return opened(
+        inside | (closed(inside, 0, _STROKE_EMS * em + 2) & strokes), np.ones((2, _NARROWEST), np.uint8)
+    )
 
 
 def _is_outlined(block: Bar, ink: Array, em: float) -> bool:
     """The gap between two bars has their fills for sides, and no line of its own across its end."""
-    rows, reach = slice(round(block.foot), round(block.end)), round(0.2 * em) + 2
+    rows, reach = slice(round(block.foot), round(block.end)), round(_OUTLINE_REACH * em) + 2
     low, high = round(block.low), round(block.high)
     sides = ink[rows, max(low - reach, 0) : low].any(axis=1), ink[rows, high : high + reach].any(axis=1)
-    return all(side.mean() > 0.9 for side in sides) and high - low > 0.3 * em
+    return all(side.mean() > _OUTLINED for side in sides) and high - low > _NARROWEST_OUTLINED * em
 
 
 def _level_parts(mask: Array, paint: int, cover: Array, em: float) -> list[Bar]:
@@ -125,8 +147,8 @@ def _level_parts(mask: Array, paint: int, cover: Array, em: float) -> list[Bar]:
         for piece in pieces:
             part = window(piece.box(Y))
             columns = slice(part[1].start - left, part[1].stop - left)
-            level = np.mean(np.abs(ends[columns] + bottom - piece.end) <= 1.5) > 0.4
-            if level and (mask[part] | cover[part]).mean() > _SOLID and mask[part].mean() > 0.55:
+            level = np.mean(np.abs(ends[columns] + bottom - piece.end) <= _LEVEL_SLACK) > _LEVEL_SHARE
+            if level and (mask[part] | cover[part]).mean() > _SOLID and mask[part].mean() > _LEAST_OWN:
                 found.append(piece)
     return found
 
@@ -139,6 +161,11 @@ def _is_notch(one: Bar, other: Bar, cover: Array) -> bool:
         Rect(short.low, long.foot, short.high, short.foot),
     ]
     patches = [cover[window(box)] for box in missing if box.height > 1]
-    small = (long.end - long.foot) - (short.end - short.foot) < 0.6 * (other.high - one.low)
-    narrow = short.high - short.low < 0.45 * (other.high - one.low) or not patches
-    return other.low - one.high < 4 and small and narrow and all(patch.mean() > 0.8 for patch in patches)
+    small = (long.end - long.foot) - (short.end - short.foot) < _NOTCH_DEPTH * (other.high - one.low)
+    narrow = short.high - short.low < _NOTCH_WIDTH * (other.high - one.low) or not patches
+    return (
+        other.low - one.high < _NOTCH_GAP
+        and small
+        and narrow
+        and all(patch.mean() > _NOTCH_COVERED for patch in patches)
+    )

@@ -10,6 +10,9 @@ from figrepro.extract.model.geometry import Point, Rect
 from figrepro.extract.pictures.marks.palette import MIXED, PAPER, coverage
 from figrepro.extract.pictures.raster import Array, window
 
+# A colour with this share of its ink round bars is their outline or shadow.
+_TRIM_SHARE = 0.6
+
 
 @dataclass
 class Field:
@@ -51,7 +54,7 @@ class Field:
         trims = [
             paint
             for paint in range(self.keyed, len(self.colors))
-            if (own := self.owner == paint).any() and zone[own].mean() > 0.6
+            if (own := self.owner == paint).any() and zone[own].mean() > _TRIM_SHARE
         ]
         zone &= np.isin(self.owner, [MIXED, PAPER, *fills, *trims])
         self.owner[zone] = PAPER

@@ -13,6 +13,25 @@ _LONGEST_GAP, _SHORTEST = 1.3, 3
 _MOST_STRANDS = 4000
 _PROBES = np.linspace(0.04, 0.96, 12)
 
+# The coverage that counts as a line's ink.
+_INKED = 0.3
+# In pixels: the width of a line, and of the end that gives a strand's heading.
+_FEWEST_COLUMNS, _LEAST_END = 5, 3
+# In pixels of line: the cost of a strand used again, and of each bare and each skipped pixel.
+_REUSE_COST, _BARE_COST, _LENGTH_COST = 0.01, 0.15, 0.02
+# In ems: the cost of turning by a radian, and how far a strand may start before the last one ends.
+_TURN_COST, _MOST_OVERLAP = 0.4, 0.25
+# How many of the nearest strands may come before one.
+_MOST_OPTIONS = 40
+# The bare share that a long link may add to its gap, and that makes a line dashed.
+_BARE_SHARE, _LEAST_GAPS = 0.15, 0.08
+# In widths of the line.
+_USUAL_DASH, _LONGEST_DOT = 3, 1.8
+# In pixels.
+_DOT_FRINGE = 1.5
+# The quantiles that are a line's short and long dashes, and their ratio in a dash-dot line.
+_SHORT_QUANTILE, _LONG_QUANTILE, _DASH_DOT_RATIO = 0.2, 0.8, 2.2
+
 
 class Course(NamedTuple):
     """For each column where a line shows: its middle, and how much ink it has there."""
@@ -46,7 +65,7 @@ def follow_lines(shares: Array, covered: Array, em: float, most: int) -> list[Co
     strands.sort(key=lambda strand: strand.first)
     if not strands:
         return []
-    links = _links(strands, covered | (shares > 0.3), em)
+    links = _links(strands, covered | (shares > _INKED), em)
     # A steep stretch is as much line as a level one.
     worths = np.array([np.hypot(len(s.cuts), np.ptp([cut[2] for cut in s.cuts]) / 3) for s in strands])
     found: list[Course] = []
@@ -59,18 +78,18 @@ def follow_lines(shares: Array, covered: Array, em: float, most: int) -> list[Co
         if (
             worth < _SHORTEST * em / 3
             or np.hypot(np.ptp(xs), np.ptp(cuts[:, 2])) < _SHORTEST * em
-            or len(xs) < 5
+            or len(xs) < _FEWEST_COLUMNS
         ):
             break
         xs, firsts = np.unique(xs, return_index=True)
         found.append(Course(xs, cuts[firsts, 2], cuts[firsts, 3]))
         # Where two lines run together, the second may use the stretch again, but gains nothing by it.
-        worths[path] = -0.01
+        worths[path] = -_REUSE_COST
     return found
 
 
 def _strands(shares: Array) -> list[_Strand]:
-    mask = shares > 0.3
+    mask = shares > _INKED
     edges = np.diff(np.pad(mask, ((1, 1), (0, 0))).astype(np.int8), axis=0).T
     (columns, bottoms), (_, tops) = np.nonzero(edges == 1), np.nonzero(edges == -1)
     heights = np.arange(len(shares))[:, None] + 0.5
@@ -104,7 +123,7 @@ def _strands(shares: Array) -> list[_Strand]:
 
 def _links(strands: list[_Strand], passable: Array, em: float) -> list[tuple[Array, Array]]:
     """For each strand, those that may come before it, and what each step costs."""
-    reach = max(round(em / 2), 3)
+    reach = max(round(em / 2), _LEAST_END)
 
     def end(strand: _Strand, side: int) -> list[float]:
         cuts = strand.cuts[:reach] if side == 0 else strand.cuts[-reach:]
@@ -116,8 +135,8 @@ def _links(strands: list[_Strand], passable: Array, em: float) -> list[tuple[Arr
     links = []
     for index, (x, bottom, top, y, heading, sure) in enumerate(heads):
         ahead = x - tails[:index, 0]
-        options = np.flatnonzero((ahead > -0.25 * em) & (ahead < passable.shape[1] / 3))
-        options = options[np.argsort(np.hypot(ahead[options], tails[options, 3] - y))[:40]]
+        options = np.flatnonzero((ahead > -_MOST_OVERLAP * em) & (ahead < passable.shape[1] / 3))
+        options = options[np.argsort(np.hypot(ahead[options], tails[options, 3] - y))[:_MOST_OPTIONS]]
         from_x, from_bottom, from_top, from_y, from_heading, from_sure = tails[options].T
         run, rise = x - from_x, np.maximum(np.maximum(bottom - from_top, from_bottom - top), 0)
         length = np.hypot((run - 1).clip(0), rise)
@@ -127,8 +146,13 @@ def _links(strands: list[_Strand], passable: Array, em: float) -> list[tuple[Arr
         bearing = np.arctan2(y - from_y, run.clip(1))
         swerve = np.abs(bearing - from_heading) * from_sure + np.abs(bearing - heading) * sure
         turn = np.abs(heading - from_heading) * sure * from_sure
-        costs = 0.15 * bare + 0.02 * length + swerve * np.minimum(length, em) * 0.5 + turn * 0.4 * em
-        possible = bare < _LONGEST_GAP * em + 0.15 * length
+        costs = (
+            _BARE_COST * bare
+            + _LENGTH_COST * length
+            + swerve * np.minimum(length, em) * 0.5
+            + turn * _TURN_COST * em
+        )
+        possible = bare < _LONGEST_GAP * em + _BARE_SHARE * length
         links.append((options[possible], costs[possible]))
     return links
 
@@ -148,12 +172,18 @@ def _best_path(links: list[tuple[Array, Array]], worths: Array) -> tuple[list[in
 def dash_of(inked: Array, hidden: Array, width: float) -> str:
     """The style of a line, from which of the pixels along it are inked, and which cannot be seen."""
     gaps = runs(~inked & ~hidden)
-    if len(gaps) < 2 or sum(stop - start for start, stop in gaps) < 0.08 * (~hidden).sum():
+    if len(gaps) < 2 or sum(stop - start for start, stop in gaps) < _LEAST_GAPS * (~hidden).sum():
         return "solid"
     between = pairwise(gaps)
     dashes = np.array(
         [after[0] - before[1] for before, after in between if not hidden[before[1] : after[0]].any()]
     )
-    dashes = dashes if len(dashes) else np.array([3 * width + 2])
-    short, long = np.quantile(dashes, [0.2, 0.8])
-    return "dotted" if long < 1.8 * width + 1.5 else "dashdot" if long > 2.2 * short + 1 else "dashed"
+    dashes = dashes if len(dashes) else np.array([_USUAL_DASH * width + 2])
+    short, long = np.quantile(dashes, [_SHORT_QUANTILE, _LONG_QUANTILE])
+    return (
+        "dotted"
+        if long < _LONGEST_DOT * width + _DOT_FRINGE
+        else "dashdot"
+        if long > _DASH_DOT_RATIO * short + 1
+        else "dashed"
+    )

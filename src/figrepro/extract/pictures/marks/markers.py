@@ -25,6 +25,29 @@ _EXPLAINED = 0.85
 # In pixels.
 _FAINT = 6.5
 
+# The coverage that counts as a marker's ink, and as a thin line's.
+_INKED, _LINE_INKED = 0.4, 0.3
+# In sizes of a marker: a stroke that may be a clump of them, and the step between crowded ones.
+_CLUMP_WIDTH, _CROWDED_STEP = 0.7, 1.2
+# The share of the ink in markers that stand apart, below which the rest is a thick line.
+_FEW_APART = 0.1
+# Counts: the specimens that make a stamp more than chance, and the steps that make a crowd.
+_FEWEST_SPECIMENS, _CROWD = 3, 20
+# The greatest step between crowded markers, in ems.
+_CROWDED_SIZE = 0.7
+# From a marker's centre, in its sizes: its hollow, its ink, its double, and another at its x.
+_HOLLOW_REACH, _MARKER_REACH, _SAME_PLACE, _SAME_X = 0.4, 0.6, 0.4, 0.6
+# Pixels added to what a marker and its line claim, and to the path that explains a line.
+_MARKER_FRINGE, _LINE_FRINGE, _PATH_FRINGE = 1.5, 4, 3
+# The quantile of coverage that is the deepest, and the coverage that shows translucent overlaps.
+_DEEPEST_QUANTILE, _OVERLAPPED = 0.999, 1.15
+# Saturation, in multiples of the deepest coverage and of one marker's.
+_ABOVE_DEEPEST, _ABOVE_SINGLE = 1.06, 1.03
+# Beads: their size in pixels, the most placed for each specimen, and the specimens to exceed.
+_LEAST_BEAD, _BEADS_PER_SPECIMEN, _BEAD_SPECIMENS = 7, 1.5, 3
+# The inked share of a step that joins two markers, and the share of steps that make a line.
+_JOINED, _KEYED_JOINS, _UNKEYED_JOINS = 0.45, 0.5, 0.7
+
 
 @dataclass
 class Markers:
@@ -63,10 +86,13 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
     )
     shares[part][broad], covered[part][broad] = 0, True
     line = max((key.line.width for key in keys if key.line), default=0) or line_width(shares[part], field.em)
-    if line > 0.7 * min(stamp.size for stamp in stamps):
+    if line > _CLUMP_WIDTH * min(stamp.size for stamp in stamps):
         # Ink as thick as a marker is a clump of them, unless hardly any stand apart.
         apart = sum(stamp.count * stamp.body.sum() for stamp in learnt)
-        if apart < 0.1 * (shares > 0.4).sum() and max(stamp.size for stamp in stamps) < 0.5 * field.em:
+        if (
+            apart < _FEW_APART * (shares > _INKED).sum()
+            and max(stamp.size for stamp in stamps) < 0.5 * field.em
+        ):
             return []
         line = 0
     placed = place_markers(
@@ -82,12 +108,14 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
         series.placed = series.placed if series.dash else own
         # A swelling that the line does not run straight to is only one of its bends.
         is_bend = key is None and not stamp.alone and not series.dash and not _are_beads(series, stamp)
-        is_chance = key is None and stamp.count < 3 and len(own) > 2 * stamp.count + 1
+        is_chance = key is None and stamp.count < _FEWEST_SPECIMENS and len(own) > 2 * stamp.count + 1
         # Dots hardly wider than their line are found less surely than its corners.
         is_faint = series.dash is not None and len(stamps) == 1 and stamp.size < _FAINT
         steps = np.hypot(*np.diff(np.reshape(series.points, (-1, 2)), axis=0).T)
         is_faint |= (
-            not stamp.alone and len(steps) > 20 and np.median(steps) < 1.2 * stamp.size < 0.7 * field.em
+            not stamp.alone
+            and len(steps) > _CROWD
+            and np.median(steps) < _CROWDED_STEP * stamp.size < _CROWDED_SIZE * field.em
         )
         if len(keys) < 2 and not found and _leaves_line_unread(series, shares, field):
             return []
@@ -99,15 +127,15 @@ def find_markers(field: Field, paint: int, keys: list[PictureKey], mates: list[i
 def claim_markers(field: Field, series: Markers) -> None:
     for point in series.points:
         if series.stamp.hollow.any():
-            field.unknown[window(Rect(*point, *point).grown(0.4 * series.stamp.size))] = True
-        field.claim(Rect(*point, *point).grown(0.6 * series.stamp.size + 1.5))
+            field.unknown[window(Rect(*point, *point).grown(_HOLLOW_REACH * series.stamp.size))] = True
+        field.claim(Rect(*point, *point).grown(_MARKER_REACH * series.stamp.size + _MARKER_FRINGE))
     if series.dash:
         width = series.key.line.width if series.key and series.key.line else series.stamp.size / 3
-        field.claimed |= field.stroke(series.points, width + 4)
+        field.claimed |= field.stroke(series.points, width + _LINE_FRINGE)
 
 
 def _inked_part(shares: Array, em: float) -> tuple[slice, slice] | None:
-    x, y, width, height = cv2.boundingRect((shares > 0.4).astype(np.uint8))
+    x, y, width, height = cv2.boundingRect((shares > _INKED).astype(np.uint8))
     return window(Rect(x, y, x + width, y + height).grown(2 * em)) if width else None
 
 
@@ -117,11 +145,15 @@ def _saturation(shares: Array, field: Field, paint: int, stamps: dict[Stamp, Pic
     if not thick.any():
         return 1
     single = max(float(stamp.shares.max()) for stamp in stamps)
-    deepest = float(np.quantile(cv2.medianBlur(shares, 3)[thick], 0.999))
+    deepest = float(np.quantile(cv2.medianBlur(shares, 3)[thick], _DEEPEST_QUANTILE))
     tint = field.colors[paint] - field.paper
     room = np.where(tint < 0, field.paper, 255 - field.paper) / np.maximum(np.abs(tint), 1)
-    translucent = deepest > 1.15 and deepest > single and room[np.abs(tint).argmax()] > 1.15
-    return max(min(1.06 * deepest, room[np.abs(tint).argmax()]), 1.03 * single) if translucent else 1
+    translucent = deepest > _OVERLAPPED and deepest > single and room[np.abs(tint).argmax()] > _OVERLAPPED
+    return (
+        max(min(_ABOVE_DEEPEST * deepest, room[np.abs(tint).argmax()]), _ABOVE_SINGLE * single)
+        if translucent
+        else 1
+    )
 
 
 def _one_at_each_x(placed: list[Placed], stamp: Stamp) -> list[Placed]:
@@ -129,9 +161,9 @@ def _one_at_each_x(placed: list[Placed], stamp: Stamp) -> list[Placed]:
     kept: list[Placed] = []
     for one in sorted(placed, key=lambda one: -one.visible * one.own):
         plain = one.visible > SHOWN and one.own > SHOWN
-        if any(dist(one.at, other.at) < 0.4 * stamp.size for other in kept):
+        if any(dist(one.at, other.at) < _SAME_PLACE * stamp.size for other in kept):
             continue
-        if plain or all(abs(one.at[X] - other.at[X]) > 0.6 * stamp.size for other in kept):
+        if plain or all(abs(one.at[X] - other.at[X]) > _SAME_X * stamp.size for other in kept):
             kept.append(one)
     return sorted(kept, key=lambda one: one.at)
 
@@ -143,18 +175,22 @@ def _leaves_line_unread(series: Markers, shares: Array, field: Field) -> bool:
     ink = shares > 0.5
     spans = (blob.box for blob in blobs(closed(ink, field.em, field.em)))
     one_line = sum(box.width > field.box.width / 4 for box in spans) == 1
-    return one_line and field.stroke(series.points, series.stamp.size + 3)[ink].mean() < _EXPLAINED
+    return one_line and field.stroke(series.points, series.stamp.size + _PATH_FRINGE)[ink].mean() < _EXPLAINED
 
 
 def _are_beads(series: Markers, stamp: Stamp) -> bool:
     """Markers on a curved or fitted line are much wider than any bend of it."""
-    return stamp.size > 7 and len(series.placed) <= 1.5 * stamp.count and stamp.count > 3
+    return (
+        stamp.size > _LEAST_BEAD
+        and len(series.placed) <= _BEADS_PER_SPECIMEN * stamp.count
+        and stamp.count > _BEAD_SPECIMENS
+    )
 
 
 def _joining_line(series: Markers, shares: Array, covered: Array, field: Field) -> str | None:
     """The style of the line from each marker to the next, or None if there is none."""
-    clear = 0.6 * series.stamp.size + 1
-    near = grown(shares > 0.3, 1)
+    clear = _MARKER_REACH * series.stamp.size + 1
+    near = grown(shares > _LINE_INKED, 1)
     inked, hidden, joined = [], [], []
     for start, stop in pairwise(np.array(series.points)):
         length = float(np.hypot(*(stop - start)))
@@ -162,12 +198,12 @@ def _joining_line(series: Markers, shares: Array, covered: Array, field: Field) 
         xs, ys = (start + steps[:, None] * (stop - start)).T
         unseen = field.sample(covered, xs, ys)
         if (~unseen).sum() > 2:
-            joined.append(field.sample(near, xs, ys)[~unseen].mean() > 0.45)
-            inked += [*field.sample(shares > 0.3, xs, ys), True] if joined[-1] else []
+            joined.append(field.sample(near, xs, ys)[~unseen].mean() > _JOINED)
+            inked += [*field.sample(shares > _LINE_INKED, xs, ys), True] if joined[-1] else []
             hidden += [*unseen, True] if joined[-1] else []
     keyed = series.key.line if series.key else None
     if not joined:
         return keyed.dash if keyed and len(series.placed) > 1 else None
-    if np.mean(joined) < (0.5 if keyed else 0.7):
+    if np.mean(joined) < (_KEYED_JOINS if keyed else _UNKEYED_JOINS):
         return None
     return keyed.dash if keyed else dash_of(np.array(inked), np.array(hidden), series.stamp.size / 5)

@@ -15,6 +15,19 @@ SAME_COLOR = 20
 _MOST_COLORS, _MOST_SAMPLES = 24, 40_000
 PAPER, MIXED = -1, -2
 
+# How far a pixel may be off a colour, as shares of its contrast with the paper.
+_FIT_SLACK, _HUE_SLACK, _EDGE_SLACK, _THINNED_SLACK = 0.3, 0.08, 0.3, 0.12
+# In levels of a channel.
+_HUE_NOISE, _THINNED_NOISE, _BIN_WIDTH = 6, 12, 12
+# The quantile of contrast from which pixels give a mark's colour.
+_INK_QUANTILE = 0.6
+# What being off in shade costs, where being off in hue costs 1.
+_PALER_FILL_COST, _PALER_LINE_COST, _DARKER_COST = 0.8, 0.15, 0.3
+# How many hues are tried, and the angle within which two are one.
+_HUE_TRIALS, _HUE_DEGREES = 200, 5
+# The coverage where marks overlap.
+_DEEPEST = 1.35
+
 
 class Inks(NamedTuple):
     """`owner` indexes `colors`, or is PAPER or MIXED."""
@@ -38,7 +51,7 @@ def part_by_color(pixels: Array, paper: Array, known: list[Array], least_area: f
     owner = np.full(strength.shape, PAPER, np.int8)
     if colors:
         costs = np.array([_mismatch(peaks, is_flat, color, paper) for color in colors])
-        fits = costs.min(axis=0) < SAME_COLOR + 0.3 * np.linalg.norm(peaks - paper, axis=1)
+        fits = costs.min(axis=0) < SAME_COLOR + _FIT_SLACK * np.linalg.norm(peaks - paper, axis=1)
         owner[rows, columns] = np.where(fits, costs.argmin(axis=0), MIXED)
     else:
         owner[rows, columns] = MIXED
@@ -55,14 +68,14 @@ def coverage(pixels: Array, color: Array, paper: Array) -> Array:
 def same_hue(one: Array, other: Array, paper: Array) -> bool:
     """Whether one colour is the other thinned with the paper."""
     pale, deep = (one, other) if contrast(one, paper) < contrast(other, paper) else (other, one)
-    return bool(distance_to_blend(pale, paper, deep) < 6 + 0.08 * np.abs(pale - paper).max())
+    return bool(distance_to_blend(pale, paper, deep) < _HUE_NOISE + _HUE_SLACK * np.abs(pale - paper).max())
 
 
 def ink_color(pixels: Array, paper: Array) -> Array:
     """The colour of a mark, whose edges are thinned with the paper."""
     colors = pixels.reshape(-1, 3)
     strength = contrast(colors, paper)
-    color: Array = np.median(colors[strength >= np.quantile(strength, 0.6)], axis=0)
+    color: Array = np.median(colors[strength >= np.quantile(strength, _INK_QUANTILE)], axis=0)
     return color
 
 
@@ -80,7 +93,7 @@ def _peak_colors(
         is_flat = is_flat | (flat[at] & (contrast(pixels[at], own) < _FLAT))
         stronger = strength[at] > best_strength
         best[stronger], best_strength[stronger] = pixels[at][stronger], strength[at][stronger]
-    thinned = distance_to_blend(own, paper, best) < np.maximum(0.3 * strength[rows, columns], _PALE)
+    thinned = distance_to_blend(own, paper, best) < np.maximum(_EDGE_SLACK * strength[rows, columns], _PALE)
     return np.where((is_flat | ~thinned)[:, None], own, best), is_flat
 
 
@@ -88,7 +101,11 @@ def _mismatch(samples: Array, is_flat: Array, color: Array, paper: Array) -> Arr
     """A thin line is paler than its ink, and translucent marks are darker where they overlap."""
     shares, tint = coverage(samples, color, paper), color - paper
     off_hue = np.linalg.norm(samples - paper - shares[:, None] * tint, axis=1)
-    off_shade = np.where(shares < 1, (1 - shares) * np.where(is_flat, 0.8, 0.15), (shares - 1) * 0.3)
+    off_shade = np.where(
+        shares < 1,
+        (1 - shares) * np.where(is_flat, _PALER_FILL_COST, _PALER_LINE_COST),
+        (shares - 1) * _DARKER_COST,
+    )
     cost: Array = off_hue + off_shade * np.linalg.norm(tint)
     return cost
 
@@ -114,22 +131,22 @@ def _discover(samples: Array, is_flat: Array, paper: Array, colors: list[Array],
 
 def _commonest(samples: Array, is_flat: Array, paper: Array) -> Array:
     if is_flat.all():
-        bins = (samples // 12).astype(int) @ [1024, 32, 1]
+        bins = (samples // _BIN_WIDTH).astype(int) @ [1024, 32, 1]
         typical: Array = np.median(samples[bins == np.bincount(bins).argmax()], axis=0)
         return typical
     # Along a thin line only the hue is steady.
     tints = samples - paper
     hues = tints / np.linalg.norm(tints, axis=1, keepdims=True)
-    trials = hues[:: len(hues) // 200 + 1]
-    alike = hues @ trials.T > np.cos(np.radians(5))
+    trials = hues[:: len(hues) // _HUE_TRIALS + 1]
+    alike = hues @ trials.T > np.cos(np.radians(_HUE_DEGREES))
     return ink_color(samples[alike[:, alike.sum(axis=0).argmax()]], paper)
 
 
 def _explains(color: Array, others: list[Array], samples: Array, is_flat: Array, paper: Array) -> Array:
     near = contrast(samples, color) < SAME_COLOR
-    thinned = distance_to_blend(samples, paper, paper + 1.35 * (color - paper)) < 12 + 0.12 * contrast(
-        samples, paper
-    )
+    thinned = distance_to_blend(
+        samples, paper, paper + _DEEPEST * (color - paper)
+    ) < _THINNED_NOISE + _THINNED_SLACK * contrast(samples, paper)
     for other in others:
         thinned |= distance_to_blend(samples, color, other) < SAME_COLOR
     explained: Array = near | (thinned & ~is_flat)

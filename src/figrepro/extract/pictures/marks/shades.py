@@ -23,6 +23,15 @@ _BAND = 0.6
 _WASH = 120
 THICK = np.ones((3, 3), np.uint8)
 
+# In ems.
+_WASH_THICKNESS, _WASH_LENGTH = 0.4, 3
+# The share of a wash that is in long patches, or of its rim that is other ink.
+_IN_PATCHES, _WITHIN_INK = 0.3, 0.75
+# The share of a mixed colour that lies by a spine.
+_ALONG_SPINE = 0.8
+# A pile of markers: the share of its rim in their shades, its solid share, and its most coverage.
+_RIM_OF_SHADES, _SOLID_PILE, _DEEPEST_PILE = 0.6, 0.3, 2.2
+
 
 def is_wash(area: Field, paint: int) -> bool:
     """A pale colour that lies in long patches, or within other ink, is a band or where two overlap."""
@@ -30,9 +39,11 @@ def is_wash(area: Field, paint: int) -> bool:
     if contrast(area.colors[paint], area.paper) > _WASH or not own.any():
         return False
     long = sum(
-        blob.area for blob in blobs(opened(own, disc(0.4 * area.em + 1))) if blob.box.size > 3 * area.em
+        blob.area
+        for blob in blobs(opened(own, disc(_WASH_THICKNESS * area.em + 1)))
+        if blob.box.size > _WASH_LENGTH * area.em
     )
-    return bool(long > 0.3 * own.sum() or area.ink[grown(own, 2) & ~own].mean() > 0.75)
+    return bool(long > _IN_PATCHES * own.sum() or area.ink[grown(own, 2) & ~own].mean() > _WITHIN_INK)
 
 
 def mates_of(area: Field, paint: int, keyed: dict[int, list[PictureKey]]) -> list[int]:
@@ -64,7 +75,7 @@ def merge_shades(area: Field, keyed: dict[int, list[PictureKey]]) -> None:
         if (
             own.any()
             and not solid[paint]
-            and grown(area.unknown, 1)[own].mean() > 0.8
+            and grown(area.unknown, 1)[own].mean() > _ALONG_SPINE
             and (inks := [each for each in keyed if each != paint])
         ):
             # It is a line's colour mixed with that of the spine that it runs along.
@@ -75,9 +86,16 @@ def merge_shades(area: Field, keyed: dict[int, list[PictureKey]]) -> None:
             and max(coverage(area.colors[paint], area.colors[other], area.paper) for other in marked) > _BAND
         ):
             host = max(marked, key=lambda other: _alignment(area, paint, other))
-        elif len(rim) and np.isin(rim, shades).mean() > 0.6 and solid[paint] > 0.3 * own.sum():
+        elif (
+            len(rim)
+            and np.isin(rim, shades).mean() > _RIM_OF_SHADES
+            and solid[paint] > _SOLID_PILE * own.sum()
+        ):
             host = int(np.bincount(rim[np.isin(rim, shades)]).argmax())
-            if not 1 < coverage(area.colors[paint], area.colors[host], area.paper) < 2.2 or keyed[host]:
+            if (
+                not 1 < coverage(area.colors[paint], area.colors[host], area.paper) < _DEEPEST_PILE
+                or keyed[host]
+            ):
                 continue
         else:
             continue

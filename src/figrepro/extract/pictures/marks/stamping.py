@@ -28,6 +28,17 @@ _MOST_MARKERS, _ROUNDS = 4000, 2
 _SMALL = 9
 _BLUR = 0.6
 
+# The share of saturation that one marker may reach, so that it can be lifted again.
+_DEEPEST = 0.98
+# Coverages: from which a pixel is not bare at all, and the most within a hollow marker.
+_INKED, _HOLLOW_COVERAGE = 0.7, 0.55
+# What a place worth trying may miss, as a share of the marker and in multiples of the ink it hits.
+_ROUGH_MISS, _ROUGH_MISS_TO_INK = 0.4, 1.5
+# The share that a marker may miss, of its part that a line leaves bare.
+_MISS_OFF_LINE = 0.45
+# In pixels: a hollow's area, the paper in a patch's side, and the least reach of a revision.
+_HOLLOW_AREA, _PATCH_PADDING, _LEAST_MOVE = 3, 3, 3
+
 
 class Placed(NamedTuple):
     stamp: Stamp
@@ -72,7 +83,7 @@ class _Fit:
         self.patches = np.array(
             [_blurred(_shifted(stamp.padded(side), shift), blur) for stamp, shift in self.variants]
         )
-        self.patches = self.patches.clip(0, 0.98 * saturation)
+        self.patches = self.patches.clip(0, _DEEPEST * saturation)
         self.energies = (self.patches**2).sum(axis=(1, 2))
         *where, self.shown = self._places(stamps)
         self.kinds, self.rows, self.columns = (each.astype(int) for each in where)
@@ -84,7 +95,7 @@ class _Fit:
 
     def _places(self, stamps: list[Stamp]) -> Array:
         """The variant, row and column of each, and how much of it no other colour covers."""
-        bare = self.weight * (1 - self.target / 0.7).clip(0) ** 2
+        bare = self.weight * (1 - self.target / _INKED).clip(0) ** 2
         windows = [sliding_window_view(image, (self.side,) * 2) for image in (self.weight, self.target)]
         found = []
         for stamp in stamps:
@@ -93,11 +104,11 @@ class _Fit:
             inked, missed = (
                 _correlate(image, patch**2) / energy for image in (self.weight * self.target, bare)
             )
-            rough = (inked > _NEW_IF_COVERED) & (missed < 0.4) & (missed < 1.5 * inked)
-            allowed = float(np.clip(0.45 * _share_off_line(patch, self.line), _LEAST_MISS, _MISS))
-            if stamp.hollow.sum() > 3:
+            rough = (inked > _NEW_IF_COVERED) & (missed < _ROUGH_MISS) & (missed < _ROUGH_MISS_TO_INK * inked)
+            allowed = float(np.clip(_MISS_OFF_LINE * _share_off_line(patch, self.line), _LEAST_MISS, _MISS))
+            if stamp.hollow.sum() > _HOLLOW_AREA:
                 inside = np.pad(stamp.hollow, (self.side - len(stamp.hollow)) // 2).astype(np.float32)
-                rough &= _correlate(self.target, inside) < 0.55 * inside.sum()
+                rough &= _correlate(self.target, inside) < _HOLLOW_COVERAGE * inside.sum()
             rows, columns = np.nonzero(rough[: -self.side, : -self.side])
             best = np.argsort((missed - inked)[rows, columns])
             if len(best) * self.side**2 > _MOST_WORK:
@@ -159,11 +170,11 @@ class _Fit:
         moved = []
         spots = np.array([self.rows[self.chosen], self.columns[self.chosen]]).T
         for place, spot in zip(list(self.chosen), spots, strict=True):
-            if (np.abs(spots - spot).max(axis=1) < self.side - 3).sum() < 2:
+            if (np.abs(spots - spot).max(axis=1) < self.side - _PATCH_PADDING).sum() < 2:
                 continue
             self._paint(place, -1)
             self.chosen.remove(place)
-            near = self._near(place, max(self.side / 5, 3))
+            near = self._near(place, max(self.side / 5, _LEAST_MOVE))
             gains = self._gains(near)
             if gains.any():
                 self.chosen.append(int(near[gains.argmax()]))

@@ -17,6 +17,33 @@ _SMALLEST, _LARGEST = 3, 2.6
 ALIKE = 0.935
 _MOST_SPECIMENS = 150
 
+# Shares of full coverage: a marker's ink, its faint edge, and the most within a hollow one.
+_INKED, _FRINGE, _HOLLOW = 0.4, 0.15, 0.25
+# Shares of its box: the least for a square, the most for the next two, the least for a polygon.
+_SQUARE_FILL, _TRIANGLE_FILL, _DIAMOND_FILL, _POLYGON_FILL = 0.9, 0.68, 0.63, 0.6
+# How far the centroid is from the middle, as a share of the height.
+_TRIANGLE_LEAN, _STAR_LEAN = 0.09, 0.03
+# The share of its hull that a convex shape fills, and of its width that a plus's arm spans.
+_CONVEX, _PLUS_ARM = 0.9, 0.85
+# A pentagon or hexagon: its size in pixels, and the strength of its corners, from 0 to 1.
+_LEAST_POLYGON, _CORNERED = 12, 0.17
+# Height over width.
+_TALL_TRIANGLE = 0.94
+# In ems.
+_WIDEST_HOLE, _THICKEST_LINE = 1.2, 0.6
+# In widths of a line: a marker on it, and a brush that does not fit in it.
+_SWELLING, _BRUSH_WIDTHS = 1.5, 1.25
+# In pixels.
+_BRUSH_EXTRA = 1.4
+# The ratio of a compact part's variances along and across it.
+_MOST_ELONGATED = 2.3
+# A dotted line: the size of its dots, in ems, and their number.
+_DOT_SIZE, _FEWEST_DOTS = 0.3, 8
+# How far an even gap may be from the usual, as a share of it, and the share of gaps that are even.
+_DOT_GAP_SLACK, _EVEN_DOTS = 0.2, 0.6
+# In pixels: the thickness and area of a marker that needs no blur, and the blur of the others.
+_SOLID_SIDE, _SOLID_AREA, _BLUR_SIGMA = 5, 40, 0.6
+
 
 @dataclass(eq=False)
 class Stamp:
@@ -31,12 +58,12 @@ class Stamp:
 
     @classmethod
     def of(cls, shares: Array) -> "Stamp":
-        solid = np.pad(shares > 0.4 * shares.max(), 1)
+        solid = np.pad(shares > _INKED * shares.max(), 1)
         weights = np.maximum(shares.clip(0, 1), holes(solid, max(solid.shape))[1:-1, 1:-1])
         rows, columns = np.mgrid[: shares.shape[0], : shares.shape[1]]
         centre = [float((weights * places).sum() / weights.sum()) for places in (columns, rows)]
         reach = max(
-            np.abs(places[shares > 0.15] - at).max()
+            np.abs(places[shares > _FRINGE] - at).max()
             for places, at in zip((columns, rows), centre, strict=True)
         )
         side = 2 * ceil(reach) + 3
@@ -48,12 +75,12 @@ class Stamp:
 
     @cached_property
     def body(self) -> Array:
-        ink = self.shares > 0.4 * self.shares.max()
+        ink = self.shares > _INKED * self.shares.max()
         return np.asarray(ink | holes(ink, len(ink)))
 
     @cached_property
     def hollow(self) -> Array:
-        inside: Array = self.body & (self.shares < 0.25 * self.shares.max())
+        inside: Array = self.body & (self.shares < _HOLLOW * self.shares.max())
         return inside
 
     @cached_property
@@ -78,21 +105,21 @@ class Stamp:
         width, height = self.extents
         filled = self.body.sum() / (width * height)
         middle = len(self.body) // 2
-        if filled > 0.9:
+        if filled > _SQUARE_FILL:
             return "square"
-        if filled < 0.68 and abs(self._lean[1]) > 0.09 * height:
+        if filled < _TRIANGLE_FILL and abs(self._lean[1]) > _TRIANGLE_LEAN * height:
             return "triangle" if self._lean[1] > 0 else "triangle-down"
         hull = cv2.contourArea(cv2.convexHull(np.argwhere(self.body).astype(np.int32)))
-        if self.body.sum() < 0.9 * hull:
-            upright = self.body[middle].sum() > 0.85 * width
-            return "plus" if upright else "star" if abs(self._lean[1]) > 0.03 * height else "cross"
+        if self.body.sum() < _CONVEX * hull:
+            upright = self.body[middle].sum() > _PLUS_ARM * width
+            return "plus" if upright else "star" if abs(self._lean[1]) > _STAR_LEAN * height else "cross"
         rows, columns = np.nonzero(self.body)
         offsets = columns - columns.mean() + 1j * (rows - rows.mean())
         # The corners of a polygon add up at their own number of turns.
         five, six = (abs((offsets**turns).sum()) / (np.abs(offsets) ** turns).sum() for turns in (5, 6))
-        if self.size > 12 and max(five, six) > 0.17 and filled > 0.6:
+        if self.size > _LEAST_POLYGON and max(five, six) > _CORNERED and filled > _POLYGON_FILL:
             return "pentagon" if five > six else "hexagon"
-        return "diamond" if filled < 0.63 else "circle"
+        return "diamond" if filled < _DIAMOND_FILL else "circle"
 
     @property
     def anchor(self) -> Point:
@@ -103,7 +130,7 @@ class Stamp:
         if not self.name.startswith("triangle"):
             return 0, 0
         width, height = self.extents
-        return 0, self.lift if self.lift is not None else self._lean[1] * (height > 0.94 * width)
+        return 0, self.lift if self.lift is not None else self._lean[1] * (height > _TALL_TRIANGLE * width)
 
     def padded(self, side: int) -> Array:
         return np.pad(self.shares, (side - len(self.shares)) // 2)
@@ -146,8 +173,8 @@ def line_width(shares: Array, em: float) -> float:
 
 
 def _parts(shares: Array, em: float) -> tuple[list[Blob], Array, float]:
-    mask = shares > 0.4
-    solid = mask | holes(mask, 1.2 * em)
+    mask = shares > _INKED
+    solid = mask | holes(mask, _WIDEST_HOLE * em)
     compact = [part for part in blobs(solid, _SMALLEST**2 / 2) if _is_compact(part, em)]
     for part in compact:
         solid[window(part.box)] &= ~part.mask
@@ -158,16 +185,16 @@ def _specimens(shares: Array, em: float) -> list[Stamp]:
     """Compact pieces of ink: those that stand alone, and the swellings of a line."""
     compact, strokes, width = _parts(shares, em)
     found = []
-    if width and width < 0.6 * em:
+    if width and width < _THICKEST_LINE * em:
         for part in blobs(opened(strokes, _brush(width))):
-            if _is_compact(part, em) and part.box.size > 1.5 * width + 1:
+            if _is_compact(part, em) and part.box.size > _SWELLING * width + 1:
                 found.append(_cut(shares, part))
                 found[-1].alone = False
     return found + [_cut(shares, part) for part in _without_dots(compact, em)]
 
 
 def _brush(width: float) -> Array:
-    across = np.arange(side := round(1.25 * width + 1.4)) - (side - 1) / 2
+    across = np.arange(side := round(_BRUSH_WIDTHS * width + _BRUSH_EXTRA)) - (side - 1) / 2
     inside: Array = np.hypot(across, across[:, None]) <= side / 2
     return inside.astype(np.uint8)
 
@@ -178,19 +205,19 @@ def _is_compact(part: Blob, em: float) -> bool:
     least, most = (
         np.linalg.eigvalsh(np.cov(np.nonzero(part.mask)) + np.eye(2) / 12) if part.area > 2 else (0, 1)
     )
-    return bool(most < 2.3 * least)
+    return bool(most < _MOST_ELONGATED * least)
 
 
 def _without_dots(parts: list[Blob], em: float) -> list[Blob]:
     """The dots of a dotted line are small, close and evenly spaced."""
-    small = [part for part in parts if part.box.size < 0.3 * em + 2]
-    if len(small) < 8:
+    small = [part for part in parts if part.box.size < _DOT_SIZE * em + 2]
+    if len(small) < _FEWEST_DOTS:
         return parts
     centres = np.array([part.box.centre for part in small])
     gaps = KDTree(centres).query(centres, 2)[0][:, 1]
     usual = np.median(gaps)
-    dotted = usual < em and (np.abs(gaps - usual) < 0.2 * usual + 0.5).mean() > 0.6
-    return [part for part in parts if part.box.size >= 0.3 * em + 2] if dotted else parts
+    dotted = usual < em and (np.abs(gaps - usual) < _DOT_GAP_SLACK * usual + 0.5).mean() > _EVEN_DOTS
+    return [part for part in parts if part.box.size >= _DOT_SIZE * em + 2] if dotted else parts
 
 
 def _cut(shares: Array, part: Blob) -> Stamp:
@@ -204,5 +231,5 @@ def _cut(shares: Array, part: Blob) -> Stamp:
 
 def _for_comparing(patch: Array) -> Array:
     """A small or thin marker looks different at each fraction of a pixel, so it is blurred."""
-    solid = opened(patch > 0.5, np.ones((5, 5), np.uint8)).sum() > 40
-    return np.asarray(patch.clip(0, 1) if solid else cv2.GaussianBlur(patch.clip(0, 1), (3, 3), 0.6))
+    solid = opened(patch > 0.5, np.ones((_SOLID_SIDE, _SOLID_SIDE), np.uint8)).sum() > _SOLID_AREA
+    return np.asarray(patch.clip(0, 1) if solid else cv2.GaussianBlur(patch.clip(0, 1), (3, 3), _BLUR_SIGMA))

@@ -10,6 +10,13 @@ from figrepro.extract.pictures.raster import INK, Array, contrast, runs
 # The share of a series' points that must show an error bar, since a steep line can pass for one.
 _COMMON = 0.4
 
+# In pixels: from a bar's middle to its stem, a stroke's soft edge, and the shortest stem.
+_OFF_MIDDLE, _FRINGE, _SHORTEST = 2.5, 3, 3
+# In ems: from a stem's middle to its edge, to its ground, and to its cap's end; and a cap's width.
+_HALF_WIDTH, _ASIDE, _CAP_REACH, _THICKEST_CAP = 0.1, 0.15, 3, 0.2
+# A stem's contrast, in multiples of `INK`, and the share of it by which its colour may vary.
+_STANDS_OUT, _SAME_INK = 1.5, 0.6
+
 
 def read_stems(
     field: Field, points: list[Point], direction: int, clear: float, on_bars: bool
@@ -18,7 +25,7 @@ def read_stems(
     found = {}
     for index, point in enumerate(points):
         # A hatch or an outline may have hidden one side of a bar, and moved its middle.
-        for aside in (0, -2.5, 2.5) if on_bars else (0,):
+        for aside in (0, -_OFF_MIDDLE, _OFF_MIDDLE) if on_bars else (0,):
             start = (point[X] + aside, point[Y]) if direction == Y else (point[X], point[Y] + aside)
             low, high = (_reach(field, start, direction, way, clear) for way in (-1, 1))
             if low or high:
@@ -31,7 +38,7 @@ def read_stems(
         return {}
     for index, ends in found.items():
         middle = points[index][1 - direction]
-        field.claim(Rect.spanning(direction, ends, (middle, middle)).grown(0.1 * field.em + 3))
+        field.claim(Rect.spanning(direction, ends, (middle, middle)).grown(_HALF_WIDTH * field.em + _FRINGE))
         for end in ends:
             field.claim(cap_of(field, middle, end, direction))
     return found
@@ -41,25 +48,29 @@ def cap_of(field: Field, middle: float, end: float, direction: int) -> Rect:
     """Where the stroke across the end of a stem is, if there is one."""
     ink = field.ink if direction == Y else field.ink.T
     row = ink[max(round(end) - 1, 0) : round(end) + 1].any(axis=0)
-    low, high = next((run for run in runs(row) if run[0] - 3 <= middle <= run[1] + 3), (middle, middle))
-    reach = min(middle - low, high - middle, 3 * field.em) + 3
+    low, high = next(
+        (run for run in runs(row) if run[0] - _FRINGE <= middle <= run[1] + _FRINGE), (middle, middle)
+    )
+    reach = min(middle - low, high - middle, _CAP_REACH * field.em) + _CAP_REACH
     sides = max(low, middle - reach), min(high, middle + reach)
-    return Rect.spanning(direction, (end, end), sides).grown(0.1 * field.em + 2)
+    return Rect.spanning(direction, (end, end), sides).grown(_HALF_WIDTH * field.em + 2)
 
 
 def _reach(field: Field, point: Point, direction: int, way: int, clear: float) -> float:
     """How far a stem goes from a point, or 0."""
     pixels = field.pixels if direction == Y else field.pixels.swapaxes(0, 1)
     at, column = (point[Y], int(point[X])) if direction == Y else (point[X], int(point[Y]))
-    aside = round(0.15 * field.em) + 3
+    aside = round(_ASIDE * field.em) + _FRINGE
     if not aside <= column < pixels.shape[1] - aside:
         return 0
     rows = np.arange(round(at + way * clear) - (way < 0), len(pixels) if way > 0 else -1, way)
     strip = pixels[rows[(rows >= 0) & (rows < len(pixels))], column - aside : column + aside + 1]
-    if len(strip) < 3:
+    if len(strip) < _SHORTEST:
         return 0
     centre = strip[:, aside - 1 : aside + 2]
-    stands_out = np.minimum(*(contrast(centre, strip[:, [side]]) for side in (0, -1))).max(axis=1) > 1.5 * INK
+    stands_out = (
+        np.minimum(*(contrast(centre, strip[:, [side]]) for side in (0, -1))).max(axis=1) > _STANDS_OUT * INK
+    )
     stands_out &= contrast(strip[:, 0], strip[:, -1]) < INK
     stretches = runs(stands_out)
     if not stretches or stretches[0][0] > 2:
@@ -67,10 +78,10 @@ def _reach(field: Field, point: Point, direction: int, way: int, clear: float) -
     stem = _stem_color(centre[slice(*stretches[0])], strip[slice(*stretches[0]), :1])
     # It goes on through its cap, and under any line or marker that it comes out of again.
     ground = np.median(strip[stretches[0][0] : stretches[0][1], 0], axis=0)
-    same = (contrast(centre, stem).min(axis=1) < 0.6 * contrast(stem, ground)) | stands_out
+    same = (contrast(centre, stem).min(axis=1) < _SAME_INK * contrast(stem, ground)) | stands_out
     start, stop = next((run for run in runs(same) if run[1] >= stretches[0][1]), stretches[0])
     last = max(end for _, end in stretches if end <= stop)
-    cap = stop - last if stop - last <= 0.2 * field.em + 2 else 0
+    cap = stop - last if stop - last <= _THICKEST_CAP * field.em + 2 else 0
     if stands_out[start:stop].sum() < 2:
         return 0
     return abs(int(rows[0]) + (way < 0) - at) + last + cap / 2

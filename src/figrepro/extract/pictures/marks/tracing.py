@@ -36,6 +36,21 @@ _BURIED = 0.12
 # Less ink than this, in square ems, is a corner of something that was read.
 _SPECK = 0.12
 
+# Keys' colours this share of `SAME_COLOR` apart are two.
+_DISTINCT_KEY = 0.6
+# Areas: a series' least, in square ems and in pixels, and a speck's in pixels.
+_LEAST_SERIES, _LEAST_SERIES_PIXELS, _SPECK_PIXELS = 0.08, 6, 10
+# In ems.
+_OUTLINE_WIDTH, _BAR_SURROUND, _PATCH_GAP = 0.1, 0.3, 0.3
+# The share of a colour that must be left to make another series.
+_UNEXPLAINED = 0.03
+# In pixels.
+_HOLLOW_AREA, _MARKER_FRINGE = 3, 1.5
+# Shares of a line's markers: mostly under their neighbours, and at the x of another series.
+_HUDDLED, _SHARED_XS = 0.3, 0.8
+# A hiding marker: how far off the line, in its sizes, and from the line's own, in their steps.
+_ON_LINE, _SKIPPED_STEP = 0.6, 0.6
+
 
 class Bearings(NamedTuple):
     """What the axes tell the tracers, in the field's coordinates."""
@@ -49,9 +64,9 @@ def make_field(
 ) -> Field:
     known: list[Array] = []
     for color in [key.color for key in keys] + [key.line.color for key in keys if key.line and not key.stamp]:
-        if all(contrast(color, other) > 0.6 * SAME_COLOR for other in [paper, *known]):
+        if all(contrast(color, other) > _DISTINCT_KEY * SAME_COLOR for other in [paper, *known]):
             known.append(color)
-    colors, owner = part_by_color(pixels, paper, known, max(0.08 * em**2, 6))
+    colors, owner = part_by_color(pixels, paper, known, max(_LEAST_SERIES * em**2, _LEAST_SERIES_PIXELS))
     return Field(pixels, paper, box, em, colors, owner, unknown, np.zeros(owner.shape, bool), len(known))
 
 
@@ -61,8 +76,8 @@ def trace_marks(area: Field, keys: list[PictureKey], bearings: Bearings) -> Trac
     traced.direction = direction
     traced.traces += bar_traces(bars, direction, area, keys)
     for trace in traced.traces:
-        trace.errors = read_stems(area, trace.points, direction, 0.1 * area.em + 2, on_bars=True)
-    surrounds = [bar.box(direction).grown(0.3 * area.em + 2) for bar in bars]
+        trace.errors = read_stems(area, trace.points, direction, _OUTLINE_WIDTH * area.em + 2, on_bars=True)
+    surrounds = [bar.box(direction).grown(_BAR_SURROUND * area.em + 2) for bar in bars]
     if area.lift(surrounds, {bar.paint for bar in bars}):
         traced.trimmings += surrounds
     order = [key.name for key in keys]
@@ -135,12 +150,14 @@ def _turn(area: Field, paint: int, keys: list[PictureKey]) -> tuple[bool, bool, 
 def _is_open(area: Field, paint: int) -> bool:
     """Whether enough of a colour is unexplained to be a series."""
     own = area.owner == paint
-    return bool((own & ~area.claimed).sum() > max(0.08 * area.em**2, 0.03 * own.sum()))
+    return bool((own & ~area.claimed).sum() > max(_LEAST_SERIES * area.em**2, _UNEXPLAINED * own.sum()))
 
 
 def _marker_trace(series: Markers, area: Field, paint: int, traced: Traced) -> Trace:
     stamp, key, color = series.stamp, series.key, hex_color(area.colors[paint])
-    symbol = Symbol(stamp.name, Paint(color, "#ffffff", 1) if stamp.hollow.sum() > 3 else Paint(None, color))
+    symbol = Symbol(
+        stamp.name, Paint(color, "#ffffff", 1) if stamp.hollow.sum() > _HOLLOW_AREA else Paint(None, color)
+    )
     line = None
     if series.dash:
         own = key.line if key else None
@@ -153,13 +170,13 @@ def _marker_trace(series: Markers, area: Field, paint: int, traced: Traced) -> T
     trace = Trace(
         SeriesLook(line, symbol), series.points, marker_size=stamp.size, name=key.name if key else ""
     )
-    clear = stamp.size / 2 + 1.5
+    clear = stamp.size / 2 + _MARKER_FRINGE
     trace.errors = read_stems(area, trace.points, Y, clear, on_bars=False)
     trace.cross_errors = {} if line else read_stems(area, trace.points, X, clear, on_bars=False)
     name = f" of {trace.name}" if trace.name else ""
     if hidden := sum(one.visible < SHOWN for one in series.placed):
         traced.notes.append(f"placed {counted(hidden, 'marker(s)')}{name} by the little of them that shows")
-    huddled = series.dash and np.mean([one.own < SHOWN for one in series.placed]) > 0.3
+    huddled = series.dash and np.mean([one.own < SHOWN for one in series.placed]) > _HUDDLED
     if huddled or sum(one.own < _BURIED for one in series.placed) > 1:
         traced.faults.append(f"markers{name} are piled up, and may hide others")
     elif any(one.own < 1 - _BURIED for one in series.placed):
@@ -185,10 +202,14 @@ def _hidden_markers(traces: list[Trace]) -> list[str]:
         over = np.array([point for other in marked if other is not trace for point in other.points]).reshape(
             -1, 2
         )
-        shared = len(over) and (np.abs(xs[:, None] - over[:, X]).min(axis=1) < 2).mean() > 0.8
+        shared = len(over) and (np.abs(xs[:, None] - over[:, X]).min(axis=1) < 2).mean() > _SHARED_XS
         gaps = np.abs(over[:, X, None] - xs).min(axis=1)
-        on_line = np.abs(np.interp(over[:, X], xs, ys) - over[:, Y]) < 0.6 * trace.marker_size
-        between = (over[:, X] > xs[0]) & (over[:, X] < xs[-1]) & (gaps > max(0.6 * step, trace.marker_size))
+        on_line = np.abs(np.interp(over[:, X], xs, ys) - over[:, Y]) < _ON_LINE * trace.marker_size
+        between = (
+            (over[:, X] > xs[0])
+            & (over[:, X] < xs[-1])
+            & (gaps > max(_SKIPPED_STEP * step, trace.marker_size))
+        )
         if shared and (count := len(set(np.rint(over[on_line & between, X] / step)))):
             faults.append(f"other series may hide {counted(count, 'point(s)')} of {trace.name or 'a series'}")
     return faults
@@ -202,6 +223,6 @@ def _leftovers(area: Field, trimmings: list[Rect]) -> list[Rect]:
     inside[window(area.box.grown(-2))] = True
     left = area.ink & inside & ~area.claimed & ~area.unknown
     left &= (contrast(area.pixels, area.paper) > 2 * INK) | opened(left, disc(0.5 * area.em))
-    patches = blobs(grown(left, 0.3 * area.em))
-    least = max(_SPECK * area.em**2, 10)
+    patches = blobs(grown(left, _PATCH_GAP * area.em))
+    least = max(_SPECK * area.em**2, _SPECK_PIXELS)
     return [patch.box for patch in patches if left[window(patch.box)][patch.mask].sum() > least]

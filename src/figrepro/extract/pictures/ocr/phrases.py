@@ -15,6 +15,13 @@ from figrepro.extract.pictures.raster import INK, Array, hex_color
 _LIKE_MARKS = re.compile(r"[\WoO0xXvVAΔ8I1l\u2e80-\U0010ffff]+|.")
 _PLAINLY_TEXT = 0.8
 
+# Unsure text of fewer characters than this may be marks.
+_SHORT_TEXT = 5
+# In ems.
+_LEVEL, _FLUSH, _LEAST_LINE_STEP, _MOST_LINE_STEP = 0.4, 0.3, 0.8, 1.4
+# Of one line of a paragraph to the next.
+_LEAST_SIZE_RATIO, _MOST_SIZE_RATIO = 0.8, 1.25
+
 
 class Word(NamedTuple):
     text: str
@@ -49,7 +56,7 @@ class Phrase:
         text = self.text
         number = re.fullmatch(r"[-−]?[18][018.]+%?|0\.[018]+", text)
         return (bool(_LIKE_MARKS.fullmatch(text)) and not number) or (
-            self.confidence < _PLAINLY_TEXT and len(text) < 5
+            self.confidence < _PLAINLY_TEXT and len(text) < _SHORT_TEXT
         )
 
     def line(self, text: str | None = None, order: int = 0) -> TextLine:
@@ -86,7 +93,7 @@ def _rejoined(phrases: list[Phrase]) -> list[Phrase]:
     whole: list[Phrase] = []
     for phrase in sorted(phrases, key=lambda phrase: _along_and_up(phrase)[0]):
         for index, before in enumerate(whole):
-            level = abs(_along_and_up(before)[1] - _along_and_up(phrase)[1]) < 0.4 * phrase.size
+            level = abs(_along_and_up(before)[1] - _along_and_up(phrase)[1]) < _LEVEL * phrase.size
             worded = any(map(str.isalpha, before.text)) and any(map(str.isalpha, phrase.text))
             if (
                 level
@@ -103,13 +110,13 @@ def _rejoined(phrases: list[Phrase]) -> list[Phrase]:
 
 def _continues(above: Phrase, below: Phrase) -> bool:
     (x, y), (next_x, next_y) = _along_and_up(above), _along_and_up(below)
-    alike = above.angle == below.angle and 0.8 < above.size / below.size < 1.25
-    aligned = abs(x - next_x) < 0.5 * above.size or abs(above.box.left - below.box.left) < 0.3 * above.size
+    alike = above.angle == below.angle and _LEAST_SIZE_RATIO < above.size / below.size < _MOST_SIZE_RATIO
+    aligned = abs(x - next_x) < 0.5 * above.size or abs(above.box.left - below.box.left) < _FLUSH * above.size
     grey = np.abs(above.color - below.color).max() < 2 * INK
     return bool(
         alike
         and aligned
         and grey
-        and 0.8 < (y - next_y) / above.size < 1.4
+        and _LEAST_LINE_STEP < (y - next_y) / above.size < _MOST_LINE_STEP
         and any(map(str.isalpha, above.text))
     )
