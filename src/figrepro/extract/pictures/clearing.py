@@ -121,9 +121,10 @@ class Clearing:
         self._titles[keys[0]] = " ".join(phrase.text for phrase in above)
         whole = Rect.union([whole, *(phrase.box for phrase in above)])
         outline = self._outline(whole, em, commonest_color(self._pixels[window(whole)]))
-        for box in (
+        erased = (
             [outline.grown(_OUTLINE_WIDTH * em + _FRINGE)] if outline else [key.box.grown(2) for key in keys]
-        ):
+        )
+        for box in erased:
             self._pixels[window(box)], self._unknown[window(box)] = paper, True
         return outline or whole, outline is not None
 

@@ -105,9 +105,8 @@ def describe_key(name: str, em: float, box: Rect, pixels: Array, mask: Array, pa
         mask = mask & ~((colorfulness(pixels) < INK) & (contrast(pixels, paper) < _DARKEST_SHADOW * INK))
     strength = contrast(pixels, paper) * mask
     strong = np.pad(strength > min(_STRONG * strength.max(), 2 * INK), 1)
-    solid = (strong | holes(strong, max(strong.shape)))[1:-1, 1:-1] | opened(
-        mask, disc(_FILL_THICKNESS * em + 1)
-    )
+    fill = opened(mask, disc(_FILL_THICKNESS * em + 1))
+    solid = (strong | holes(strong, max(strong.shape)))[1:-1, 1:-1] | fill
     heights = solid.sum(axis=0)
     inked = np.flatnonzero(heights)
     length, tallest = inked[-1] - inked[0] + 1, heights.max()
@@ -143,9 +142,8 @@ def _add_stamp(key: PictureKey, body: Array, solid: Array, paper: Array) -> None
     core = opened(body, disc(_CORE_SIZE * min(part.box.width, part.box.height)))
     if core.any() and part.box.height > _STEMMED * np.ptp(np.nonzero(core)[0]) + _STEM_EXTRA:
         body &= grown(core, 1)
-    inner = ~grown(~np.pad(body, 1), max(_OUTLINE_WIDTH * min(part.box.width, part.box.height), 1))[
-        1:-1, 1:-1
-    ]
+    outline_width = max(_OUTLINE_WIDTH * min(part.box.width, part.box.height), 1)
+    inner = ~grown(~np.pad(body, 1), outline_width)[1:-1, 1:-1]
     filling = commonest_color(key.pixels[inner]) if inner.any() else paper
     is_swatch = part.box.width > _OBLONG_ASPECT * part.box.height
     filled = contrast(filling, paper) > PALE and (contrast(key.pixels[inner], paper) > PALE).mean() > _FILLED

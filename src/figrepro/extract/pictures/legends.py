@@ -43,6 +43,8 @@ _LONE_LINE_HEIGHT, _LONE_LINE_LENGTH, _LONE_KEY_REACH = 1.1, 1.2, 6
 _PLAIN_MARKER = 0.85
 # The parts of a name, in ems: off its left edge, off its middle, and the gaps between them.
 _FLUSH, _SAME_LINE, _WIDEST_SPACE, _LINE_OVERLAP, _LINE_GAP = 0.3, 0.35, 1.3, 0.2, 0.55
+# In pixels.
+_TEXT_FRINGE = 3
 
 
 def find_legends(
@@ -54,15 +56,11 @@ def find_legends(
     keys = [
         key
         for key in keys
-        if len(
-            {
-                frame.holds(key.box.centre) == frame.holds(key.phrases[0].box.centre)
-                or key.box.gap(frame, Y) > -key.box.height
-                for frame in frames
-            }
-            - {True}
+        if all(
+            frame.holds(key.box.centre) == frame.holds(key.phrases[0].box.centre)
+            or key.box.gap(frame, Y) > -key.box.height
+            for frame in frames
         )
-        == 0
     ]
     groups: list[list[PictureKey]] = []
     for key in keys:
@@ -113,7 +111,7 @@ def _key_before(
         return None
     start, stop = stretches[-1]
     unbounded = start == 0 and columns.start > 0 and not span
-    past_text = lettering[rows, columns][round(0.5 * em) : -round(0.5 * em), stop + 2 : -3].any()
+    past_text = lettering[rows, columns][round(0.5 * em) : -round(0.5 * em), stop + 2 : -_TEXT_FRINGE].any()
     if unbounded or past_text or text.left - columns.start - stop > _GAP * em or stop - start > _LONGEST * em:
         return None
     central[:, :start] = central[:, stop:] = False

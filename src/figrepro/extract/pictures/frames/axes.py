@@ -75,10 +75,8 @@ class FrameAxes:
         marks = [float(at) for each in axis_marks(self._canvas, frame, way, -1) for at in each.positions]
         for other in sorted(level, key=lambda other: other.box.distance(frame.box))[:1]:
             axis = own[other, way].axis
-            shared = (
-                np.mean([any(abs(tick.position - at) < _LEVEL for at in marks) for tick in axis.ticks])
-                > _ON_MARKS
-            )
+            on_marks = [any(abs(tick.position - at) < _LEVEL for at in marks) for tick in axis.ticks]
+            shared = np.mean(on_marks) > _ON_MARKS
             side = SideAxis(replace(axis, texts=[], source="of a neighbouring panel"), [], marks)
             side.faults = list(own[other, way].faults)
             if axis.scale and not shared:

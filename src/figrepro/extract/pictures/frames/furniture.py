@@ -56,6 +56,8 @@ _INWARD_TICK, _THICKEST_TICK, _TICK_GAP = 0.2, 0.2, 0.15
 _TICK_FRINGE, _TICK_SEARCH, _STUBBY_TICK = 2.5, 3, 3
 # Contrasts: a crossing, in lines; a blend's error, in `INK`; and a tick's fringe, in `FAINT`.
 _CROSSING, _BLEND_SLACK, _TICK_INK = 1.35, 0.7, 1.5
+# Counts to exceed: of ticks inside for them to point inward, and of spines for a closed box.
+_FEW_TICKS, _OPEN_SPINES = 3, 3
 
 
 class Ruled(NamedTuple):
@@ -75,11 +77,8 @@ def frame_paper(canvas: PictureInk, frame: PictureFrame) -> Array:
     rim = [inside[-depth:], inside[:, -depth:], inside[:, :depth], inside[:depth]]
     color = commonest_color(np.concatenate([side.reshape(-1, 3) for side in rim]))
     bare = (contrast(inside, frame.paper) < FAINT).mean()
-    return (
-        frame.paper
-        if np.abs(color - frame.paper).max() > _OTHER_PAPER * INK and bare > _LEAST_BARE
-        else color
-    )
+    differs = np.abs(color - frame.paper).max() > _OTHER_PAPER * INK
+    return frame.paper if differs and bare > _LEAST_BARE else color
 
 
 @lru_cache(maxsize=16)
@@ -180,8 +179,10 @@ def erase_furniture(
                         hex_color(line.color), width=1, dash="dotted" if line.dotted else "solid"
                     )
     marks = _erase_ticks(pixels, frame, paper)
-    inward = sum(box.grown(-1).holds(mark.centre) and mark.size > _INWARD_TICK * em for mark in marks) > 3
-    return FrameStyle(spines > 3, inward, (grids[X], grids[Y])), erased + marks
+    inward = (
+        sum(box.grown(-1).holds(mark.centre) and mark.size > _INWARD_TICK * em for mark in marks) > _FEW_TICKS
+    )
+    return FrameStyle(spines > _OPEN_SPINES, inward, (grids[X], grids[Y])), erased + marks
 
 
 def _erase_line(pixels: Array, unknown: Array, line: Ruled, way: int, reach: Rect, paper: Array) -> None:

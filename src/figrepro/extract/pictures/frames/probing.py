@@ -45,6 +45,8 @@ _BEFORE_SPAN, _LINE_SLACK = 1.2, 0.3
 _BRIDGE_EMS, _BRIDGE_PIXELS = 0.2, 4
 # A solid line gives the frame's depth if it runs this share of the dashed ones' length.
 _SOLID_REACH = 0.7
+# A line is at most this many times as strong as its own edge, and as its rise over the ground.
+_PEAK_OVER_GROUND = 4
 
 
 class PictureInk:
@@ -130,11 +132,11 @@ def _spine(
     begin = int(np.argmax(profile > FAINT))
     # JPEG rings a dark line with faint ones.
     ahead = profile[begin : begin + max(round(_RING_EMS * em), _RING_PIXELS)]
-    begin += int(np.argmax(ahead > ahead.max() / 4))
+    begin += int(np.argmax(ahead > ahead.max() / _PEAK_OVER_GROUND))
     line = profile[begin : begin + max(round(_SPINE_EMS * em), _SPINE_PIXELS)].astype(float)
     peak = begin + int(line.argmax())
     weights = (line - line[-1]).clip(0)
-    is_line = weights.max() > line.max() / 4
+    is_line = weights.max() > line.max() / _PEAK_OVER_GROUND
     centre = begin + (float(weights @ np.arange(len(line)) / weights.sum()) + 0.5 if is_line else 0)
     inked = zone[:, peak if is_line else min(begin + 1, zone.shape[1] - 1)] > max(
         FAINT, profile[peak] * (_LINE_INKED if is_line else _PANEL_INKED)

@@ -27,6 +27,8 @@ _SLANT_INSET = 0.3
 _LEAST_SIZE_RATIO = 0.6
 # In multiples of `OFF_SCALE`.
 _X_SLACK = 1.2
+# Of ten, short of a float's overflow.
+_LARGEST_EXPONENT = 300
 
 
 class Number(NamedTuple):
@@ -82,7 +84,7 @@ class Sequence(NamedTuple):
 
     def value_at(self, position: float) -> float:
         level = self.intercept + self.slope * position
-        return float(10 ** min(level, 300)) if self.log else level
+        return float(10 ** min(level, _LARGEST_EXPONENT)) if self.log else level
 
 
 def _is_round(value: float) -> bool:

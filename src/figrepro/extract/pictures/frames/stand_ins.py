@@ -28,6 +28,8 @@ _FEWEST_VALUES, _VALUE_SLACK = 3, 0.01
 _OFF_LABEL = 0.1
 # In pixels.
 _SAME_PLACE, _HEADROOM = 3, 0.1
+# Past these, a difference is floating-point noise.
+_DECIMALS = 10
 
 
 def fitted_to_marks(
@@ -137,7 +139,7 @@ def _with_missed_labels(side: SideAxis, traces: list[Trace]) -> SideAxis:
         return side
     step, ticks = float(np.abs(np.diff(values)).min()), list(axis.ticks)
     for middle in (bar.centre[axis.direction] for trace in traces for bar in trace.bars):
-        value = round(values[0] + round((scale.value(middle) - values[0]) / step) * step, 10)
+        value = round(values[0] + round((scale.value(middle) - values[0]) / step) * step, _DECIMALS)
         if all(abs(scale.position(value) - tick.position) > axis.spacing / 2 for tick in ticks):
             ticks.append(ReadTick(scale.position(value), f"{value:g}", value))
     return replace(side, axis=replace(axis, ticks=sorted(ticks)))

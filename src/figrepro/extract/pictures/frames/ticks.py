@@ -41,9 +41,8 @@ def axis_marks(canvas: PictureInk, frame: PictureFrame, direction: int, outward:
     found = []
     for side in (outward, -outward):
         columns = (edge + side * np.arange(_LONGEST_TICK * em + 2)).astype(int)
-        strip = contrast(rows[:, columns[(columns >= 0) & (columns < view.shape[1])]], frame.paper).astype(
-            float
-        )
+        in_view = columns[(columns >= 0) & (columns < view.shape[1])]
+        strip = contrast(rows[:, in_view], frame.paper).astype(float)
         found.append(_ticks(strip, first, em))
     grid = ruled_lines(canvas, frame, direction)
     found.append(Marks("at grid lines", np.array([line.position for line in grid]), np.ones(len(grid))))

@@ -71,9 +71,8 @@ def _merit(bars: list[Bar], direction: int, field: Field) -> float:
     covered = np.zeros(field.owner.shape, bool)
     for bar in bars:
         covered[window(bar.box(direction).grown(_EDGE_SLACK))] = True
-    thick = opened(
-        field.ink & ~field.claimed, np.ones((max(round(usual / 2), _LEAST_THICKNESS),) * 2, np.uint8)
-    )
+    brush_side = max(round(usual / 2), _LEAST_THICKNESS)
+    thick = opened(field.ink & ~field.claimed, np.ones((brush_side,) * 2, np.uint8))
     # The straight parts of an area's edge look like bars, but leave the rest of it unexplained.
     if (
         alike.mean() < _LEAST_ALIKE
@@ -81,9 +80,8 @@ def _merit(bars: list[Bar], direction: int, field: Field) -> float:
         or (len(ends) < 2 and usual < field.em)
     ):
         return 0
-    return float(
-        (widths * lengths)[alike].sum() * (1 + _END_BONUS * min(len(set(np.rint(ends))), _MOST_BONUSES))
-    )
+    variety = min(len(set(np.rint(ends))), _MOST_BONUSES)
+    return float((widths * lengths)[alike].sum() * (1 + _END_BONUS * variety))
 
 
 def _standing(blocks: list[Bar], base: float, em: float) -> list[Bar]:
@@ -129,13 +127,10 @@ def _of_usual_width(bars: list[Bar], field: Field, direction: int) -> list[Bar]:
     lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
     alike = np.abs(widths - widths[:, None]) <= 1 + _SAME_WIDTH * widths
     multiples = widths / widths[:, None]
-    divides = (
-        np.abs(multiples - np.rint(multiples).clip(1)) * widths[:, None]
-        <= 1 + _MULTIPLE_SLACK * widths[:, None]
-    )
-    usual = widths[
-        ((alike @ (lengths * widths)) * (divides @ (lengths * widths)) * np.sqrt(alike.sum(axis=1))).argmax()
-    ]
+    off_multiple = np.abs(multiples - np.rint(multiples).clip(1)) * widths[:, None]
+    divides = off_multiple <= 1 + _MULTIPLE_SLACK * widths[:, None]
+    support = (alike @ (lengths * widths)) * (divides @ (lengths * widths)) * np.sqrt(alike.sum(axis=1))
+    usual = widths[support.argmax()]
     bars = _rejoined(bars, usual)
     widths = np.array([bar.high - bar.low for bar in bars])
     lengths = np.array([abs(bar.end - bar.foot) for bar in bars])
@@ -199,9 +194,8 @@ def _measure(bar: Bar, field: Field, direction: int) -> None:
     way = 1 if bar.end > bar.foot else -1
     last = round(bar.end) - (way > 0)
     inside = min(2, int(abs(bar.end - bar.foot)) - 1)
-    rows = (last + way * np.arange(-inside, max(round(_OUTLINE_REACH * field.em), _LEAST_REACH) + 2)).clip(
-        0, len(pixels) - 1
-    )
+    search = max(round(_OUTLINE_REACH * field.em), _LEAST_REACH)
+    rows = (last + way * np.arange(-inside, search + 2)).clip(0, len(pixels) - 1)
     profile = np.median(pixels[rows, round(bar.low) : round(bar.high)], axis=1)
     fill, beyond = field.paper if bar.paint == PAPER else field.colors[bar.paint], profile[-1]
     strange = distance_to_blend(profile, fill, beyond)

@@ -39,6 +39,8 @@ _OUTLINED, _LEVEL_SHARE = 0.9, 0.4
 _LEVEL_SLACK, _NOTCH_GAP = 1.5, 4
 # A notch: its depth and width as shares of the bar's width, and the share that other ink covers.
 _NOTCH_DEPTH, _NOTCH_WIDTH, _NOTCH_COVERED = 0.6, 0.45, 0.8
+# How much more a block's purity counts than its area.
+_PURITY_POWER = 3
 
 
 @dataclass(eq=False)
@@ -99,7 +101,7 @@ def find_blocks(field: Field, direction: int, bases: list[float]) -> list[Bar]:
 
     kept: list[Bar] = []
     taken = np.zeros(owner.shape, bool)
-    for block in sorted(found, key=lambda block: -(purity(block) ** 3) * block.box(Y).area):
+    for block in sorted(found, key=lambda block: -(purity(block) ** _PURITY_POWER) * block.box(Y).area):
         if taken[window(block.box(Y))].mean() < _MOST_TAKEN + 0.5 * (purity(block) > _PURE):
             taken[window(block.box(Y))] = True
             kept.append(block)

@@ -31,6 +31,8 @@ _USUAL_DASH, _LONGEST_DOT = 3, 1.8
 _DOT_FRINGE = 1.5
 # The quantiles that are a line's short and long dashes, and their ratio in a dash-dot line.
 _SHORT_QUANTILE, _LONG_QUANTILE, _DASH_DOT_RATIO = 0.2, 0.8, 2.2
+# A rise of this many pixels is worth one column of line.
+_RISE_PER_COLUMN = 3
 
 
 class Course(NamedTuple):
@@ -67,7 +69,9 @@ def follow_lines(shares: Array, covered: Array, em: float, most: int) -> list[Co
         return []
     links = _links(strands, covered | (shares > _INKED), em)
     # A steep stretch is as much line as a level one.
-    worths = np.array([np.hypot(len(s.cuts), np.ptp([cut[2] for cut in s.cuts]) / 3) for s in strands])
+    worths = np.array(
+        [np.hypot(len(s.cuts), np.ptp([cut[2] for cut in s.cuts]) / _RISE_PER_COLUMN) for s in strands]
+    )
     found: list[Course] = []
     while len(found) < most:
         path, worth = _best_path(links, worths)

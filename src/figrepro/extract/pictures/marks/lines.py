@@ -41,6 +41,8 @@ _PLAIN_RULE_SPAN = 0.97
 _REACH_PAST_END, _THREADED = 1.2, 0.8
 # How near a point its line must show, in ems.
 _SHOWN_WITHIN = 1.2
+# How far before a rule's first column there must be paper, in pixels.
+_ASIDE = 3
 
 
 def upright_rules(field: Field, keyed: dict[int, list[PictureKey]]) -> list[ReadRule]:
@@ -54,7 +56,7 @@ def upright_rules(field: Field, keyed: dict[int, list[PictureKey]]) -> list[Read
         ):
             inked = own[:, start:stop].any(axis=1)
             longest = max(high - low for low, high in runs(inked | hidden[:, start], _RULE_GAP * field.em))
-            aside = own[:, [max(start - 3, 0), min(stop + 2, own.shape[1] - 1)]].mean()
+            aside = own[:, [max(start - _ASIDE, 0), min(stop + 2, own.shape[1] - 1)]].mean()
             if (
                 stop - start < _RULE_WIDTH * field.em + 2
                 and longest > _RULE_SPAN * len(own)
@@ -124,10 +126,8 @@ def _is_series(course: Course, field: Field, covered: Array) -> bool:
 def _dash(course: Course, shares: Array, covered: Array, field: Field) -> str:
     along = np.r_[0, np.cumsum(np.hypot(np.diff(course.xs), np.diff(course.ys)))]
     xs, ys = (np.interp(np.arange(along[-1]), along, each) for each in (course.xs, course.ys))
-    inked = (
-        np.max([field.sample(shares, xs, ys + step) for step in (-_DASH_SEARCH, 0, _DASH_SEARCH)], axis=0)
-        > _DASH_INKED
-    )
+    nearby = [field.sample(shares, xs, ys + step) for step in (-_DASH_SEARCH, 0, _DASH_SEARCH)]
+    inked = np.max(nearby, axis=0) > _DASH_INKED
     return dash_of(inked, field.sample(grown(covered, 1), xs, ys), course.width)
 
 

@@ -47,6 +47,8 @@ _ABOVE_DEEPEST, _ABOVE_SINGLE = 1.06, 1.03
 _LEAST_BEAD, _BEADS_PER_SPECIMEN, _BEAD_SPECIMENS = 7, 1.5, 3
 # The inked share of a step that joins two markers, and the share of steps that make a line.
 _JOINED, _KEYED_JOINS, _UNKEYED_JOINS = 0.45, 0.5, 0.7
+# A marker's size in widths of its line, where no key shows that: to claim it, and to tell its dash.
+_SIZE_IN_LINES, _SIZE_IN_DASHED_LINES = 3, 5
 
 
 @dataclass
@@ -130,7 +132,9 @@ def claim_markers(field: Field, series: Markers) -> None:
             field.unknown[window(Rect(*point, *point).grown(_HOLLOW_REACH * series.stamp.size))] = True
         field.claim(Rect(*point, *point).grown(_MARKER_REACH * series.stamp.size + _MARKER_FRINGE))
     if series.dash:
-        width = series.key.line.width if series.key and series.key.line else series.stamp.size / 3
+        width = (
+            series.key.line.width if series.key and series.key.line else series.stamp.size / _SIZE_IN_LINES
+        )
         field.claimed |= field.stroke(series.points, width + _LINE_FRINGE)
 
 
@@ -206,4 +210,8 @@ def _joining_line(series: Markers, shares: Array, covered: Array, field: Field) 
         return keyed.dash if keyed and len(series.placed) > 1 else None
     if np.mean(joined) < (_KEYED_JOINS if keyed else _UNKEYED_JOINS):
         return None
-    return keyed.dash if keyed else dash_of(np.array(inked), np.array(hidden), series.stamp.size / 5)
+    return (
+        keyed.dash
+        if keyed
+        else dash_of(np.array(inked), np.array(hidden), series.stamp.size / _SIZE_IN_DASHED_LINES)
+    )

@@ -144,9 +144,8 @@ def _commonest(samples: Array, is_flat: Array, paper: Array) -> Array:
 
 def _explains(color: Array, others: list[Array], samples: Array, is_flat: Array, paper: Array) -> Array:
     near = contrast(samples, color) < SAME_COLOR
-    thinned = distance_to_blend(
-        samples, paper, paper + _DEEPEST * (color - paper)
-    ) < _THINNED_NOISE + _THINNED_SLACK * contrast(samples, paper)
+    slack = _THINNED_NOISE + _THINNED_SLACK * contrast(samples, paper)
+    thinned = distance_to_blend(samples, paper, paper + _DEEPEST * (color - paper)) < slack
     for other in others:
         thinned |= distance_to_blend(samples, color, other) < SAME_COLOR
     explained: Array = near | (thinned & ~is_flat)

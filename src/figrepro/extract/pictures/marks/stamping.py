@@ -119,9 +119,8 @@ class _Fit:
                 for kind in (kind for kind, (own, _) in enumerate(self.variants) if own is stamp):
                     wanted = self.patches[kind].clip(0, 1)
                     short, shown = np.maximum(wanted - target, 0), np.einsum("nij,ij->n", weight, wanted**2)
-                    good = np.einsum(
-                        "nij,nij->n", weight * short, short
-                    ) < allowed * shown + _SLACK * energy * (shown < energy / 4)
+                    shortfall = np.einsum("nij,nij->n", weight * short, short)
+                    good = shortfall < allowed * shown + _SLACK * energy * (shown < energy / 4)
                     at = chunk[good]
                     found.append(np.array([np.full(len(at), kind), rows[at], columns[at], shown[good]]))
         return np.concatenate(found, axis=1)

@@ -96,9 +96,9 @@ class Stamp:
     def _lean(self) -> Point:
         """From the centroid to the middle of its box."""
         rows, columns = np.nonzero(self.body)
-        return (columns.min() + columns.max()) / 2 - columns.mean(), (
-            rows.min() + rows.max()
-        ) / 2 - rows.mean()
+        across = (columns.min() + columns.max()) / 2 - columns.mean()
+        up = (rows.min() + rows.max()) / 2 - rows.mean()
+        return across, up
 
     @cached_property
     def name(self) -> str:

@@ -199,9 +199,8 @@ def _hidden_markers(traces: list[Trace]) -> list[str]:
     for trace in (trace for trace in marked if trace.look.line and len(trace.points) > 2):
         xs, ys = np.array(trace.points).T
         step = float(np.median(np.diff(xs)))
-        over = np.array([point for other in marked if other is not trace for point in other.points]).reshape(
-            -1, 2
-        )
+        others = [point for other in marked if other is not trace for point in other.points]
+        over = np.array(others).reshape(-1, 2)
         shared = len(over) and (np.abs(xs[:, None] - over[:, X]).min(axis=1) < 2).mean() > _SHARED_XS
         gaps = np.abs(over[:, X, None] - xs).min(axis=1)
         on_line = np.abs(np.interp(over[:, X], xs, ys) - over[:, Y]) < _ON_LINE * trace.marker_size

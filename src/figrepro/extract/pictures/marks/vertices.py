@@ -36,9 +36,8 @@ def straight_ends(course: Course, share: float) -> list[Point] | None:
     """The ends of the straight line that this share of a course lies on, if there is one."""
     step = len(course.xs) // _SLOPE_SAMPLES + 1
     slope, intercept = median_line(course.xs[::step], course.ys[::step])
-    near = np.abs(intercept + slope * course.xs - course.ys) < (
-        _FIT + _STRAIGHT_SLACK * course.width
-    ) * np.hypot(1, slope)
+    slack = (_FIT + _STRAIGHT_SLACK * course.width) * np.hypot(1, slope)
+    near = np.abs(intercept + slope * course.xs - course.ys) < slack
     if near.mean() < share:
         return None
     line = Course(*(each[near] for each in course))
@@ -93,9 +92,8 @@ def _lattices(course: Course, ticks: list[float]) -> Iterator[Array]:
 def _misfit(course: Course, knots: Array) -> tuple[float, Array]:
     """How far nearly all of the line is from the best straight pieces between knots, and their heights."""
     # Near a corner or an end, the middle of a column of ink is not on the line.
-    clear = np.abs(course.xs[:, None] - knots).min(axis=1) > min(
-        _CORNER_REACH * course.width + 1, np.diff(knots).min() / 4
-    )
+    corner_reach = min(_CORNER_REACH * course.width + 1, np.diff(knots).min() / 4)
+    clear = np.abs(course.xs[:, None] - knots).min(axis=1) > corner_reach
     xs, ys = (course.xs[clear], course.ys[clear]) if clear.sum() > 2 else (course.xs, course.ys)
     piece = (np.searchsorted(knots, xs) - 1).clip(0, len(knots) - 2)
     right = (xs - knots[piece]) / np.diff(knots)[piece]
@@ -104,13 +102,11 @@ def _misfit(course: Course, knots: Array) -> tuple[float, Array]:
     weights = np.ones(len(xs))
     for _ in range(2):
         bands = np.zeros((2, count))
-        bands[1] = np.bincount(piece, weights * left**2, count) + np.bincount(
-            piece + 1, weights * right**2, count
-        )
+        from_left = np.bincount(piece + 1, weights * right**2, count)
+        bands[1] = np.bincount(piece, weights * left**2, count) + from_left
         bands[0] = np.bincount(piece + 1, weights * left * right, count)
-        sums = np.bincount(piece, weights * left * ys, count) + np.bincount(
-            piece + 1, weights * right * ys, count
-        )
+        sums_from_left = np.bincount(piece + 1, weights * right * ys, count)
+        sums = np.bincount(piece, weights * left * ys, count) + sums_from_left
         bands[1] += _PRIOR_WEIGHT
         heights = solveh_banded(bands, sums + _PRIOR_WEIGHT * prior)
         slopes = (np.diff(heights) / np.diff(knots))[piece]

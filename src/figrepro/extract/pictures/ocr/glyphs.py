@@ -259,9 +259,8 @@ def _recognise(glyphs: list[Blob], darkness: Array) -> Reading:
     for glyph in glyphs:
         own[window(glyph.box)] |= glyph.mask
     margin = _margin(glyphs)
-    alone = np.pad(
-        darkness.clip(0, 1) * cv2.dilate(own, np.ones((_GLYPH_HALO, _GLYPH_HALO), np.uint8)), margin
-    )
+    with_halo = cv2.dilate(own, np.ones((_GLYPH_HALO, _GLYPH_HALO), np.uint8))
+    alone = np.pad(darkness.clip(0, 1) * with_halo, margin)
     box = _box(glyphs)
     crop = alone[window(Rect(box.left, box.bottom, box.right + 2 * margin, box.top + 2 * margin))]
     return read_line(np.dstack([(255 - 255 * crop).astype(np.uint8)] * 3))
