@@ -1,8 +1,11 @@
 """The gallery shows every kind, as its baselines have it, and fit for any venue."""
 
+import json
+
 import pytest
 from support import DATA, ROOT
 
+import figrepro
 from figrepro.base.errors import recorded_warnings
 from figrepro.compose.registry import kind_names
 from figrepro.runner.pipeline import Pipeline
@@ -14,6 +17,11 @@ SPECS = sorted(GALLERY.glob("*.yaml"))
 DISTINCT_VENUES = {venue._replace(name=""): name for name, venue in VENUES.items()}.values()
 
 test_figure = spec_tests(GALLERY, baseline=GALLERY / "baselines")
+
+
+def test_the_baselines_are_of_this_version_so_that_pixels_are_compared():
+    stamps = [json.loads(file.read_bytes())["stamp"] for file in GALLERY.glob("baselines/*.json")]
+    assert {stamp["figrepro"] for stamp in stamps} == {figrepro.__version__}, "run `make baselines`"
 
 
 def test_the_page_quotes_every_spec_and_the_specs_show_every_kind():

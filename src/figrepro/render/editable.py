@@ -157,18 +157,20 @@ def editable(figure: ThemedFigure, layout: Layout) -> EditableFigure:
     figure.rooms = rooms
     figure.planned_limits = {axes: tuple(axes.viewLim.extents) for axes in figure.axes}
     figure.planned_artists = {
-        axes: [*axes.lines, *axes.collections, *_pin_outer_texts(axes)] for axes in figure.axes
+        axes: [*axes.lines, *axes.collections, *_pin_outer_texts(axes, plans.get(str(axes.get_label())))]
+        for axes in figure.axes
     }
     return figure
 
 
-def _pin_outer_texts(axes: Axes) -> list[Artist]:
-    """Keep the texts beside a panel there, whatever its limits become. Gives those within it."""
+def _pin_outer_texts(axes: Axes, plan: PanelPlan | None) -> list[Artist]:
+    """Keep the texts beside a panel there, whatever its limits become. Gives those that follow the data."""
+    of_bars = {for_matplotlib(label.text) for label in plan.with_bar_labels().labels} if plan else set()
     inner: list[Artist] = []
     for text in (text for text in axes.texts if text.get_transform() is axes.transData):
         shares = (axes.transData - axes.transAxes).transform(text.get_position())
         is_inner = (shares >= 0) & (shares <= 1)
-        if is_inner.all():
+        if is_inner.all() or text.get_text() in of_bars:
             inner.append(text)
         else:
             frames = (axes.transData if within else axes.transAxes for within in is_inner)
