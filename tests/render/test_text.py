@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from support import CURVES, load, texts_of, warnings_of
 
 from figrepro.paper.escape import latex
-from figrepro.scene.text import format_number, from_spec, runs_of
+from figrepro.scene.number_text import format_number
+from figrepro.scene.text import from_spec, runs_of
 
 pytestmark = pytest.mark.usefixtures("folder")
 EVERYWHERE = """\

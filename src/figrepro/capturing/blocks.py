@@ -9,7 +9,7 @@ from figrepro.base.columns import Floats, Labels
 from figrepro.capturing.positions import Positions
 from figrepro.capturing.reading import ACROSS, ArtistReading, Direction, follows_data
 from figrepro.scene import Numbers
-from figrepro.scene.text import iso_time
+from figrepro.scene.number_text import iso_time
 
 _MOST_ROWS_NAMED = 100_000
 _NAME_DIGITS = 8  # Few enough to keep float noise out of a name.

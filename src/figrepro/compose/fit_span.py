@@ -8,7 +8,7 @@ from figrepro.base.columns import Floats, without_noise
 from figrepro.base.errors import error
 from figrepro.compose.positions import position
 from figrepro.scene import Axis
-from figrepro.scene.text import exact, iso_time
+from figrepro.scene.number_text import exact, iso_time
 
 _SAMPLES = 65
 _LARGEST_EXPONENT = 100

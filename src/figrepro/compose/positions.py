@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from figrepro.base.errors import error, suggest
 from figrepro.scene import Axis
-from figrepro.scene.text import exact
+from figrepro.scene.number_text import exact
 from figrepro.spec.channels import is_date_format
 from figrepro.spec.fields import Moment
 

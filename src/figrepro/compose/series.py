@@ -10,7 +10,7 @@ from figrepro.base.columns import Floats, Labels, Origins, Rows, difference
 from figrepro.base.errors import Place, error, warn
 from figrepro.compose.grouping import own_name, split
 from figrepro.scene import Numbers
-from figrepro.scene.text import exact, iso_time
+from figrepro.scene.number_text import exact, iso_time
 from figrepro.spec.channels import Spread
 from figrepro.stats.distributions import quartiles
 from figrepro.stats.repeats import FROM_DEVIATION, Centre, summarised

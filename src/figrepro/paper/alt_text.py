@@ -7,8 +7,9 @@ import numpy as np
 
 from figrepro.base.errors import listing
 from figrepro.scene import Inset, Layer, Numbers, Panel, Scene
+from figrepro.scene.number_text import format_number
 from figrepro.scene.tabulation import BEST, Tabulation
-from figrepro.scene.text import format_number, pieces
+from figrepro.scene.text import pieces
 
 _MOST_PANELS, _MOST_NAMES, _MOST_SERIES, _MOST_SLOPES = 6, 6, 8, 4
 # The number that says most about a row, whichever comes first, and what it is called.

@@ -7,7 +7,7 @@ import numpy as np
 
 from figrepro.base.columns import Floats, Labels, Origins
 from figrepro.base.errors import Place
-from figrepro.scene.text import exact, iso_time
+from figrepro.scene.number_text import exact, iso_time
 
 
 @dataclass(frozen=True, eq=False)

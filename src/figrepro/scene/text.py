@@ -1,25 +1,17 @@
-"""Text as people read it: which strings may hold math, and how numbers are written."""
+"""Text as a value: styled runs, the notation that a spec writes them in, and `{name}` fields."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
-from decimal import ROUND_HALF_UP, Decimal
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from figrepro.base.errors import error, suggest
-from figrepro.base.zones import zone_named
+from figrepro.scene.number_text import FROM_SUPERSCRIPTS, NUMBER_FORMAT, SUPERSCRIPTS, format_number
 
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-FROM_SUPERSCRIPTS = str.maketrans(SUPERSCRIPTS, "0123456789-")
-_SURE_DIGITS = 15  # Of a float.
 _DOLLAR = re.compile(r"(?<!\\)\$")
 _MAY_PRECEDE_EMPHASIS, _MAY_START_EMPHASIS = re.compile(r"[\s(\[{\"'“‘/–—-]"), re.compile(r"[^\s)\]},;:.=/]")
 # As in `Cost ($) and price ($)`, `$5 and 3 $` or `$/hour or $/day`.
 _AROUND_UNITS = re.compile(r"^[)/]|\($|^\d.* [a-z]{2,} ")
-# A subset of Python's format language with bounded widths, so a spec cannot ask for a gigabyte of zeros.
-NUMBER_FORMAT = re.compile(r"\+?,?(\.1?\d)?[efg%]|\+?,?d")
 _FIELD = re.compile(r"\{([A-Za-z_]\w*)(?::([^{}]*))?\}")
 
 
@@ -221,68 +213,3 @@ def _field_text(name: str, style: str | None, fields: Mapping[str, str | float])
         raise error(f"`{style}` is not a number format", hint="Write one such as `.2f`, `.2e` or `.0%`.")
     value = fields[name]
     return value if isinstance(value, str) else format_number(value, style or "")
-
-
-def exact(value: float) -> str:
-    """All the digits of a number that mean something, without float noise: 33.4, not 33.400000000000006."""
-    return f"{value + 0.0:.{_SURE_DIGITS}g}"
-
-
-def moment(seconds: float, zone: str) -> datetime:
-    return (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=float(seconds))).astimezone(zone_named(zone))
-
-
-def iso_time(seconds: float, zone: str) -> str:
-    """`2024-03-05`, with the time of day and its offset only where it has them."""
-    try:
-        time = moment(seconds, zone)
-    except (ValueError, OverflowError):  # It is missing, or beyond the calendar.
-        return exact(seconds)
-    return time.isoformat() if zone else time.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
-
-
-def format_number(value: float, style: str = "") -> str:
-    """Write a number for a reader, by default to four significant digits or a whole number."""
-    if style in ("", "+"):
-        text = _formatted(value, style + (".0f" if 1000 <= abs(value) < 1e12 else ".4g"))
-    elif style in ("si", "count"):
-        text = abbreviated(value, "KMGTP" if style == "si" else "KMBT")
-    elif style == "power":
-        text = power_of(value)
-    else:
-        text = _formatted(value, style.replace("d", ".0f"))
-    # Rounding must not leave a sign on zero.
-    return re.sub(r"^-", "−" if re.search(r"^[^e]*[1-9]", text) else "", text)
-
-
-def _formatted(value: float, style: str) -> str:
-    """As `format` gives it, but a half rounds away from zero on the decimal as typed: 72.35 is 72.4."""
-    decimal, precision = Decimal(exact(value)), re.search(r"\.(\d+)", style)
-    places = int(precision[1]) if precision else 6
-    if decimal.is_finite():
-        leading = decimal.adjusted()
-        last = {"%": -places - 2, "e": leading - places, "g": leading - max(places, 1) + 1}.get(
-            style[-1], -places
-        )
-        if last > int(decimal.as_tuple().exponent) and leading - last < _SURE_DIGITS - 1:
-            value = float(decimal.quantize(Decimal(1).scaleb(last), ROUND_HALF_UP))
-    return format(value, style)
-
-
-def abbreviated(value: float, suffixes: str, step: int = 1000) -> str:
-    suffix = ""
-    for larger in suffixes:
-        if abs(value) < step:
-            break
-        value, suffix = value / step, larger
-    return _formatted(value, ".6g") + suffix
-
-
-def power_of(value: float, base: int = 10) -> str:
-    """Write 1000 as 10³, and 2000 as 2×10³."""
-    if value == 0 or not math.isfinite(value):
-        return f"{value:g}"
-    exponent = math.floor(math.log(abs(value), base) + 1e-9)
-    factor = _formatted(value / float(base) ** exponent, ".6g")
-    power = str(base) + str(exponent).translate(str.maketrans("0123456789-", SUPERSCRIPTS))
-    return power if factor == "1" else f"{factor}×{power}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from figrepro.base.columns import Floats, Integers, Labels
 from figrepro.scene import Numbers, Scene
-from figrepro.scene.text import exact
+from figrepro.scene.number_text import exact
 
 _ROWS_AT_ONCE = 2**13
 

@@ -24,6 +24,7 @@ from pydantic_core import core_schema
 
 from figrepro.base.errors import FigreproError, suggest
 from figrepro.scene import text, venues
+from figrepro.scene.number_text import NUMBER_FORMAT
 
 Item = TypeVar("Item")
 
@@ -133,7 +134,7 @@ def parse_length(value: object) -> float:
 
 
 def check_number_format(value: str) -> str:
-    if value not in ("", "si", "count", "power") and not text.NUMBER_FORMAT.fullmatch(value):
+    if value not in ("", "si", "count", "power") and not NUMBER_FORMAT.fullmatch(value):
         hint = "Write one such as `.1f`, `,.0f`, `.0%` or `.2e`, or `si`, `count` or `power`."
         raise InvalidValueError(f"`{value}` is not a number format", hint)
     return value

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from figrepro.scene import Scale
-from figrepro.scene.text import Run, escaped, from_runs, from_spec, has_math, iso_time, runs_of
+from figrepro.scene.number_text import iso_time
+from figrepro.scene.text import Run, escaped, from_runs, from_spec, has_math, runs_of
 
 # Thing, then setting, then value: `{"x axis": {"label": "Steps"}}`.
 Settings: TypeAlias = dict[str, dict[str, Any]]

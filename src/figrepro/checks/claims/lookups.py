@@ -11,7 +11,8 @@ from figrepro.base.errors import FigreproError, error, suggest
 from figrepro.checks.claims.quantities import Quantity, seconds_of
 from figrepro.scene import Numbers, Panel, Scene
 from figrepro.scene.marks import Line
-from figrepro.scene.text import exact, matches
+from figrepro.scene.number_text import exact
+from figrepro.scene.text import matches
 
 _MOST_WORK = 3 * 10**8  # Numbers handled for one spec: a few seconds' worth.
 _MOST_AT_ONCE = 5 * 10**7

@@ -9,7 +9,7 @@ import numpy as np
 from figrepro.base.columns import Floats
 from figrepro.base.errors import error
 from figrepro.base.zones import zone_named
-from figrepro.scene.text import format_number, iso_time
+from figrepro.scene.number_text import format_number, iso_time
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from figrepro.base.errors import listing
 from figrepro.checks.lint.finding import Finding
 from figrepro.scene import Scale, Scene
 from figrepro.scene.measured import DrawnAxis, Measured
-from figrepro.scene.text import exact
+from figrepro.scene.number_text import exact
 
 
 def reading_findings(scene: Scene, drawn: Measured) -> Iterator[Finding]:

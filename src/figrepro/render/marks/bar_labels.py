@@ -15,7 +15,8 @@ from figrepro.render.obstacles import meeting
 from figrepro.render.text.typeset import measure, with_superscripts
 from figrepro.scene.colors import as_ink, ink_on, tint
 from figrepro.scene.marks import BarLabels, Bars
-from figrepro.scene.text import emphasised, format_number, join
+from figrepro.scene.number_text import format_number
+from figrepro.scene.text import emphasised, join
 
 # In sizes of small text.
 _CLEARANCE, _BETWEEN = 0.15, 0.25

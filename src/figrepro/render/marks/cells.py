@@ -17,7 +17,7 @@ from figrepro.render.text.typeset import measure, with_superscripts
 from figrepro.scene import ColorScale
 from figrepro.scene.colors import ink_on
 from figrepro.scene.marks import Cells
-from figrepro.scene.text import format_number
+from figrepro.scene.number_text import format_number
 
 _ABSENT = "#999999"
 

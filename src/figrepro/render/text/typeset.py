@@ -12,19 +12,8 @@ from matplotlib.text import Text
 from figrepro.base.errors import FigreproError, Problem
 from figrepro.render.text.emphasis import emphasise
 from figrepro.render.text.fonts import Emphasis, Typeface
-from figrepro.scene.text import (
-    FROM_SUPERSCRIPTS,
-    SUPERSCRIPTS,
-    Run,
-    as_math,
-    escaped,
-    from_runs,
-    has_math,
-    join,
-    lines_of,
-    runs_of,
-    stripped,
-)
+from figrepro.scene.number_text import FROM_SUPERSCRIPTS, SUPERSCRIPTS
+from figrepro.scene.text import Run, as_math, escaped, from_runs, has_math, join, lines_of, runs_of, stripped
 
 _DPI = 720
 _SLACKS = (1.05, 1.2, 1.4)  # How much longer than their mean the lines of an evenly wrapped text may be.

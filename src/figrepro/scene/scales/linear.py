@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from figrepro.base.columns import Floats, without_noise
+from figrepro.scene.number_text import NUMBER_FORMAT, exact, format_number, power_of
 from figrepro.scene.scales.base import Scale
 from figrepro.scene.scales.spelling import finer_formats, read_number
-from figrepro.scene.text import NUMBER_FORMAT, exact, format_number, power_of
 
 _PLAIN_RANGE = (1e-3, 1e15)  # Outside it, numbers are written as powers of ten.
 _ABBREVIATED_FROM = 1e5

@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 
 from figrepro.base.columns import Floats, without_noise
+from figrepro.scene.number_text import abbreviated, format_number, power_of
 from figrepro.scene.scales.linear import LinearScale, decimals_of
 from figrepro.scene.scales.spelling import finer_formats
-from figrepro.scene.text import abbreviated, format_number, power_of
 
 _PLAIN_RANGE = (0.01, 1e6)
 _ROOM_FOR_MINOR_TICKS = 25  # Points in a decade.

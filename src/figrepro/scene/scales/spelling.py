@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from figrepro.scene.text import FROM_SUPERSCRIPTS, SUPERSCRIPTS
+from figrepro.scene.number_text import FROM_SUPERSCRIPTS, SUPERSCRIPTS
 
 _MOST_PLACES = 15
 _WRITTEN_NUMBER = re.compile(

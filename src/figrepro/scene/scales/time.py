@@ -10,8 +10,8 @@ import numpy as np
 
 from figrepro.base.columns import Flags, Floats
 from figrepro.base.zones import zone_named
+from figrepro.scene.number_text import moment
 from figrepro.scene.scales.base import Scale
-from figrepro.scene.text import moment
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _MONTH = 365.2425 * _DAY / 12
