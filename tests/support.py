@@ -24,6 +24,7 @@ POINTS = "x,y,s\n1,2,a\n2,3,a\n1,4,b\n2,6,b\n"
 def write(spec, data=POINTS, name="figure"):
     """A spec and its CSV. `data:` goes last, so that the spec's lines keep their numbers."""
     path = Path(f"{name}.yaml")
+    assert not path.resolve().is_relative_to(ROOT), "use the `folder` fixture"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.with_suffix(".csv").write_text(data, encoding="utf-8")
     path.write_text(f"{spec.rstrip()}\ndata: {path.stem}.csv\n", encoding="utf-8")

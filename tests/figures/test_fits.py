@@ -12,6 +12,8 @@ from figrepro.scene.marks import Band, Extension, Line, Points
 from figrepro.stats.fits import Method
 from figrepro.stats.fits.solving import NoFitError
 
+pytestmark = pytest.mark.usefixtures("folder")
+
 NOISE = np.random.default_rng(3).normal(size=40)
 X = np.geomspace(2, 500, 40)
 FLOORED = (1.7 + 4 * X**-0.4) * 10 ** (0.004 * NOISE)

@@ -1,5 +1,0 @@
-kind: trend
-x: x
-y: y
-fit: power
-data: figure.csv
