@@ -87,6 +87,8 @@ class _Fit:
         self.energies = (self.patches**2).sum(axis=(1, 2))
         *where, self.shown = self._places(stamps)
         self.kinds, self.rows, self.columns = (each.astype(int) for each in where)
+        self.by_column = np.argsort(self.columns)
+        self.sorted_columns = self.columns[self.by_column].astype(float)
         # A stamp t gains Σ t × (wanted − room × t).
         self.wanted, self.room = 2 * self.weight * self.target, self.weight.copy()
         self.views = [sliding_window_view(image, (side, side)) for image in (self.wanted, self.room)]
@@ -141,10 +143,10 @@ class _Fit:
         return slice(row, row + self.side), slice(column, column + self.side)
 
     def _near(self, place: int, reach: float) -> Array:
-        close = (np.abs(self.rows - self.rows[place]) < reach) & (
-            np.abs(self.columns - self.columns[place]) < reach
-        )
-        return np.flatnonzero(close)
+        column = self.columns[place]
+        first = np.searchsorted(self.sorted_columns, column - reach, "right")
+        strip = self.by_column[first : np.searchsorted(self.sorted_columns, column + reach)]
+        return np.sort(strip[np.abs(self.rows[strip] - self.rows[place]) < reach])
 
     def _paint(self, place: int, power: int) -> None:
         part = self._window(place)
