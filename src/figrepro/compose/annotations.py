@@ -9,7 +9,7 @@ import numpy as np
 from figrepro.base.columns import difference, without_noise
 from figrepro.base.errors import Place, Problems, error, suggest, warn
 from figrepro.compose.anchors import Anchor, anchor, depends_on_other
-from figrepro.compose.positions import position
+from figrepro.compose.positions import position, require_axis
 from figrepro.scene import Numbers, Panel, Scale
 from figrepro.scene.annotations import Annotation, Arrow, Comment, Guide, Point, Range, Span
 from figrepro.scene.marks import Mark, Notes, Style
@@ -94,8 +94,7 @@ class _Annotator:
     ) -> None:
         self._panel, self._options, self._aliases, self._place = panel, options, aliases, place
         self._scale = "right" if options.axis == "right" else "y"
-        if self._scale not in panel.scales:
-            raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
+        require_axis(self._scale, panel.scales)
 
     def annotated(self) -> Panel:
         options = self._options

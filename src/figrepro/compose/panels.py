@@ -15,7 +15,7 @@ from figrepro.compose.facets import arranged, letter, tagged
 from figrepro.compose.grouping import are_numbers
 from figrepro.compose.layers import DrawnLayer, draw_layers, stacked
 from figrepro.compose.palette import check_styled_names
-from figrepro.compose.positions import is_past_names, position, settled
+from figrepro.compose.positions import is_past_names, position, require_axis, settled
 from figrepro.scene import Arrangement, Axis, ColorScale, Layer, Legend, Look, Panel, Scale, scale_for
 from figrepro.scene.marks import Rule, Style
 from figrepro.scene.text import matches
@@ -163,8 +163,7 @@ def _panel(name: str, layers: Sequence[DrawnLayer], override: PanelOptions) -> P
     scales: dict[str, Scale] = {}
     for key, own in _on_screen(override, options, axes):
         with located(options.place("panels", name, key)):
-            if key not in axes:
-                raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
+            require_axis(key, axes)
             axes[key] = restyled(axes[key], own)
     for key in sorted(axes, key=("x", "y", "right").index):
         written = next((layer for layer in layers if layer.y == key), layers[0]).spec.options
@@ -221,8 +220,7 @@ def _titled(panel: Panel, index: int, options: Options, override: PanelOptions |
 def _with_rule(panel: Panel, line: ReferenceLine, options: Options, place: Place) -> Panel:
     is_upright = line.x is not None or _is_turned(options, panel.x, panel.y)
     name = "x" if is_upright else "right" if line.axis == "right" else "y"
-    if name not in panel.scales:
-        raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
+    require_axis(name, panel.scales)
     value = position(line.x if line.x is not None else line.y or 0.0, panel.scales[name])
     if is_past_names(value, panel.scales[name]):
         hint = "This axis holds names. Give one that is a number, or a place among them counted from 0."

@@ -1,5 +1,6 @@
 """What a spec writes for a place on an axis, as that axis's value."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from figrepro.base.errors import error, suggest
@@ -7,6 +8,12 @@ from figrepro.scene import Axis
 from figrepro.scene.number_text import exact
 from figrepro.spec.channels import is_date_format
 from figrepro.spec.fields import Moment
+
+
+def require_axis(name: str, axes: Container[str]) -> None:
+    """Every panel has `x` and `y`, so only `right` can be missing."""
+    if name not in axes:
+        raise error("the panel has no right axis", hint="Put a layer on `axis: right`.")
 
 
 def position(written: str | float, axis: Axis) -> float:
